@@ -26,11 +26,14 @@ const (
 // cleaned returns a report as it is stored: redacted, in valid UTF-8 without
 // NULs, with times in UTC and lists that are not nil.
 func (r Report) cleaned() (Report, error) {
-	for _, field := range []*string{&r.URL, &r.Title, &r.Project, &r.Component, &r.Status, &r.Resolution, &r.DuplicateOf} {
+	for _, field := range []*string{&r.URL, &r.Title, &r.Project, &r.Component, &r.Status, &r.Resolution, &r.DuplicateOf, &r.MovedTo} {
 		*field = strings.TrimSpace(cleanText(*field))
 	}
 	r.Body = cleanText(r.Body)
 	r.Versions, r.FixedIn, r.Labels = cleanList(r.Versions), cleanList(r.FixedIn), cleanList(r.Labels)
+	if len(r.FixedBy) > 0 {
+		r.FixedBy = cleanList(r.FixedBy)
+	}
 	r.Created, r.Updated = r.Created.UTC(), r.Updated.UTC()
 	r.Comments = append([]Comment{}, r.Comments...)
 	for i, c := range r.Comments {

@@ -45,8 +45,8 @@ func (h *hider) report(r *Report) {
 	if r.Status == markStatus {
 		return
 	}
-	h.texts(&r.URL, &r.Title, &r.Body, &r.Project, &r.Component, &r.Status, &r.Resolution)
-	h.lists(&r.Versions, &r.FixedIn, &r.Labels)
+	h.texts(&r.URL, &r.Title, &r.Body, &r.Project, &r.Component, &r.Status, &r.Resolution, &r.MovedTo)
+	h.lists(&r.Versions, &r.FixedIn, &r.FixedBy, &r.Labels)
 	each(&r.Comments, func(c *Comment) { h.texts(&c.Author, &c.Body) })
 	each(&r.Attachments, func(a *Attachment) { h.texts(&a.Name, &a.Body) })
 }

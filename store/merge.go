@@ -92,7 +92,10 @@ func (r *Report) mergeState(later, earlier *Report) {
 		earlier = &Report{}
 	}
 	r.Resolution = cmp.Or(later.Resolution, earlier.Resolution)
-	r.FixedIn = orList(later.FixedIn, earlier.FixedIn)
+	r.FixedIn, r.MovedTo = orList(later.FixedIn, earlier.FixedIn), cmp.Or(later.MovedTo, earlier.MovedTo)
+	if r.FixedBy = later.FixedBy; len(r.FixedBy) == 0 {
+		r.FixedBy = earlier.FixedBy
+	}
 	if r.DuplicateOf = later.DuplicateOf; r.DuplicateOf == "" && (earlier.Resolution == "" || sameWords(r.Resolution, earlier.Resolution)) {
 		r.DuplicateOf = earlier.DuplicateOf
 	}

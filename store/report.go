@@ -32,6 +32,10 @@ type Report struct {
 	Updated     time.Time    `json:"updated,omitzero"`
 	Comments    []Comment    `json:"comments"`
 	Attachments []Attachment `json:"attachments"`
+	// FixedBy has the URLs of the pull requests or commits that the tracker itself says closed the bug.
+	FixedBy []string `json:"fixed_by,omitempty"`
+	// MovedTo is the URL of the bug that took this one's place, in another project or tracker.
+	MovedTo string `json:"moved_to,omitempty"`
 	// Stub is set for a bug that is known only by its address. Importing the bug replaces it.
 	Stub bool `json:"stub,omitempty"`
 	// History is stored apart from the rest, so that no import undoes it.

@@ -61,24 +61,6 @@ const (
 // DefaultSourceOptions returns those of a source for which none are given.
 func DefaultSourceOptions() SourceOptions { return SourceOptions{Minutes: 15, Answer: AnswerOff} }
 
-// SyncProgress is how far a source has come, and how its last run went.
-type SyncProgress struct {
-	// Cursor is the time up to which every change is stored. CaughtUp is when the first sync ended.
-	Cursor   time.Time `json:"cursor,omitzero"`
-	CaughtUp time.Time `json:"caught_up,omitzero"`
-	// NotBefore is when a rate limit or the pause after a failure ends.
-	NotBefore time.Time `json:"not_before,omitzero"`
-	// Limited is set when that is a rate limit.
-	Limited bool      `json:"limited"`
-	Started time.Time `json:"started,omitzero"`
-	// Finished is zero while it runs, and after a crash.
-	Finished time.Time `json:"finished,omitzero"`
-	// Bugs counts those that were pulled, whether or not they had changed.
-	Bugs     int       `json:"bugs"`
-	Error    string    `json:"error"`
-	Problems []Problem `json:"problems"`
-}
-
 var sourceName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,39}$`)
 
 // Check returns an ErrInvalid unless the source can be stored.
@@ -163,26 +145,6 @@ func (s *Store) SetHookSecret(ctx context.Context, name, secret string) error {
 		return fmt.Errorf("%w secret: it must be 16 to 200 ASCII characters, without spaces", ErrInvalid)
 	}
 	return s.changeSource(ctx, name, `UPDATE sources SET hook_secret = $2 WHERE name = $1`, secret)
-}
-
-// WantSync sets or clears the wish for a sync.
-func (s *Store) WantSync(ctx context.Context, name string, wanted bool) error {
-	return s.changeSource(ctx, name, `UPDATE sources SET wanted = $2 WHERE name = $1`, wanted)
-}
-
-// SaveProgress saves how far a source has come.
-func (s *Store) SaveProgress(ctx context.Context, name string, p SyncProgress) error {
-	redactor, err := s.Redactor(ctx)
-	if err != nil {
-		return err
-	}
-	p.Error, p.Problems = shortText(p.Error), append([]Problem{}, p.Problems...)
-	(&hider{Redactor: redactor}).syncProgress(&p)
-	progress, err := json.Marshal(p)
-	if err != nil {
-		return err
-	}
-	return s.changeSource(ctx, name, `UPDATE sources SET progress = $2 WHERE name = $1`, string(progress))
 }
 
 // RemoveSource removes a source with its token. Its reports stay.

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// SyncProgress is how far a source has come, and how its last run went.
+type SyncProgress struct {
+	// Cursor is the time up to which every change is stored. CaughtUp is when the first sync ended.
+	Cursor   time.Time `json:"cursor,omitzero"`
+	CaughtUp time.Time `json:"caught_up,omitzero"`
+	// NotBefore is when a rate limit or the pause after a failure ends.
+	NotBefore time.Time `json:"not_before,omitzero"`
+	// Limited is set when that is a rate limit.
+	Limited bool      `json:"limited"`
+	Started time.Time `json:"started,omitzero"`
+	// Finished is zero while it runs, and after a crash.
+	Finished time.Time `json:"finished,omitzero"`
+	// Bugs counts those that were pulled, whether or not they had changed.
+	Bugs     int       `json:"bugs"`
+	Error    string    `json:"error"`
+	Problems []Problem `json:"problems"`
+}
+
+// WantSync sets or clears the wish for a sync.
+func (s *Store) WantSync(ctx context.Context, name string, wanted bool) error {
+	return s.changeSource(ctx, name, `UPDATE sources SET wanted = $2 WHERE name = $1`, wanted)
+}
+
+// SaveProgress saves how far a source has come.
+func (s *Store) SaveProgress(ctx context.Context, name string, p SyncProgress) error {
+	redactor, err := s.Redactor(ctx)
+	if err != nil {
+		return err
+	}
+	p.Error, p.Problems = shortText(p.Error), append([]Problem{}, p.Problems...)
+	(&hider{Redactor: redactor}).syncProgress(&p)
+	progress, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	return s.changeSource(ctx, name, `UPDATE sources SET progress = $2 WHERE name = $1`, string(progress))
+}
