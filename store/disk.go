@@ -44,8 +44,9 @@ func sqliteCode(err error) (primary, extended int) {
 	return 0, 0
 }
 
-// The codes of PostgreSQL's errors that come from its disk.
+// The codes of PostgreSQL's errors that are told apart.
 const (
+	postgresLockTimeout    = "55P03"
 	postgresDiskFull       = "53100"
 	postgresDataCorrupted  = "XX001"
 	postgresIndexCorrupted = "XX002"
@@ -66,11 +67,13 @@ func isDamage(err error) bool {
 	return primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB
 }
 
-// explain says what to do about an error of the database that comes from its disk.
+// explain says what to do about an error of the database that comes from its disk or its lock.
 func explain(err error) error {
 	switch primary, extended := sqliteCode(err); {
 	case postgresCode(err) == postgresDiskFull, primary == sqlite3.SQLITE_FULL, extended == sqlite3.SQLITE_IOERR_SHMSIZE:
 		return full(err)
+	case primary == sqlite3.SQLITE_BUSY, postgresCode(err) == postgresLockTimeout:
+		return fmt.Errorf("%w with another long write, so nothing was changed: try again", ErrBusy)
 	case extended == sqlite3.SQLITE_IOERR_WRITE: // SQLite does not pass on which
 		return fmt.Errorf("the disk refused a write: it is failing, or a quota or a limit on file size is reached (%w)", err)
 	case primary != 0 && isDamage(err):

@@ -19,6 +19,10 @@ type Source struct {
 	// Token and HookSecret go to no one but the tracker.
 	Token      string `json:"-"`
 	HookSecret string `json:"-"`
+	// TokenLost and HookSecretLost are set for one that is stored, but that this process's
+	// key cannot open. It is then empty here, until it is entered again or the right key is given.
+	TokenLost      bool `json:"token_lost"`
+	HookSecretLost bool `json:"hook_secret_lost"`
 	// AnswerSince is when Answer was last changed.
 	AnswerSince time.Time `json:"-"`
 	// Wanted is set when someone asked for a sync, and Woken when a webhook did.
@@ -73,7 +77,7 @@ func (src *Source) Check() error {
 		return fmt.Errorf("%w minutes %d: it must be from 1 to %d, or 0 for no schedule", ErrInvalid, src.Minutes, week)
 	case src.Answer != AnswerOff && src.Answer != AnswerPreview && src.Answer != AnswerOn:
 		return fmt.Errorf("%w answer %.40q: it must be %s, %s or %s", ErrInvalid, src.Answer, AnswerOff, AnswerPreview, AnswerOn)
-	case src.Answer == AnswerOn && src.Token == "":
+	case src.Answer == AnswerOn && src.Token == "" && !src.TokenLost:
 		return fmt.Errorf("%w answer: posting comments takes a token", ErrInvalid)
 	case strings.ContainsFunc(src.Token, func(r rune) bool { return r < ' ' || r > '~' }):
 		return fmt.Errorf("%w token: it has a line break or a character that no token has", ErrInvalid)

@@ -24,6 +24,8 @@ var (
 	ErrNotFound = errors.New("not found")
 	ErrInvalid  = errors.New("invalid")
 	ErrConflict = errors.New("conflict")
+	// ErrBusy means that a write waited too long for other writers, and changed nothing.
+	ErrBusy = errors.New("the database is busy")
 )
 
 const (
@@ -116,6 +118,12 @@ func connect(path, options string) (*sql.DB, error) {
 // Close closes the database.
 func (s *Store) Close() error {
 	return errors.Join(s.reader.Close(), s.writer.Close(), s.dialect.Close())
+}
+
+// Ping returns an error unless the database answers a read. It does not wait for writers.
+func (s *Store) Ping(ctx context.Context) error {
+	var latest int64
+	return explain(s.reader.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&latest))
 }
 
 // exec runs one statement as write would, and returns how many rows it changed.
