@@ -23,7 +23,7 @@ import (
 
 // version must rise with any change to what is derived from a report: failures,
 // signatures, outcomes, terms or profiles. The index is then built anew.
-const version = 5
+const version = 6
 
 // ErrBusy is returned by Open while another process has the index.
 var ErrBusy = errors.New("another process has the index open")
