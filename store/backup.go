@@ -5,8 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // WeightsFile is the one file of a data folder, beside the database, that cannot be derived.
@@ -17,64 +19,112 @@ const WeightsFile = "weights.txt"
 type Archive struct {
 	Reports int
 	Weights bool
+	// Sealed is set if it has secrets of sources that the key at hand opens, and Lost names those that it does not.
+	Sealed bool
+	Lost   []Fault
 }
 
-// Backup writes the data folder dir, as it is at one moment, to a file that only
-// its owner can read. The file gets its name once it is whole and verified. The
-// database is neither changed nor migrated, and others may write to it meanwhile.
-func Backup(ctx context.Context, dir, file string) (Archive, error) {
-	source := filepath.Join(dir, databaseFile)
-	if _, err := os.Stat(source); err != nil {
-		return Archive{}, fmt.Errorf("there is no database to back up: %w", err)
-	}
-	for _, own := range []string{source, source + "-wal", source + "-shm"} {
-		if sameFile(own, file) {
+// Backup writes the data folder dir, as it is at one moment, to a file that only its
+// owner can read. The file gets its name once it is whole and verified, and has neither
+// the key nor a secret of a source in clear. The database is read as by OpenReadOnly,
+// and others may write to it meanwhile.
+func Backup(ctx context.Context, dir, file string, opts ...Option) (archive Archive, err error) {
+	for _, own := range []string{databaseFile, databaseFile + "-wal", databaseFile + "-shm"} {
+		if sameFile(filepath.Join(dir, own), file) {
 			return Archive{}, fmt.Errorf("%s is the database itself", file)
 		}
 	}
-	lock, err := shareFolder(ctx, dir)
+	if sameFile(filepath.Join(dir, KeyFile), file) {
+		return Archive{}, fmt.Errorf("%s is the key to the sources' secrets", file)
+	}
+	source, err := OpenReadOnly(ctx, dir)
 	if err != nil {
 		return Archive{}, err
 	}
-	defer lock.Close()
-	if err := refuseNewer(ctx, source); err != nil {
-		return Archive{}, fmt.Errorf("%s: %w", source, err)
-	}
-	db, err := connect(source, "mode=ro")
-	if err != nil {
+	defer source.Close()
+	weights, err := os.ReadFile(filepath.Join(dir, WeightsFile))
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return Archive{}, err
 	}
-	defer db.Close()
-	var archive Archive
-	partial, err := copyBeside(ctx, db, file, func(copied *sql.DB) (err error) {
-		if archive.Reports, err = verify(ctx, copied); err != nil {
-			return fmt.Errorf("%w; run 'seenit check'", err)
+	archive.Weights = err == nil
+	key, _ := findKey(gather(opts).secretKey, dir) // no trouble with the key may stand in the way of a rescue
+
+	var damage error
+	partial, err := copyBeside(ctx, source.db, file, func(copied *sql.DB) error {
+		if archive.Reports, damage = verify(ctx, copied); damage != nil {
+			return damage
 		}
-		archive.Weights, err = packWeights(ctx, copied, filepath.Join(dir, WeightsFile))
-		return err
+		if archive.Weights {
+			if _, err := copied.ExecContext(ctx, `CREATE TABLE backup_weights AS SELECT $1 AS content`, string(weights)); err != nil {
+				return err
+			}
+		}
+		if err := sealCopy(ctx, copied, key); err != nil {
+			return err
+		}
+		return archive.noteSecrets(ctx, copied, key)
 	})
-	if err != nil {
+	switch {
+	case damage != nil:
+		return Archive{}, fmt.Errorf("%w; run 'seenit check'", source.blame(damage))
+	case isReadFailure(err):
+		return Archive{}, source.blame(err)
+	case err != nil:
 		return Archive{}, fmt.Errorf("write %s: %w", file, err)
 	}
 	defer os.Remove(partial)
 	return archive, publish(partial, file)
 }
 
+// sealCopy seals the secrets that a copy of an earlier release's database has in clear.
+// Without a key it takes one that nobody keeps, so that a restore can still name them.
+func sealCopy(ctx context.Context, db *sql.DB, key *sealingKey) error {
+	secrets, err := archivedSecrets(ctx, db)
+	if err != nil || !slices.ContainsFunc(secrets, sourceSecret.inClear) {
+		return err
+	}
+	if key == nil {
+		if key, err = parseKey(randomKeyText(), "memory"); err != nil {
+			return err
+		}
+	}
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after a commit
+	// An update can leave a row's old bytes in its page, whereas emptying a table zeroes all of its
+	// pages. So the rows are sealed in memory, in a table that hides the real one.
+	if _, err := tx.ExecContext(ctx, `CREATE TEMP TABLE sources AS SELECT * FROM main.sources; DELETE FROM main.sources`); err != nil {
+		return err
+	}
+	if _, err := reseal(ctx, tx, nil, key); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT INTO main.sources SELECT * FROM temp.sources; DROP TABLE temp.sources`); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// archivedSecrets is readSourceSecrets for a schema of any version.
+func archivedSecrets(ctx context.Context, db *sql.DB) ([]sourceSecret, error) {
+	if found, err := hasTable(ctx, db, "sources"); err != nil || !found {
+		return nil, err
+	}
+	return readSourceSecrets(ctx, db)
+}
+
+func (a *Archive) noteSecrets(ctx context.Context, db *sql.DB, key *sealingKey) error {
+	secrets, err := archivedSecrets(ctx, db)
+	a.Sealed, a.Lost = opensAny(key, secrets), lostSecrets(secrets, key)
+	return err
+}
+
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-func packWeights(ctx context.Context, db *sql.DB, path string) (packed bool, err error) {
-	weights, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return false, nil
-	}
-	if err == nil {
-		_, err = db.ExecContext(ctx, `CREATE TABLE backup_weights AS SELECT $1 AS content`, string(weights))
-	}
-	return true, err
 }
 
 // verify returns the number of reports in a database, or its first fault.
@@ -94,6 +144,9 @@ func verify(ctx context.Context, db *sql.DB) (reports int, err error) {
 // finish work on the copy, and returns its path. A failure leaves nothing behind.
 func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql.DB) error) (path string, err error) {
 	file, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".partial-*")
+	if failure, ok := errors.AsType[*fs.PathError](err); ok { // the temporary name would only confuse
+		err = failure.Err
+	}
 	if err != nil {
 		return "", NameFull(err)
 	}
@@ -110,7 +163,7 @@ func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql
 	if _, err := db.ExecContext(ctx, `VACUUM INTO $1`, path); err != nil {
 		return "", err
 	}
-	copied, err := connect(path, "_pragma=journal_mode(MEMORY)")
+	copied, err := connect(path, "_pragma=journal_mode(MEMORY)&_pragma=temp_store(MEMORY)&_pragma=secure_delete(1)")
 	if err != nil {
 		return "", err
 	}

@@ -52,7 +52,8 @@ func (s *Store) Check(ctx context.Context) ([]Fault, error) {
 			faults = append(faults, Fault{fmt.Sprintf("%s: %d", c.problem, count), c.remedy})
 		}
 	}
-	return faults, nil
+	secrets, err := s.SecretFaults(ctx)
+	return append(faults, secrets...), err
 }
 
 // checkSource verifies the file and its reports, in a schema of any version.

@@ -16,6 +16,8 @@ import (
 // ErrFull means that a write found no room, and changed nothing.
 var ErrFull = errors.New("the disk is full")
 
+var errBusy = fmt.Errorf("%w with another long write, so nothing was changed: try again", ErrBusy)
+
 // NameFull makes an ErrFull of the system's error for a file that cannot grow,
 // and returns any other as it is. It goes by the text, which is all that some
 // libraries keep of a cause.
@@ -67,17 +69,44 @@ func isDamage(err error) bool {
 	return primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB
 }
 
+// isUnwritable reports whether SQLite may have failed because it could not create or extend a file.
+func isUnwritable(err error) bool {
+	primary, _ := sqliteCode(err)
+	return slices.Contains([]int{sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}, primary)
+}
+
+// isReadFailure reports whether SQLite failed on what it read, and not on what it wrote.
+func isReadFailure(err error) bool {
+	_, extended := sqliteCode(err)
+	return isDamage(err) || slices.Contains([]int{sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ, sqlite3.SQLITE_IOERR_CORRUPTFS}, extended)
+}
+
 // explain says what to do about an error of the database that comes from its disk or its lock.
+// It does so once, however often the error passes through.
 func explain(err error) error {
+	_, done := errors.AsType[explained](err)
+	if explanation := explanationOf(err); explanation != nil && !done {
+		return explained{explanation}
+	}
+	return err
+}
+
+type explained struct{ error }
+
+func (e explained) Unwrap() error { return e.error }
+
+func explanationOf(err error) error {
 	switch primary, extended := sqliteCode(err); {
 	case postgresCode(err) == postgresDiskFull, primary == sqlite3.SQLITE_FULL, extended == sqlite3.SQLITE_IOERR_SHMSIZE:
 		return full(err)
 	case primary == sqlite3.SQLITE_BUSY, postgresCode(err) == postgresLockTimeout:
-		return fmt.Errorf("%w with another long write, so nothing was changed: try again", ErrBusy)
+		return errBusy
+	case primary == sqlite3.SQLITE_READONLY, primary == sqlite3.SQLITE_CANTOPEN:
+		return fmt.Errorf("the folder is read-only, or this user lacks the rights to it or its files (%w)", err)
 	case extended == sqlite3.SQLITE_IOERR_WRITE: // SQLite does not pass on which
 		return fmt.Errorf("the disk refused a write: it is failing, or a quota or a limit on file size is reached (%w)", err)
 	case primary != 0 && isDamage(err):
 		return fmt.Errorf("the database is damaged: put a backup in its place with 'seenit restore --force FILE' (%w)", err)
 	}
-	return err
+	return nil
 }

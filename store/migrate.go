@@ -4,13 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 )
 
@@ -28,51 +24,21 @@ var (
 	postgresSchema = schema{goose.DialectPostgres, "migrations/postgres"}
 )
 
-// migrate brings the schema of the database at path up to date, through db, which
-// must not have connected yet. The lock keeps two commands that start together on
-// a new folder from both creating it.
-func migrate(ctx context.Context, db *sql.DB, path string) error {
-	lock := flock.New(filepath.Join(filepath.Dir(path), "migrate.lock"))
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return err
-	}
-	defer lock.Close()
-
-	if err := refuseNewer(ctx, path); err != nil {
-		return err
-	}
-	return sqliteSchema.apply(ctx, db)
-}
-
-// migratePostgres brings the schema up to date, once no other replica is doing so.
-func (s *Store) migratePostgres(ctx context.Context) error {
-	for {
-		err := s.Exclusively(ctx, "migrate", func(ctx context.Context) error { return postgresSchema.apply(ctx, s.writer) })
-		if !errors.Is(err, ErrConflict) {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(lockRetry):
-		}
-	}
-}
-
-func (s schema) apply(ctx context.Context, db *sql.DB) error {
+// apply brings a database's schema up to date, and reports whether it had none. The caller has the upgradeJob.
+func (s schema) apply(ctx context.Context, db *sql.DB) (created bool, err error) {
 	provider, err := s.migrator(db)
 	if err != nil {
-		return err
+		return false, err
 	}
 	current, err := provider.GetDBVersion(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if err := s.checkVersion(current); err != nil {
-		return err
+		return false, err
 	}
 	_, err = provider.Up(ctx)
-	return err
+	return current == 0, err
 }
 
 func (s schema) migrator(db *sql.DB) (*goose.Provider, error) {

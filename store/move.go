@@ -11,8 +11,9 @@ import (
 
 // Move copies all that the data folder dir holds to the empty PostgreSQL database at a
 // URL, or on any failure nothing, and returns the rows of each table, which it has counted
-// in both. Nothing may have the folder open. Its files stay as they are.
-func Move(ctx context.Context, dir, url string) (counts []Tally, err error) {
+// in both. Nothing may have the folder open. Its files stay as they are. If a secret
+// key is given, the sources' secrets arrive sealed under that and not under the folder's.
+func Move(ctx context.Context, dir, url string, opts ...Option) (counts []Tally, err error) {
 	if !Exists(dir) {
 		return nil, fmt.Errorf("there is no knowledge base in %s", dir)
 	}
@@ -40,12 +41,23 @@ func Move(ctx context.Context, dir, url string) (counts []Tally, err error) {
 		return nil, fmt.Errorf("%s: %w", path, explain(err))
 	}
 
-	target, err := OpenPostgres(ctx, url)
+	target, err := OpenPostgres(ctx, url, WithSecretKey(gather(opts).secretKey))
 	if err != nil {
 		return nil, err
 	}
 	defer target.Close()
-	if err := target.write(ctx, func(tx *sql.Tx) error { return mover{snapshot, tx, target.dialect}.move(ctx, tables) }); err != nil {
+	folderKey, err := findKey("", dir)
+	if err != nil {
+		return nil, err
+	}
+	err = target.write(ctx, func(tx *sql.Tx) error {
+		if err := (mover{snapshot, tx, target.dialect}).move(ctx, tables); err != nil || target.key == nil {
+			return err
+		}
+		_, err := reseal(ctx, tx, folderKey, target.key)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	for _, t := range tables {
@@ -75,7 +87,7 @@ type mover struct {
 
 func (m mover) move(ctx context.Context, tables []table) error {
 	// The migrations give these their one row.
-	seeded := []string{"changes", "indexing"}
+	seeded := []string{"changes", "indexing", "redaction"}
 	for _, t := range tables {
 		var used bool
 		if err := m.to.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM `+quoted(t.name)+`)`).Scan(&used); err != nil {

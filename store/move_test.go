@@ -88,7 +88,7 @@ func TestMoveTakesEverything(t *testing.T) {
 	before, err := os.ReadFile(filepath.Join(dir, "seenit.db"))
 	storetest.Must(t, err)
 
-	counts, err := store.Move(ctx, dir, url)
+	counts, err := store.Move(ctx, dir, url, store.WithSecretKey(storetest.SecretKey))
 	storetest.Must(t, err)
 	tables := texts(t, "pgx", url, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> 'goose_db_version'`)
 	if len(counts) != len(tables) {

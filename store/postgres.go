@@ -27,7 +27,7 @@ const (
 	stopWithClient = `DO $$ BEGIN SET client_connection_check_interval = '2s'; EXCEPTION WHEN invalid_parameter_value THEN NULL; END $$;`
 	readerSession  = everySession + `SET default_transaction_read_only = on`
 	// Others wait for a session that has a lock, so that also ends if it leaves a reply unacknowledged, or if its process hangs.
-	writerSession = everySession + `SET tcp_user_timeout = '25s'; SET idle_in_transaction_session_timeout = '2min'`
+	writerSession = everySession + `SET tcp_user_timeout = '25s'; SET idle_in_transaction_session_timeout = '2min'; SET lock_timeout = '1min'`
 	holderSession = everySession + `SET tcp_user_timeout = '25s'; SET idle_session_timeout = '30s'`
 )
 
@@ -39,9 +39,9 @@ type postgresDialect struct {
 	schema string
 }
 
-// OpenPostgres opens the PostgreSQL database at a postgres:// URL, and migrates
+// OpenPostgres opens the PostgreSQL database at a postgres:// URL, and upgrades
 // it. No error has the URL's password.
-func OpenPostgres(ctx context.Context, url string) (*Store, error) {
+func OpenPostgres(ctx context.Context, url string, opts ...Option) (*Store, error) {
 	config, err := parsePostgresURL(url)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 	s.reader.SetMaxIdleConns(maxReaders)
 	s.reader.SetConnMaxIdleTime(5 * time.Minute)
 	if err = d.findSchema(ctx, s.reader); err == nil {
-		err = s.migratePostgres(ctx)
+		err = s.start(ctx, gather(opts), func(ctx context.Context) (bool, error) { return postgresSchema.apply(ctx, s.writer) })
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the PostgreSQL database %q at %s:%d: %w", config.Database, config.Host, config.Port, explain(err)), s.Close())
@@ -124,13 +124,26 @@ func (*postgresDialect) checkStorage(context.Context, *sql.DB) ([]Fault, error) 
 // wipe frees the old rows, and replaces the planner's samples of them. Their bytes
 // stay until they are overwritten: VACUUM FULL would stop every replica while it ran.
 func (*postgresDialect) wipe(ctx context.Context, writer *sql.DB) error {
-	rows, err := writer.QueryContext(ctx, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`)
+	return vacuum(ctx, writer, "ANALYZE")
+}
+
+// wipeAfterUpgrade writes each table to new files, which locks it meanwhile.
+func (*postgresDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) error {
+	return impatiently(ctx, writer, `SET lock_timeout = %d`, func(conn *sql.Conn) error { return vacuum(ctx, conn, "FULL, ANALYZE") })
+}
+
+func vacuum(ctx context.Context, db session, options string) error {
+	rows, err := db.QueryContext(ctx, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`)
 	if err != nil {
 		return err
 	}
 	tables, err := collect(rows, scanValue[string])
-	if err == nil {
-		_, err = writer.ExecContext(ctx, `VACUUM (ANALYZE) `+quoted(tables...))
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, `VACUUM (`+options+`) `+quoted(tables...))
+	if postgresCode(err) == postgresLockTimeout {
+		return errLongRead
 	}
 	return err
 }

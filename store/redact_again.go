@@ -1,11 +1,19 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/seenit-kb/seenit/store/redact"
 )
 
 // Redacted counts what RedactAgain changed.
@@ -15,6 +23,8 @@ type Redacted struct {
 	Others int
 	// Rules counts the edits of rules that were withdrawn because they looked for a secret.
 	Rules int
+	// Damaged counts the rows that could not be read, and stay as they are.
+	Damaged int
 	// Named lists the reports whose tracker or id reads as a secret, and which keep it.
 	Named []Key
 }
@@ -23,269 +33,250 @@ type Redacted struct {
 // it replaced from SQLite's files, though not from PostgreSQL's. The index must then be rebuilt. It works in
 // short transactions beside other writers, and if it is stopped, running it again finishes it.
 func (s *Store) RedactAgain(ctx context.Context) (Redacted, error) {
-	redactor, err := s.Redactor(ctx)
-	if err != nil {
-		return Redacted{}, err
+	w := &sweep{Store: s}
+	if err := w.run(ctx); err != nil {
+		return w.done, err
 	}
-	w := &sweep{Store: s, hider: hider{Redactor: redactor}}
-	for _, step := range []func(context.Context) error{
-		w.edits, w.reports, w.fragments, w.pastes, w.imports, w.sources, w.failures, w.columns, w.freeSpace,
-	} {
-		if err := step(ctx); err != nil {
-			return w.Redacted, fmt.Errorf("redact what is stored: %w", err)
-		}
+	if err := s.dialect.wipe(ctx, s.writer); err != nil {
+		return w.done, fmt.Errorf("wipe the old text from the database's files: %w", explain(err))
 	}
-	return w.Redacted, nil
+	return w.done, nil
 }
 
-// sweep is one run of RedactAgain.
+// sweep is one pass over all that is stored.
 type sweep struct {
 	*Store
-	hider
-	Redacted
+	redactor *redact.Redactor
+	done     Redacted
+	at       sweepPosition
+	// resumable has each batch store its position.
+	resumable bool
 }
 
-// A rowFix says how to redact the rows of a table.
-type rowFix struct {
-	// keys selects the two values that name each row, and content one column of the row that $1 and $2 name.
-	keys, content string
-	// redact returns what stores the row again. That is run only if a secret was hidden.
-	redact func(key rowKey, content []byte) (save func(*sql.Tx) error, err error)
+// sweepPosition is the last row that a sweep by some version of the rules has finished.
+type sweepPosition struct {
+	Rules int      `json:"rules"`
+	Table string   `json:"table"`
+	Key   []string `json:"key"`
 }
 
-type rowKey [2]any
+// sweptRow is a row's key and content, and what redacting that gave.
+type sweptRow struct {
+	key     []string
+	content []byte
+	rowFix
+	damaged bool
+}
 
-// fix looks for secrets without the lock, and reads again under the lock each row that has one.
-func (w *sweep) fix(ctx context.Context, count *int, f rowFix) error {
-	rows, err := w.reader.QueryContext(ctx, f.keys)
-	if err != nil {
+func (w *sweep) run(ctx context.Context) (err error) {
+	if w.redactor, err = w.Redactor(ctx); err != nil {
 		return err
 	}
-	keys, err := collect(rows, func(rows *sql.Rows) (key rowKey, err error) {
-		err = rows.Scan(&key[0], &key[1])
-		return key, err
-	})
-	if err != nil {
-		return err
-	}
-	for _, key := range keys {
-		save, err := w.examine(f, key, w.reader.QueryRowContext(ctx, f.content, key[:]...))
-		if save != nil {
-			err = w.write(ctx, func(tx *sql.Tx) error {
-				save, err := w.examine(f, key, tx.QueryRowContext(ctx, f.content, key[:]...))
-				if save == nil {
-					return err
-				}
-				*count++
-				return save(tx)
-			})
-		}
-		if err != nil {
-			return err
+	tables := textTables(&w.done)
+	reached := slices.IndexFunc(tables, func(t textTable) bool { return t.name == w.at.Table })
+	for _, t := range tables[max(reached, 0):] {
+		if err := w.table(ctx, t); err != nil {
+			return fmt.Errorf("redact the stored %s: %w", t.name, explain(err))
 		}
 	}
-	return nil
-}
-
-// examine returns nil for a row that has no secret, or is gone.
-func (w *sweep) examine(f rowFix, key rowKey, row *sql.Row) (save func(*sql.Tx) error, err error) {
-	var content []byte
-	if err := row.Scan(&content); errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	before := w.hid
-	if save, err = f.redact(key, content); err != nil || w.hid == before {
-		return nil, err
-	}
-	return save, nil
-}
-
-func (w *sweep) reports(ctx context.Context) error {
-	return w.fix(ctx, &w.Redacted.Reports, rowFix{
-		keys: `SELECT tracker, id FROM reports`, content: `SELECT content FROM reports WHERE tracker = $1 AND id = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			r, err := decode(content)
-			if err != nil {
-				return nil, err
-			}
-			if (w.Text(r.Tracker) != r.Tracker || w.Text(r.ID) != r.ID) && (len(w.Named) == 0 || w.Named[len(w.Named)-1] != r.Key) {
-				w.Named = append(w.Named, r.Key)
-			}
-			w.report(r)
-			return func(tx *sql.Tx) error {
-				e, err := encode(*r)
-				if err != nil {
-					return err
-				}
-				var num Num
-				if err := tx.QueryRowContext(ctx, `
-					UPDATE reports SET digest = $3, url = $4, title = $5, project = $6, content = $7 WHERE tracker = $1 AND id = $2 RETURNING num`,
-					key[0], key[1], e.digest, r.URL, r.Title, r.Project, e.content).Scan(&num); err != nil {
-					return err
-				}
-				return deriveAgain(ctx, tx, num)
-			}, nil
-		},
-	})
-}
-
-// deriveAgain drops what was derived from a report, which may hold a secret in a
-// form that no pattern matches, and gives the report a new change number.
-func deriveAgain(ctx context.Context, tx *sql.Tx, num any) error {
-	if _, err := tx.ExecContext(ctx, `UPDATE changes SET latest = latest + 1`); err != nil {
-		return err
-	}
-	for _, statement := range []string{
-		`UPDATE reports SET change = (SELECT latest FROM changes) WHERE num = $1`,
-		uncountFailures(`report = $1`),
-		`DELETE FROM failures WHERE report = $1`,
-		`DELETE FROM analyses WHERE report = $1`,
-	} {
-		if _, err := tx.ExecContext(ctx, statement, num); err != nil {
-			return err
+	for _, column := range []string{"job", "branch", "build_url"} {
+		if err := w.sightings(ctx, column); err != nil {
+			return fmt.Errorf("redact the stored sightings: %w", explain(err))
 		}
 	}
-	return nil
-}
-
-func (w *sweep) fragments(ctx context.Context) error {
-	return w.fix(ctx, &w.Others, rowFix{
-		keys: `SELECT tracker, id FROM fragments`, content: `SELECT content FROM fragments WHERE tracker = $1 AND id = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			r, err := decode(content)
-			if err != nil {
-				return nil, err
-			}
-			w.report(r)
-			return func(tx *sql.Tx) error {
-				e, err := encode(*r)
-				if err == nil {
-					_, err = tx.ExecContext(ctx, `UPDATE fragments SET content = $3 WHERE tracker = $1 AND id = $2`, key[0], key[1], e.content)
-				}
-				return err
-			}, nil
-		},
-	})
-}
-
-func (w *sweep) edits(ctx context.Context) error {
-	return w.fix(ctx, &w.Edits, rowFix{
-		keys: `SELECT report, id FROM edits`, content: `SELECT content FROM edits WHERE report = $1 AND id = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			var e Edit
-			err := json.Unmarshal(content, &e)
-			wasRemoved := e.Removed
-			w.edit(&e)
-			return func(tx *sql.Tx) error {
-				if e.Removed && !wasRemoved {
-					w.Rules++
-				}
-				if err := updateJSON(ctx, tx, `UPDATE edits SET content = $3 WHERE report = $1 AND id = $2`, key, e); err != nil {
-					return err
-				}
-				if err := countAsTaught(ctx, tx); err != nil || e.Note == nil {
-					return err
-				}
-				return deriveAgain(ctx, tx, key[0])
-			}, err
-		},
-	})
-}
-
-func (w *sweep) pastes(ctx context.Context) error {
-	return w.fix(ctx, &w.Pastes, rowFix{
-		keys: `SELECT id, created FROM pastes`, content: `SELECT content FROM pastes WHERE id = $1 AND created = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			plain, err := decompressor.DecodeAll(content, nil)
-			text := string(plain)
-			w.texts(&text)
-			return func(tx *sql.Tx) error {
-				_, err := tx.ExecContext(ctx, `UPDATE pastes SET content = $2 WHERE id = $1`, key[0], compressor.EncodeAll([]byte(text), nil))
-				return err
-			}, err
-		},
-	})
-}
-
-// imports names a row by when it was touched too: one that is saved meanwhile has been redacted by that.
-func (w *sweep) imports(ctx context.Context) error {
-	return w.fix(ctx, &w.Others, rowFix{
-		keys: `SELECT id, touched FROM imports`, content: `SELECT status FROM imports WHERE id = $1 AND touched = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			var im Import
-			err := json.Unmarshal(content, &im)
-			w.importStatus(&im)
-			return func(tx *sql.Tx) error {
-				return updateJSON(ctx, tx, `UPDATE imports SET status = $3 WHERE id = $1 AND touched = $2`, key, im)
-			}, err
-		},
-	})
-}
-
-func (w *sweep) sources(ctx context.Context) error {
-	return w.fix(ctx, &w.Others, rowFix{
-		keys: `SELECT name, settings FROM sources`, content: `SELECT progress FROM sources WHERE name = $1 AND settings = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			var p SyncProgress
-			err := json.Unmarshal(content, &p)
-			w.syncProgress(&p)
-			return func(tx *sql.Tx) error {
-				return updateJSON(ctx, tx, `UPDATE sources SET progress = $3 WHERE name = $1 AND settings = $2`, key, p)
-			}, err
-		},
-	})
-}
-
-// failures finds the secrets that only came to light when a report's escapes were undone.
-func (w *sweep) failures(ctx context.Context) error {
-	return w.fix(ctx, &w.Others, rowFix{
-		keys: `SELECT report, position FROM failures`, content: `SELECT detail FROM failures WHERE report = $1 AND position = $2`,
-		redact: func(key rowKey, content []byte) (func(*sql.Tx) error, error) {
-			var f Failure
-			err := json.Unmarshal(content, &f)
-			w.failure(&f)
-			return func(tx *sql.Tx) error { return deriveAgain(ctx, tx, key[0]) }, err
-		},
-	})
-}
-
-func updateJSON(ctx context.Context, tx *sql.Tx, statement string, key rowKey, value any) error {
-	content, err := json.Marshal(value)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, statement, key[0], key[1], string(content))
-	}
+	// Their templates may hold a secret in a masked form, which no rule finds.
+	_, err = w.exec(ctx, `DELETE FROM signatures WHERE reports = 0`)
 	return err
 }
 
-// columns redacts the columns of plain text. It goes by value, since sightings have no key.
-func (w *sweep) columns(ctx context.Context) error {
-	if _, err := w.exec(ctx, `DELETE FROM signatures WHERE reports = 0`); err != nil {
-		return err
+// table redacts a table in batches, each on all cores and without the write lock.
+func (w *sweep) table(ctx context.Context, t textTable) error {
+	if w.at.Table != t.name {
+		w.at.Table, w.at.Key = t.name, nil
 	}
-	for _, c := range []struct{ table, column string }{
-		{"signatures", "template"}, {"sighted", "template"}, {"sightings", "job"}, {"sightings", "branch"}, {"sightings", "build_url"},
-	} {
-		rows, err := w.reader.QueryContext(ctx, `SELECT DISTINCT signature, `+c.column+` FROM `+c.table)
-		if err != nil {
+	for {
+		batch, err := w.nextBatch(ctx, t)
+		if err != nil || len(batch) == 0 {
 			return err
 		}
-		values, err := collect(rows, func(rows *sql.Rows) (v struct{ signature, text string }, err error) {
-			err = rows.Scan(&v.signature, &v.text)
-			return v, err
-		})
-		for _, v := range values {
-			if redacted := w.Text(v.text); err == nil && redacted != v.text {
-				w.Others++
-				_, err = w.exec(ctx, `UPDATE `+c.table+` SET `+c.column+` = $3 WHERE signature = $1 AND `+c.column+` = $2`, v.signature, v.text, redacted)
-			}
+		var cores errgroup.Group
+		cores.SetLimit(runtime.GOMAXPROCS(0))
+		for _, row := range batch {
+			cores.Go(func() error {
+				w.examine(t, row)
+				return nil
+			})
 		}
-		if err != nil {
+		_ = cores.Wait() // none fails
+		w.at.Key = batch[len(batch)-1].key
+		if err := w.saveBatch(ctx, t, batch); err != nil {
+			return err
+		}
+	}
+}
+
+func (w *sweep) nextBatch(ctx context.Context, t textTable) (batch []*sweptRow, err error) {
+	const maxRows, maxBytes = 1000, 16 << 20
+	key, after := strings.Join(t.key, ", "), ""
+	if w.at.Key != nil {
+		after = `WHERE (` + key + `) > ` + parameters(len(t.key))
+	}
+	rows, err := w.reader.QueryContext(ctx, fmt.Sprintf(`SELECT %s, %s FROM %s %s ORDER BY %[2]s LIMIT %[5]d`, t.content, key, t.name, after, maxRows), arguments(w.at.Key)...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for size := 0; size < maxBytes && rows.Next(); {
+		row := &sweptRow{key: make([]string, len(t.key))}
+		into := []any{&row.content}
+		for i := range row.key {
+			into = append(into, &row.key[i])
+		}
+		if err := rows.Scan(into...); err != nil {
+			return nil, err
+		}
+		batch, size = append(batch, row), size+len(row.content)
+	}
+	return batch, rows.Err()
+}
+
+func arguments(key []string) (args []any) {
+	for _, value := range key {
+		args = append(args, value)
+	}
+	return args
+}
+
+func (w *sweep) examine(t textTable, row *sweptRow) {
+	fix, err := t.redact(&hider{Redactor: w.redactor}, row.content)
+	row.rowFix, row.damaged = fix, err != nil
+}
+
+func (w *sweep) saveBatch(ctx context.Context, t textTable, batch []*sweptRow) error {
+	var changed []*sweptRow
+	for _, row := range batch {
+		switch {
+		case row.damaged:
+			w.done.Damaged++
+		case row.values != nil:
+			changed = append(changed, row)
+		}
+		if row.named != nil {
+			w.done.Named = append(w.done.Named, *row.named)
+		}
+	}
+	if len(changed) == 0 && !w.resumable {
+		return nil
+	}
+	return w.write(ctx, func(tx *sql.Tx) error {
+		if err := w.saveRows(ctx, tx, t, changed); err != nil || !w.resumable {
+			return err
+		}
+		position, err := json.Marshal(w.at)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE redaction SET progress = $1`, string(position))
+		}
+		return err
+	})
+}
+
+// saveRows reads each row again under the lock, since another writer may have changed it.
+func (w *sweep) saveRows(ctx context.Context, tx *sql.Tx, t textTable, rows []*sweptRow) error {
+	var (
+		updates [][]any
+		owners  []Num
+	)
+	for _, row := range rows {
+		var (
+			content []byte
+			owner   Num
+		)
+		err := tx.QueryRowContext(ctx, t.selectRow(), arguments(row.key)...).Scan(&content, &owner)
+		if errors.Is(err, sql.ErrNoRows) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if !bytes.Equal(content, row.content) {
+			row.content = content
+			w.examine(t, row)
+		}
+		if row.damaged || row.values == nil {
+			continue
+		}
+		*t.count++
+		updates = append(updates, append(arguments(row.key), row.values...))
+		if row.withdrawn {
+			w.done.Rules++
+		}
+		if owner != 0 {
+			owners = append(owners, owner)
+		}
+	}
+	if len(updates) == 0 {
+		return nil
+	}
+	if err := w.dialect.execEach(ctx, tx, t.updateRow(), updates); err != nil {
+		return err
+	}
+	if err := countAsTaught(ctx, tx); err != nil {
+		return err
+	}
+	return w.deriveAgain(ctx, tx, owners)
+}
+
+// deriveAgain drops what was derived from some reports, which may hold a secret in a
+// form that no pattern matches, and gives each a new change number.
+func (w *sweep) deriveAgain(ctx context.Context, tx *sql.Tx, nums []Num) error {
+	slices.Sort(nums)
+	nums = slices.Compact(nums)
+	var latest int64
+	if err := tx.QueryRowContext(ctx, `UPDATE changes SET latest = latest + $1 RETURNING latest`, len(nums)).Scan(&latest); err != nil {
+		return err
+	}
+	changes := make([][]any, len(nums))
+	for i, num := range nums {
+		changes[i] = []any{num, latest - int64(len(nums)-1-i)}
+	}
+	if err := w.dialect.execEach(ctx, tx, `UPDATE reports SET change = $2 WHERE num = $1`, changes); err != nil {
+		return err
+	}
+	owned := `report IN ` + numList(nums)
+	for _, statement := range []string{uncountFailures(owned), `DELETE FROM failures WHERE ` + owned, `DELETE FROM analyses WHERE ` + owned} {
+		if _, err := tx.ExecContext(ctx, statement); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *sweep) freeSpace(ctx context.Context) error { return w.dialect.wipe(ctx, w.writer) }
+// sightings redacts one of their columns. It goes by value, since they have no key.
+func (w *sweep) sightings(ctx context.Context, column string) error {
+	rows, err := w.reader.QueryContext(ctx, `SELECT DISTINCT signature, `+column+` FROM sightings`)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var updates [][]any
+	for rows.Next() {
+		var signature, text string
+		if err := rows.Scan(&signature, &text); err != nil {
+			return err
+		}
+		if redacted := w.redactor.Text(text); redacted != text {
+			updates = append(updates, []any{signature, text, redacted})
+		}
+	}
+	if err := rows.Err(); err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(updates, 100) {
+		if err := w.write(ctx, func(tx *sql.Tx) error {
+			return w.dialect.execEach(ctx, tx, `UPDATE sightings SET `+column+` = $3 WHERE signature = $1 AND `+column+` = $2`, batch)
+		}); err != nil {
+			return err
+		}
+		w.done.Others += len(batch)
+	}
+	return nil
+}

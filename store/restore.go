@@ -13,14 +13,22 @@ import (
 
 // Restore verifies a backup and makes it the database of the data folder dir,
 // which nothing may have open. If there is a database already, that is an
-// ErrConflict or, with replace, it is renamed to the path kept.
-func Restore(ctx context.Context, dir, file string, replace bool) (archive Archive, kept string, err error) {
+// ErrConflict or, with replace, it is renamed to the path kept. The folder's key stays.
+func Restore(ctx context.Context, dir, file string, replace bool, opts ...Option) (archive Archive, kept string, err error) {
 	backup, err := openBackup(ctx, file)
 	if err != nil {
 		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
 	}
 	defer backup.Close()
 	if archive.Reports, err = verify(ctx, backup); err != nil {
+		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
+	}
+
+	key, err := findKey(gather(opts).secretKey, dir)
+	if err != nil {
+		return archive, "", err
+	}
+	if err := archive.noteSecrets(ctx, backup, key); err != nil {
 		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
 	}
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -16,7 +17,7 @@ type Source struct {
 	Name string `json:"name"`
 	SourceSettings
 	Progress SyncProgress `json:"progress"`
-	// Token and HookSecret go to no one but the tracker.
+	// Token and HookSecret are sealed in the database, and go to no one but the tracker.
 	Token      string `json:"-"`
 	HookSecret string `json:"-"`
 	// TokenLost and HookSecretLost are set for one that is stored, but that this process's
@@ -91,13 +92,18 @@ func (s *Store) AddSource(ctx context.Context, src *Source) error {
 	if err != nil {
 		return err
 	}
-	added, err := s.exec(ctx, `
-		INSERT INTO sources (name, settings, token, hook_secret, answer_since, wanted, progress) VALUES ($1, $2, $3, '', $4, FALSE, '{}')
-		ON CONFLICT DO NOTHING`, src.Name, settings, src.Token, now())
-	if err == nil && added == 0 {
-		return fmt.Errorf("%w: there is already a source named %s", ErrConflict, src.Name)
-	}
-	return err
+	return s.write(ctx, func(tx *sql.Tx) error {
+		added, err := affected(tx.ExecContext(ctx, `
+			INSERT INTO sources (name, settings, token, hook_secret, answer_since, wanted, progress) VALUES ($1, $2, '', '', $3, FALSE, '{}')
+			ON CONFLICT DO NOTHING`, src.Name, settings, now()))
+		if err != nil {
+			return err
+		}
+		if added == 0 {
+			return fmt.Errorf("%w: there is already a source named %s", ErrConflict, src.Name)
+		}
+		return s.saveSecret(ctx, tx, src, tokenColumn, src.Token)
+	})
 }
 
 func (src *Source) encoded() (string, error) {
@@ -110,21 +116,24 @@ func (src *Source) encoded() (string, error) {
 
 // ChangeSource replaces a source's options and, unless that is empty, its token.
 func (s *Store) ChangeSource(ctx context.Context, name string, options SourceOptions, token string) error {
-	src, err := s.Source(ctx, name)
-	if err != nil {
-		return err
-	}
-	if options.Answer != src.Answer {
-		src.AnswerSince = time.Now()
-	}
-	if src.SourceOptions = options; token != "" {
-		src.Token = token
-	}
-	settings, err := src.encoded()
-	if err != nil {
-		return err
-	}
-	return s.changeSource(ctx, name, `UPDATE sources SET settings = $2, token = $3, answer_since = $4 WHERE name = $1`, settings, src.Token, src.AnswerSince.Unix())
+	return s.write(ctx, func(tx *sql.Tx) error {
+		src, err := s.readSource(ctx, tx, name)
+		if err != nil {
+			return err
+		}
+		if options.Answer != src.Answer {
+			src.AnswerSince = time.Now()
+		}
+		src.SourceOptions, src.Token = options, cmp.Or(token, src.Token)
+		settings, err := src.encoded()
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE sources SET settings = $2, answer_since = $3 WHERE name = $1`, name, settings, src.AnswerSince.Unix()); err != nil {
+			return err
+		}
+		return s.saveSecret(ctx, tx, src, tokenColumn, token)
+	})
 }
 
 func (s *Store) changeSource(ctx context.Context, name, statement string, args ...any) error {
@@ -148,7 +157,13 @@ func (s *Store) SetHookSecret(ctx context.Context, name, secret string) error {
 	if secret = strings.TrimSpace(secret); !hookSecret.MatchString(secret) {
 		return fmt.Errorf("%w secret: it must be 16 to 200 ASCII characters, without spaces", ErrInvalid)
 	}
-	return s.changeSource(ctx, name, `UPDATE sources SET hook_secret = $2 WHERE name = $1`, secret)
+	return s.write(ctx, func(tx *sql.Tx) error {
+		src, err := s.readSource(ctx, tx, name)
+		if err != nil {
+			return err
+		}
+		return s.saveSecret(ctx, tx, src, hookSecretColumn, secret)
+	})
 }
 
 // RemoveSource removes a source with its token. Its reports stay.
@@ -159,12 +174,18 @@ func (s *Store) RemoveSource(ctx context.Context, name string) error {
 const selectSources = `
 	SELECT name, settings, token, hook_secret, answer_since, wanted, progress, EXISTS (SELECT 1 FROM wakes WHERE source = name) FROM sources `
 
-func scanSource(rows *sql.Rows) (*Source, error) {
+func (s *Store) scanSource(rows *sql.Rows) (*Source, error) {
 	src := &Source{Progress: SyncProgress{Problems: []Problem{}}}
 	var since int64
 	err := rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings}, &src.Token, &src.HookSecret, &since, &src.Wanted,
 		jsonColumn[SyncProgress]{&src.Progress}, &src.Woken)
 	src.AnswerSince = fromUnixSeconds(since)
+	open := func(column secretColumn, stored string) (secret string, lost bool) {
+		secret, ok := sourceSecret{src.Name, src.URL, column, stored}.open(s.key)
+		return secret, !ok
+	}
+	src.Token, src.TokenLost = open(tokenColumn, src.Token)
+	src.HookSecret, src.HookSecretLost = open(hookSecretColumn, src.HookSecret)
 	return src, err
 }
 
@@ -174,14 +195,18 @@ func (s *Store) Sources(ctx context.Context) ([]*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return collect(rows, scanSource)
+	return collect(rows, s.scanSource)
 }
 
 // Source returns the source with a name, or an ErrNotFound.
 func (s *Store) Source(ctx context.Context, name string) (*Source, error) {
-	rows, err := s.reader.QueryContext(ctx, selectSources+`WHERE name = $1`, name)
+	return s.readSource(ctx, s.reader, name)
+}
+
+func (s *Store) readSource(ctx context.Context, db querier, name string) (*Source, error) {
+	rows, err := db.QueryContext(ctx, selectSources+`WHERE name = $1`, name)
 	if err != nil {
 		return nil, err
 	}
-	return one(rows, scanSource, "source "+name)
+	return one(rows, s.scanSource, "source "+name)
 }

@@ -1,9 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -68,18 +68,30 @@ func (d sqliteDialect) checkStorage(ctx context.Context, reader *sql.DB) ([]Faul
 	return nil, nil
 }
 
-// wipe leaves nothing in SQLite's files but the rows that are there now.
-// Old rows linger in the unused parts of pages and in the write-ahead log.
-func (sqliteDialect) wipe(ctx context.Context, writer *sql.DB) error {
-	if _, err := writer.ExecContext(ctx, `VACUUM`); err != nil {
+func (sqliteDialect) wipe(ctx context.Context, writer *sql.DB) error { return rewrite(ctx, writer) }
+
+func (sqliteDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) error {
+	return impatiently(ctx, writer, `PRAGMA busy_timeout = %d`, func(conn *sql.Conn) error { return rewrite(ctx, conn) })
+}
+
+// rewrite leaves nothing in SQLite's files but the rows that are there now. Old rows linger
+// in the unused parts of pages and in the write-ahead log. VACUUM copies the database to the
+// log, so that is emptied before, to see that it can be, and after, also when it has filled the disk.
+func rewrite(ctx context.Context, db session) error {
+	if err := emptyLog(ctx, db); err != nil {
 		return err
 	}
+	_, err := db.ExecContext(ctx, `VACUUM`)
+	return cmp.Or(err, emptyLog(ctx, db))
+}
+
+func emptyLog(ctx context.Context, db session) error {
 	var busy, pages, moved int
-	if err := writer.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &pages, &moved); err != nil {
+	if err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &pages, &moved); err != nil {
 		return err
 	}
 	if busy != 0 {
-		return errors.New("a long read, such as an export, keeps old pages in the database's files: try again when it has ended")
+		return errLongRead
 	}
 	return nil
 }

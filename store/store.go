@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -33,6 +34,8 @@ const (
 	// folderLock is shared by all who use the database, so that Restore and Move can tell that nobody does.
 	folderLock = "seenit.lock"
 	lockRetry  = 20 * time.Millisecond
+	// writePatience is how long a write waits for those of this process, and again for those of others.
+	writePatience = time.Minute
 )
 
 // Store is the database: SQLite in a data folder, or PostgreSQL. Several processes may have it open.
@@ -41,6 +44,10 @@ type Store struct {
 	// There is one writer at a time, so writes queue for a single connection that
 	// takes the lock up front, while reads use a pool.
 	writer, reader *sql.DB
+	// turn is held by the write that has the writer.
+	turn *semaphore.Weighted
+	// key seals the sources' secrets. Only PostgreSQL may have none.
+	key *sealingKey
 	// hashing bounds the memory that passwords take.
 	hashing  *semaphore.Weighted
 	compiled atomic.Pointer[compiledPatterns]
@@ -49,11 +56,13 @@ type Store struct {
 
 func newStore(d dialect, writer, reader *sql.DB) *Store {
 	writer.SetMaxOpenConns(1)
-	return &Store{dialect: d, writer: writer, reader: reader, hashing: semaphore.NewWeighted(2)}
+	return &Store{dialect: d, writer: writer, reader: reader, turn: semaphore.NewWeighted(1), hashing: semaphore.NewWeighted(2)}
 }
 
-// Open opens the SQLite database in dir, creating both if need be, and migrates it.
-func Open(ctx context.Context, dir string) (*Store, error) {
+// Open opens the SQLite database in dir, creating both if need be, and upgrades it.
+func Open(ctx context.Context, dir string, opts ...Option) (*Store, error) {
+	o := gather(opts)
+	o.keyFolder = dir
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the data folder: %w", NameFull(err))
 	}
@@ -72,7 +81,12 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	folder, err := shareFolder(ctx, dir)
 	s := newStore(sqliteDialect{folder}, writer, reader)
 	if err == nil {
-		err = migrate(ctx, writer, path)
+		err = s.start(ctx, o, func(ctx context.Context) (created bool, err error) {
+			if err := refuseNewer(ctx, path); err != nil {
+				return false, err
+			}
+			return sqliteSchema.apply(ctx, writer)
+		})
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, NameFull(explain(err))), s.Close())
@@ -110,7 +124,7 @@ func connect(path, options string) (*sql.DB, error) {
 	file := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_pragma=busy_timeout(60000)&" + options,
+		RawQuery: fmt.Sprintf("_pragma=busy_timeout(%d)&%s", writePatience.Milliseconds(), options),
 	}
 	return sql.Open("sqlite", file.String())
 }
@@ -137,6 +151,12 @@ func (s *Store) exec(ctx context.Context, statement string, args ...any) (change
 
 // write runs fn in a transaction, which it commits if fn succeeds.
 func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
+	waiting, stop := context.WithTimeout(ctx, writePatience)
+	defer stop()
+	if s.turn.Acquire(waiting, 1) != nil {
+		return cmp.Or(ctx.Err(), errBusy)
+	}
+	defer s.turn.Release(1)
 	tx, err := s.dialect.begin(ctx, s.writer)
 	if err != nil {
 		return explain(err)

@@ -195,7 +195,9 @@ func (c *crashTrial) copyNotes(from, to *store.Store, acknowledged int) error {
 }
 
 func (c *crashTrial) withStore(s shell, fn func(*store.Store) error) error {
-	return (&app{dataDir: s.dir}).withStore(c.t.Context(), fn)
+	a := s.app("", c.t.Output(), c.t.Output())
+	a.dataDir = s.dir
+	return a.withStore(c.t.Context(), fn)
 }
 
 // send fails the test on a refusal. The error is for getting no reply.

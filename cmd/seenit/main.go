@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -117,11 +118,18 @@ func (a *app) withStore(ctx context.Context, fn func(*store.Store) error) error 
 }
 
 func (a *app) openStore(ctx context.Context) (*store.Store, error) {
-	if a.database == "" {
-		return store.Open(ctx, a.dataDir)
+	options := []store.Option{
+		a.secretKey(), store.WithKeyFolder(a.dataDir), store.WithLog(a.logger()),
+		store.WithIndexRemover(func() error { return os.RemoveAll(index.Folder(a.dataDir)) }),
 	}
-	return store.OpenPostgres(ctx, a.database)
+	if a.database == "" {
+		return store.Open(ctx, a.dataDir, options...)
+	}
+	return store.OpenPostgres(ctx, a.database, options...)
 }
+
+// secretKey comes from the environment alone, since other users can see a process's flags.
+func (a *app) secretKey() store.Option { return store.WithSecretKey(a.getenv(store.KeyVariable)) }
 
 // lacksStore reports whether opening the store would start a new one in the data folder.
 func (a *app) lacksStore() bool { return a.database == "" && !store.Exists(a.dataDir) }

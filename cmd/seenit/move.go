@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -23,7 +24,7 @@ func (a *app) moveCommand() *cobra.Command {
 			if a.database == "" {
 				return errors.New("say where to with --database postgres://USER@HOST/DATABASE")
 			}
-			counts, err := store.Move(cmd.Context(), a.dataDir, a.database)
+			counts, err := store.Move(cmd.Context(), a.dataDir, a.database, a.secretKey())
 			if err != nil {
 				return err
 			}
@@ -39,7 +40,19 @@ func (a *app) moveCommand() *cobra.Command {
 			if _, err := os.Stat(weights); err == nil {
 				fmt.Fprintf(a.stdout, "%s is not in the database: copy it to the data folder of each replica.\n", weights)
 			}
-			return nil
+			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.adviseOnKey(cmd.Context(), s) })
 		},
 	}
+}
+
+// adviseOnKey says what the replicas need to open the sources' secrets.
+func (a *app) adviseOnKey(ctx context.Context, s *store.Store) error {
+	if a.keyPlace() == store.KeyVariable {
+		fmt.Fprintf(a.stdout, "Give every replica and command the same %s as this one had.\n", store.KeyVariable)
+	} else if _, err := os.Stat(a.keyPlace()); err == nil {
+		fmt.Fprintf(a.stdout, "The key to the sources' secrets is not in the database: set %s to the text of %s for every replica and command.\n", store.KeyVariable, a.keyPlace())
+	}
+	lost, err := s.SecretFaults(ctx)
+	a.printLost(lost)
+	return err
 }

@@ -82,6 +82,9 @@ func (a *app) redactAgain(ctx context.Context, s *store.Store, _ []string) error
 	if done.Rules > 0 {
 		fmt.Fprintf(a.stdout, "Withdrew %s that looked for a secret.\n", words.Count(done.Rules, "rule version"))
 	}
+	if done.Damaged > 0 {
+		fmt.Fprintf(a.stdout, "Could not redact %s: run 'seenit check'.\n", words.Count(done.Damaged, "damaged record"))
+	}
 	if len(done.Named) > 0 {
 		fmt.Fprintf(a.stdout, "Ids never change, so a match stays in the name of %s, which 'seenit delete' removes: %s\n",
 			words.Count(len(done.Named), "report"), printable(fmt.Sprint(done.Named[:min(len(done.Named), maxNamed)])))

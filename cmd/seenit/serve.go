@@ -56,6 +56,9 @@ func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings
 	if config.DataDir, err = filepath.Abs(a.dataDir); err != nil {
 		return err
 	}
+	if err := warnOfSecrets(ctx, s, config.Log); err != nil {
+		return err
+	}
 	listeners, err := settings.open(ctx)
 	if err != nil {
 		return err
@@ -73,6 +76,28 @@ func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings
 		return err
 	}
 	return runServer(ctx, listeners, config)
+}
+
+func warnOfSecrets(ctx context.Context, s *store.Store, log *slog.Logger) error {
+	faults, err := s.SecretFaults(ctx)
+	for _, fault := range faults {
+		log.WarnContext(ctx, fault.Problem, "remedy", fault.Remedy)
+	}
+	return err
+}
+
+// keepWiping tries, ever less often, to finish a wipe that failed at the start.
+func keepWiping(ctx context.Context, s *store.Store, log *slog.Logger) {
+	for delay := 10 * time.Second; ; delay = min(2*delay, time.Hour) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(delay):
+		}
+		if err := s.FinishWipe(ctx); err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, "wiping old secrets from the database's files failed, and will be tried again", "error", err)
+		}
+	}
 }
 
 func (a *app) greet(ctx context.Context, config *web.Config, listener net.Listener, site string) (err error) {
@@ -120,6 +145,10 @@ func runServer(ctx context.Context, listeners []net.Listener, config web.Config)
 	})
 	group.Go(func() error {
 		handler.KeepInSync(ctx, 2*time.Second)
+		return nil
+	})
+	group.Go(func() error {
+		keepWiping(ctx, config.Store, config.Log)
 		return nil
 	})
 	for _, listener := range listeners {

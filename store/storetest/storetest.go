@@ -7,13 +7,16 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
+// SecretKey is the one that Open gives to PostgreSQL. SQLite has its folder's.
+const SecretKey = "the key that every replica in a test has"
+
 // Open opens the store of dir until the test ends. If SEENIT_TEST_DATABASE is set, that is on PostgreSQL.
 func Open(t testing.TB, dir string) *store.Store {
 	t.Helper()
 	if !onPostgres() {
 		return OpenSQLite(t, dir)
 	}
-	s, err := store.OpenPostgres(t.Context(), PostgresURL(t, dir))
+	s, err := store.OpenPostgres(t.Context(), PostgresURL(t, dir), store.WithSecretKey(SecretKey))
 	Must(t, err)
 	t.Cleanup(func() { Must(t, s.Close()) })
 	return s
