@@ -85,7 +85,7 @@ func (ix *Index) learn(ctx context.Context, version lessonsVersion) (*lessons, e
 	}
 	var all []store.Rule
 	for _, t := range taught {
-		inForce := append(t.History.InForce(), unrecorded(&t)...)
+		inForce := t.History.InForce()
 		for i := range inForce {
 			one := lesson{t.Num, t.Key, &inForce[i]}
 			if err := l.add(ctx, ix.store, one); err != nil {
@@ -98,21 +98,6 @@ func (ix *Index) learn(ctx context.Context, version lessonsVersion) (*lessons, e
 	}
 	l.matcher = rules.Compile(all)
 	return l, nil
-}
-
-// unrecorded returns a refusal for a known issue whose recording was undone. Its text
-// is the failure, so it would go on matching otherwise.
-func unrecorded(t *store.Taught) store.History {
-	first := slices.IndexFunc(t.History, func(e store.Edit) bool { return e.Correction != nil })
-	if t.Tracker != store.LocalTracker || first < 0 {
-		return nil
-	}
-	refusal := *t.History.Latest(t.History[first].Lesson)
-	if !refusal.Removed || !refusal.Correction.Same {
-		return nil
-	}
-	refusal.Correction = &store.Correction{Example: refusal.Correction.Example}
-	return store.History{refusal}
 }
 
 // ruleOf returns a lesson's rule. Lines that were picked as a cause have one too,

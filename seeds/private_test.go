@@ -43,11 +43,24 @@ func TestPrivateOptionAdmitsWithheldComments(t *testing.T) {
 	}
 }
 
-func TestStoredBugThatTurnsPrivateIsNamed(t *testing.T) {
+func TestStoredBugThatTurnsPrivateIsRemoved(t *testing.T) {
 	b := newBase(t)
-	b.read(itsRow, "1 added")
-	if status := b.read(privateBug, "1 skipped"); !strings.Contains(fmt.Sprint(status.Problems), "bugzilla/5 is private") {
-		t.Errorf("got %v", status.Problems)
+	earlier := strings.Replace(disclosedBug, "2025-04", "2025-02", 1)
+	b.read(earlier, "1 added")
+	if status := b.read(privateBug, "1 skipped"); !strings.Contains(fmt.Sprint(status.Problems), "bugzilla/5 has become private") || len(b.all()) > 0 {
+		t.Errorf("got %v, and stored %+v", status.Problems, b.all())
+	}
+	b.read(earlier, "1 skipped")
+	b.read(disclosedBug, "1 added")
+}
+
+func TestBugThatWasImportedAsPrivateStays(t *testing.T) {
+	b := newBase(t)
+	b.options.Private = true
+	b.read(privateBug, "1 added")
+	b.options.Private = false
+	if b.read(privateBug, "1 skipped"); len(b.all()) != 1 {
+		t.Errorf("stored %+v", b.all())
 	}
 }
 

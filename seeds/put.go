@@ -25,7 +25,7 @@ func (im *Import) putAll(ctx context.Context, batches <-chan []entry) error {
 }
 
 func (im *Import) put(ctx context.Context, entries []entry) error {
-	batch := store.Batch{Import: im.Status().ID, DryRun: im.options.DryRun, Private: im.options.Private}
+	batch := store.Batch{Import: im.Status().ID, DryRun: im.options.DryRun, Private: im.options.Private, Undelete: im.options.Undelete}
 	var err error
 	if im.redactor, err = im.store.Redactor(ctx); err != nil {
 		return err
@@ -36,6 +36,7 @@ func (im *Import) put(ctx context.Context, entries []entry) error {
 			e.Report.Tracker = cmp.Or(im.options.Tracker, e.Report.Tracker)
 			batch.Entries = append(batch.Entries, store.Entry{
 				Report: e.Report, Source: e.Source, Fragment: e.Fragment, Withhold: im.withholds(e),
+				AllComments: e.AllComments, AllAttachments: e.AllAttachments,
 			})
 			admitted = append(admitted, e)
 		}
@@ -43,10 +44,13 @@ func (im *Import) put(ctx context.Context, entries []entry) error {
 	results, err := im.store.Put(ctx, batch)
 	for i, result := range results {
 		im.update(func(status *store.Import) { status.Count(result) })
-		if result.Err != nil {
+		switch {
+		case result.Err != nil:
 			im.report(admitted[i], store.ProblemRejected, result.Err.Error())
-		} else if result.Effect == store.StoredBefore {
-			im.report(admitted[i], store.ProblemNotice, result.Key.String()+" is private, and stays as it was imported before; delete it to remove it")
+		case result.Effect == store.Withdrawn:
+			im.report(admitted[i], store.ProblemNotice, result.Key.String()+" has become private, and is removed; its history is kept for when it returns")
+		case result.Effect == store.StoredBefore:
+			im.report(admitted[i], store.ProblemNotice, result.Key.String()+" is private here, and stays as it was stored from this export or a later one; delete it to remove it")
 		}
 	}
 	return err

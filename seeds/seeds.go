@@ -27,6 +27,8 @@ type Options struct {
 	Tracker string
 	// Private admits what is marked private.
 	Private bool
+	// Undelete is set for an admin's import, which brings back what an admin deleted.
+	Undelete bool
 	// DryRun counts what would happen, and stores no report.
 	DryRun bool
 	// Dates is "dmy" or "mdy", for a CSV file whose dates do not show which.
@@ -143,10 +145,12 @@ func (im *Import) readAll(ctx context.Context, batches chan<- []entry) {
 	}
 	for _, in := range im.inputs {
 		for e := range im.entries(in) {
-			batch, size = append(batch, e), size+e.Size()
-			if (len(batch) == maxEntries || size >= maxBytes) && !flush() {
+			// Each batch rewrites the reports that it touches, so one bug's comments stay together.
+			full := size >= maxBytes || (len(batch) >= maxEntries && (!e.Fragment || e.Report.Key != batch[len(batch)-1].Report.Key))
+			if full && !flush() {
 				return
 			}
+			batch, size = append(batch, e), size+e.Size()
 		}
 	}
 	flush()

@@ -19,7 +19,7 @@ type Change struct {
 	content []byte
 }
 
-// Deleted reports whether the report is gone. Only its Num is then known.
+// Deleted reports whether the report is gone, or unlisted. Only its Num is then known.
 func (c Change) Deleted() bool { return c.content == nil }
 
 // Report decodes the changed report. That is the costly part of reading a
@@ -35,7 +35,7 @@ func (s *Store) Changes(ctx context.Context, after int64, limit int) ([]Change, 
 			SELECT change, num FROM (SELECT change, num FROM reports WHERE change > $1 ORDER BY change LIMIT $2) AS written
 			UNION ALL SELECT change, num FROM (SELECT change, num FROM tombstones WHERE change > $1 ORDER BY change LIMIT $2) AS deleted
 			ORDER BY change LIMIT $2
-		) AS c LEFT JOIN reports r ON r.change = c.change
+		) AS c LEFT JOIN reports r ON r.change = c.change AND NOT r.unlisted
 		ORDER BY c.change`, after, limit)
 	if err != nil {
 		return nil, err

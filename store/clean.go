@@ -19,6 +19,8 @@ const (
 	// DefaultTracker holds the reports that name no tracker.
 	DefaultTracker = "imported"
 
+	textIDPrefix = "t-"
+
 	maxName  = 200
 	maxTitle = 200
 )
@@ -59,8 +61,10 @@ func (r Report) completed() Report {
 	return r
 }
 
-func cleanText(s string) string {
-	return redact.Text(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\ufffd"))
+func cleanText(s string) string { return redact.Text(validText(s)) }
+
+func validText(s string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\ufffd")
 }
 
 func cleanList(values []string) []string {
@@ -92,7 +96,7 @@ func (r *Report) textID() string {
 	for _, text := range append([]string{r.Title}, r.Texts()...) {
 		hash.Write([]byte(norm.NFC.String(strings.Join(strings.Fields(text), " ")) + "\n"))
 	}
-	return "t-" + hex.EncodeToString(hash.Sum(nil)[:6])
+	return textIDPrefix + hex.EncodeToString(hash.Sum(nil)[:6])
 }
 
 // CheckTracker returns an ErrInvalid unless name can be a tracker's: one path segment.

@@ -40,6 +40,14 @@ func (e Edit) cleaned() (_ Edit, err error) {
 	return e, cmp.Or(checkName("change id", e.ID), checkName("change id", e.Undoes))
 }
 
+// made is the edit's time as its column holds it.
+func (e *Edit) made() int64 {
+	if e.Time.IsZero() {
+		return 0
+	}
+	return e.Time.UnixMicro()
+}
+
 // History is a report's edits, oldest first.
 type History []Edit
 

@@ -3,46 +3,63 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 )
 
-// findFragments notes which of the ids have fragments or marks.
+// findFragments notes which of the ids have no fragment or mark, which spares them a look-up.
 func (w *reportWriter) findFragments(ctx context.Context, ids []any) error {
+	for _, id := range ids {
+		w.fragments[id.(string)] = nil
+	}
 	rows, err := w.tx.QueryContext(ctx, `SELECT id FROM fragments WHERE id IN `+parameters(len(ids)), ids...)
 	if err != nil {
 		return err
 	}
 	found, err := collect(rows, scanValue[string])
 	for _, id := range found {
-		w.hasFragments[id] = true
+		delete(w.fragments, id)
 	}
 	return err
 }
 
 // waiting returns the fragments and marks that have an id, under any tracker.
 func (w *reportWriter) waiting(ctx context.Context, id string) ([]*arrival, error) {
-	if !w.hasFragments[id] {
-		return nil, nil
+	if found, read := w.fragments[id]; read {
+		return slices.Clone(found), nil
 	}
 	rows, err := w.tx.QueryContext(ctx, `SELECT source, guessed, content FROM fragments WHERE id = $1 ORDER BY tracker`, id)
 	if err != nil {
 		return nil, err
 	}
-	return collect(rows, scanFragment)
+	w.fragments[id], err = collect(rows, scanFragment)
+	return slices.Clone(w.fragments[id]), err
 }
 
-// hold keeps a fragment until its report comes, merged with any that already waits.
-func (w *reportWriter) hold(ctx context.Context, a *arrival) error {
-	waiting, err := w.waiting(ctx, a.ID)
-	if err != nil {
-		return err
-	}
-	report := a.Report
-	for _, earlier := range waiting {
-		if earlier.Tracker == a.Tracker && !earlier.isMark() {
-			report = earlier.merged(&a.Entry)
+// hold merges a fragment with any that already waits for its report. saveHeld stores them.
+func (w *reportWriter) hold(ctx context.Context, r *row, a *arrival) error {
+	if r.held == nil {
+		waiting, err := w.waiting(ctx, a.ID)
+		if err != nil {
+			return err
 		}
+		r.held, r.heldAs = newDraft(&a.Report), a
+		i := slices.IndexFunc(waiting, func(earlier *arrival) bool { return earlier.Tracker == a.Tracker && !earlier.isMark() })
+		if i < 0 {
+			return nil
+		}
+		r.held = newDraft(&waiting[i].Report)
 	}
-	return w.saveFragment(ctx, a, report)
+	r.held.add(&a.Entry)
+	return nil
+}
+
+func (w *reportWriter) saveHeld(ctx context.Context, r *row) error {
+	if r.held == nil {
+		return nil
+	}
+	held := r.held.finished()
+	r.held = nil
+	return w.saveFragment(ctx, r.heldAs, held)
 }
 
 func (w *reportWriter) saveFragment(ctx context.Context, a *arrival, report Report) error {
@@ -51,7 +68,7 @@ func (w *reportWriter) saveFragment(ctx context.Context, a *arrival, report Repo
 	if err != nil {
 		return err
 	}
-	w.hasFragments[a.ID] = true
+	delete(w.fragments, a.ID)
 	_, err = w.tx.ExecContext(ctx, `
 		INSERT INTO fragments (id, tracker, source, guessed, content) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (id, tracker) DO UPDATE SET content = excluded.content`, a.ID, a.Tracker, a.Source, a.guessed, held.content)
@@ -59,6 +76,7 @@ func (w *reportWriter) saveFragment(ctx context.Context, a *arrival, report Repo
 }
 
 func (w *reportWriter) release(ctx context.Context, fragment *arrival) error {
+	delete(w.fragments, fragment.ID)
 	_, err := w.tx.ExecContext(ctx, `DELETE FROM fragments WHERE id = $1 AND tracker = $2`, fragment.ID, fragment.Tracker)
 	return err
 }
@@ -70,9 +88,8 @@ func (w *reportWriter) joinFragments(ctx context.Context, r *row) error {
 		if err != nil || a.isMark() || (a.Tracker != r.tracker && ((!a.guessed && !r.guessed) || !r.isSameBug(a))) {
 			continue
 		}
-		if r.encoded, err = encode(r.merged(&a.Entry)); err == nil {
-			err = w.release(ctx, a)
-		}
+		r.add(&a.Entry)
+		err = w.release(ctx, a)
 	}
 	return err
 }

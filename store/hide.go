@@ -57,8 +57,7 @@ func (h *hider) edit(e *Edit) {
 	switch {
 	case e.Note != nil:
 		e.Note = new(*e.Note)
-		h.texts(&e.Note.Cause, &e.Note.Workaround, &e.Note.Fix)
-		h.lists(&e.Note.Affected, &e.Note.FixedIn)
+		h.note(e.Note)
 	case e.Rule != nil:
 		e.Rule = new(*e.Rule)
 		e.Removed = h.rule(e.Rule) || e.Removed
@@ -68,6 +67,15 @@ func (h *hider) edit(e *Edit) {
 	case e.Hint != nil:
 		e.Hint = new(*e.Hint)
 		each(&e.Hint.Examples, h.example)
+	}
+}
+
+// note leaves a verbatim note alone, unless one of the operator's patterns finds a secret in it.
+func (h *hider) note(n *Note) {
+	h.lists(&n.Affected, &n.FixedIn)
+	if !n.Verbatim || slices.ContainsFunc(n.texts(), func(text *string) bool { return h.Text(*text) != redact.Text(*text) }) {
+		h.texts(n.texts()...)
+		n.Verbatim = false
 	}
 }
 

@@ -83,13 +83,9 @@ func addEdit(ctx context.Context, tx *sql.Tx, key Key, e *Edit) (added bool, err
 	if err != nil {
 		return false, err
 	}
-	var made int64
-	if !e.Time.IsZero() {
-		made = e.Time.UnixMicro()
-	}
 	count, err := affected(tx.ExecContext(ctx, `
 		INSERT INTO edits (report, id, made, content) SELECT num, $3, $4, $5 FROM reports WHERE tracker = $1 AND id = $2
-		ON CONFLICT DO NOTHING`, key.Tracker, key.ID, e.ID, made, string(content)))
+		ON CONFLICT DO NOTHING`, key.Tracker, key.ID, e.ID, e.made(), string(content)))
 	if err != nil || count == 0 {
 		return false, err
 	}
@@ -111,6 +107,7 @@ func addHistories(ctx context.Context, tx *sql.Tx, arrivals []arrival, results [
 		if r.Effect != Added && r.Effect != Updated && r.Effect != Unchanged {
 			continue
 		}
+		taught := false
 		for j := range arrivals[i].edits {
 			e := &arrivals[i].edits[j]
 			if e.Time.IsZero() && History(arrivals[i].edits).Latest(e.Lesson) == e {
@@ -122,9 +119,16 @@ func addHistories(ctx context.Context, tx *sql.Tx, arrivals []arrival, results [
 			if err != nil {
 				return err
 			}
-			if added && r.Effect == Unchanged {
-				r.Effect = Updated
-			}
+			taught = taught || added
+		}
+		if !taught {
+			continue
+		}
+		if r.Effect == Unchanged {
+			r.Effect = Updated
+		}
+		if err := relist(ctx, tx, r.Key); err != nil {
+			return err
 		}
 	}
 	return nil

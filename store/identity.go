@@ -55,3 +55,14 @@ func (r *row) isSameBug(a *arrival) bool {
 	}
 	return strings.EqualFold(r.Title, a.Title) || (bothDated(r.Report, &a.Report) && apart < time.Minute && r.source == a.Source)
 }
+
+// isCopy reports whether an entry, under another tracker name, is the very report that a loaded row has.
+func (r *row) isCopy(a *arrival) bool {
+	if a.Fragment || a.Stub || r.Stub || !sameWords(r.Title, a.alone.Title) || isAnotherBug(r.Report, &a.Report, false) {
+		return false
+	}
+	if r.URL != "" && a.URL != "" {
+		return r.URL == a.URL
+	}
+	return bothDated(r.Report, &a.Report) || sameWords(r.Body, a.Body)
+}

@@ -35,6 +35,12 @@ type Import struct {
 	SkipReasons  []Tally `json:"skip_reasons"`
 	// Trackers says where the reports went.
 	Trackers []Tally `json:"trackers"`
+	// Undeleted counts the added reports that an admin had deleted.
+	Undeleted int `json:"undeleted"`
+	// WithoutURL counts, by tracker, the bugs whose address is not known, since the export names no site.
+	WithoutURL []Tally `json:"without_url"`
+	// Copies counts the added reports that are also stored under another tracker name.
+	Copies []Copies `json:"copies"`
 	// Problems holds the first of ProblemCount.
 	Problems     []Problem `json:"problems"`
 	ProblemCount int       `json:"problem_count"`
@@ -58,6 +64,13 @@ const (
 type Tally struct {
 	Name  string `json:"name"`
 	Count int    `json:"count"`
+}
+
+// Copies is how many of the reports that were added to a tracker another tracker has too.
+type Copies struct {
+	Tracker string `json:"tracker"`
+	Of      string `json:"of"`
+	Count   int    `json:"count"`
 }
 
 // MostFirst orders tallies by count, and then by name.
@@ -129,8 +142,11 @@ func (im *Import) AddProblem(p Problem) {
 	}
 }
 
-// SkipPrivate is the reason for skipping what only some people may see.
-const SkipPrivate = "private"
+// Reasons for skipping a record.
+const (
+	SkipPrivate = "private"
+	SkipDeleted = "deleted by an admin"
+)
 
 // Skip counts a record that was left out by design.
 func (im *Import) Skip(reason string) {
@@ -144,7 +160,10 @@ func (im *Import) Count(r Result) {
 	case Rejected:
 		im.Rejected++
 		return
-	case Withheld, StoredBefore:
+	case Deleted:
+		im.Skip(SkipDeleted)
+		return
+	case Withheld, Withdrawn, StoredBefore:
 		im.Skip(SkipPrivate)
 		return
 	case Waiting:
@@ -158,6 +177,23 @@ func (im *Import) Count(r Result) {
 		im.Unchanged++
 	}
 	im.Trackers = tally(im.Trackers, r.Key.Tracker)
+	if r.Undeleted {
+		im.Undeleted++
+	}
+	if r.LacksURL {
+		im.WithoutURL = tally(im.WithoutURL, r.Key.Tracker)
+	}
+	if r.CopyOf != "" {
+		im.countCopy(r.Key.Tracker, r.CopyOf)
+	}
+}
+
+func (im *Import) countCopy(tracker, of string) {
+	if i := slices.IndexFunc(im.Copies, func(c Copies) bool { return c.Tracker == tracker && c.Of == of }); i >= 0 {
+		im.Copies[i].Count++
+	} else if len(im.Copies) < maxTallies {
+		im.Copies = append(im.Copies, Copies{Tracker: tracker, Of: of, Count: 1})
+	}
 }
 
 func tally(tallies []Tally, name string) []Tally {
@@ -187,5 +223,6 @@ func (im *Import) Clone() *Import {
 	c := *im
 	c.Files, c.Problems = append([]string{}, im.Files...), append([]Problem{}, im.Problems...)
 	c.SkipReasons, c.Trackers = append([]Tally{}, im.SkipReasons...), append([]Tally{}, im.Trackers...)
+	c.WithoutURL, c.Copies = append([]Tally{}, im.WithoutURL...), append([]Copies{}, im.Copies...)
 	return &c
 }

@@ -79,5 +79,5 @@ func scanImport(rows *sql.Rows) (*Import, error) {
 	if last := fromUnixSeconds(touched); im.State == Running && fromUnixSeconds(now).Sub(last) > abandonedAfter {
 		im.State, im.Finished = Interrupted, last
 	}
-	return &im, nil
+	return im.Clone(), nil
 }

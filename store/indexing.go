@@ -118,6 +118,7 @@ type Standing struct {
 func (s *Store) Standings(ctx context.Context, position int64) (map[Num]Standing, error) {
 	rows, err := s.reader.QueryContext(ctx, `
 		SELECT r.num, r.change > $1, coalesce(a.digest = r.digest, FALSE) FROM reports r LEFT JOIN analyses a ON a.report = r.num
+		WHERE NOT r.unlisted OR r.change > $1
 		UNION ALL SELECT num, TRUE, FALSE FROM tombstones WHERE change > $1`, position)
 	if err != nil {
 		return nil, explain(err)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/redact"
 )
 
 // The trackers that are Seenit's own.
@@ -35,6 +37,8 @@ type Note struct {
 	FixedIn    []string `json:"fixed_in"`
 	// Flake is set when a retry cures it.
 	Flake bool `json:"flake"`
+	// Verbatim is set when its writer chose to keep text that the built-in rules take for a secret.
+	Verbatim bool `json:"verbatim,omitempty"`
 }
 
 // Text returns the note's words, or "" for no note.
@@ -104,10 +108,15 @@ const (
 	GreenRun HintKind = "green_run"
 )
 
+const hintsID = "hints"
+
+// HintsKey names the HintsReport.
+var HintsKey = Key{Tracker: LocalTracker, ID: hintsID}
+
 // HintsReport returns the report that keeps the hints, so that they have a
 // history and are exported like any other lesson.
 func HintsReport() Report {
-	return Report{Key: Key{Tracker: LocalTracker, ID: "hints"}, Title: "Hints for reading logs"}
+	return Report{Key: HintsKey, Title: "Hints for reading logs"}
 }
 
 // The subjects that a report has one of.
@@ -172,9 +181,30 @@ func (l Lesson) Cleaned() (clean Lesson, err error) {
 	return clean, err
 }
 
+func (n *Note) texts() []*string { return []*string{&n.Cause, &n.Workaround, &n.Fix} }
+
+// Hidden returns the note's lines in which a redactor hides something, as they would then read.
+func (n *Note) Hidden(redactor *redact.Redactor) []string {
+	hidden := []string{}
+	for _, text := range n.texts() {
+		written := strings.Split(validText(*text), "\n")
+		for i, line := range strings.Split(redactor.Text(validText(*text)), "\n") {
+			if line != written[i] {
+				hidden = append(hidden, strings.TrimSpace(line))
+			}
+		}
+	}
+	return hidden
+}
+
 func (n Note) cleaned() (*Note, error) {
-	for _, text := range []*string{&n.Cause, &n.Workaround, &n.Fix} {
-		*text = strings.TrimSpace(cleanText(strings.ReplaceAll(*text, "\r\n", "\n")))
+	n.Verbatim = n.Verbatim && len(n.Hidden(nil)) > 0
+	clean := cleanText
+	if n.Verbatim {
+		clean = validText
+	}
+	for _, text := range n.texts() {
+		*text = strings.TrimSpace(clean(strings.ReplaceAll(*text, "\r\n", "\n")))
 	}
 	n.Affected, n.FixedIn = cleanList(n.Affected), cleanList(n.FixedIn)
 	if n.IsEmpty() {

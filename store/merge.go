@@ -2,18 +2,61 @@ package store
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 )
 
-// merged returns the report with what an entry adds to it. Where both say
-// something, the later record wins; what only one says is never lost.
-func (r *Report) merged(e *Entry) Report {
-	later, earlier := &e.Report, r
-	if e.Fragment || e.predates(r) {
-		later, earlier = r, &e.Report
+// draft is a report while entries are merged into it. Its comments are in the thread.
+type draft struct {
+	Report
+	thread *thread
+	// hasFragments is set once a fragment was merged, which may repeat the description as a comment.
+	hasFragments bool
+}
+
+func newDraft(r *Report) *draft {
+	d := &draft{Report: *r, thread: newThread(r.Comments)}
+	d.Comments = nil
+	return d
+}
+
+// add merges an entry into the draft, and reports whether that changed it.
+func (d *draft) add(e *Entry) (changed bool) {
+	isLater := e.AllComments || (!e.Fragment && !e.predates(&d.Report))
+	merged := d.mergedFields(e, isLater)
+	changed = !reflect.DeepEqual(merged, d.Report)
+	d.Report, d.hasFragments = merged, d.hasFragments || e.Fragment
+	if e.AllComments {
+		changed = changed || !slices.Equal(d.thread.comments, e.Comments)
+		d.thread = newThread(e.Comments)
+		return changed
+	}
+	comments := e.Comments
+	if e.Fragment {
+		comments = slices.DeleteFunc(slices.Clone(comments), d.isDescription)
+	}
+	return d.thread.merge(comments, isLater || e.Fragment, e.Fragment && len(e.Comments) == 1) || changed
+}
+
+func (d *draft) isDescription(c Comment) bool { return d.Body != "" && c.Body == d.Body }
+
+// finished returns the report with its comments.
+func (d *draft) finished() Report {
+	r := d.Report
+	if r.Comments = d.thread.sorted(); d.hasFragments {
+		r.Comments = slices.DeleteFunc(r.Comments, d.isDescription)
+	}
+	return r
+}
+
+// mergedFields returns the report, but for its comments, with what an entry adds to it. Where
+// both say something, the later record wins; what only one says is never lost.
+func (r *Report) mergedFields(e *Entry, isLater bool) Report {
+	later, earlier := r, &e.Report
+	if isLater {
+		later, earlier = earlier, later
 	}
 	m := Report{
 		Key:         r.Key,
@@ -26,15 +69,20 @@ func (r *Report) merged(e *Entry) Report {
 		Labels:      orList(later.Labels, earlier.Labels),
 		Created:     cmp.Or(later.Created, earlier.Created),
 		Updated:     cmp.Or(later.Updated, earlier.Updated),
-		Comments:    mergeComments(r.Comments, e, later != r || e.Fragment),
 		Attachments: mergeAttachments(r.Attachments, e.Attachments),
 		Stub:        r.Stub && e.Fragment,
 	}
+	if e.AllComments { // the description can be hidden as a comment can
+		m.Body = e.Body
+	}
+	if e.AllAttachments {
+		m.Attachments = e.Attachments
+	}
 	// Formats differ in their markup and in the precision of their times. That is no change.
-	if sameWords(r.Body, e.Body) && r.Body != "" {
+	if r.Body != "" && e.Body != "" && sameWords(r.Body, e.Body) {
 		m.Body = r.Body
 	}
-	if isCutFrom(later.Body, earlier.Body) {
+	if !e.AllComments && isCutFrom(later.Body, earlier.Body) {
 		m.Body = earlier.Body
 	}
 	if bothDated(r, &e.Report) && r.Created.Sub(e.Created).Abs() <= zoneSlack && e.Created.Second() == 0 {
@@ -45,9 +93,6 @@ func (r *Report) merged(e *Entry) Report {
 		m.Project = cmp.Or(e.Project, r.Project)
 	}
 	m.mergeState(later, earlier)
-	if m.Body != "" && e.Fragment {
-		m.Comments = slices.DeleteFunc(m.Comments, func(c Comment) bool { return c.Body == m.Body })
-	}
 	return m
 }
 
@@ -106,65 +151,6 @@ func orList(preferred, other []string) []string {
 		return preferred
 	}
 	return append([]string{}, other...)
-}
-
-// mergeComments returns the comments of both threads, each once. With edits, an
-// incoming comment replaces the text of its stored self.
-func mergeComments(stored []Comment, e *Entry, edits bool) []Comment {
-	// A comment that comes alone does not show whether the thread has another from the same second.
-	alone := e.Fragment && len(e.Comments) == 1
-	isSame := func(a, b Comment) bool { return isSameComment(a, b) && (!alone || opensAlike(a.Body, b.Body)) }
-	all := slices.Clone(stored)
-	unmatched := make([]string, len(stored))
-	for i, c := range stored {
-		unmatched[i] = "=" + words(c.Body)
-	}
-	var strangers []Comment
-	for _, c := range e.Comments {
-		if i := slices.Index(unmatched, "="+words(c.Body)); i >= 0 {
-			all[i].Author, all[i].Created, unmatched[i] = cmp.Or(all[i].Author, c.Author), cmp.Or(all[i].Created, c.Created), ""
-		} else {
-			strangers = append(strangers, c)
-		}
-	}
-	for _, c := range strangers {
-		i := 0
-		for i < len(stored) && (unmatched[i] == "" || !isSame(stored[i], c)) {
-			i++
-		}
-		if i == len(stored) {
-			all = append(all, c)
-		} else if unmatched[i] = ""; isCutFrom(all[i].Body, c.Body) || (edits && !isCutFrom(c.Body, all[i].Body)) {
-			all[i].Body = c.Body
-		}
-	}
-	if len(all) > len(stored) && !slices.ContainsFunc(all, func(c Comment) bool { return c.Created.IsZero() }) {
-		slices.SortStableFunc(all, func(a, b Comment) int { return a.Created.Compare(b.Created) })
-	}
-	return all
-}
-
-// opening is how many letters of two comments are compared.
-const opening = 20
-
-func opensAlike(a, b string) bool {
-	x, y := words(a), words(b)
-	n := min(len(x), len(y), opening)
-	return x[:n] == y[:n]
-}
-
-// isSameComment recognises a comment that was edited, or rendered by another format.
-func isSameComment(a, b Comment) bool {
-	if a.Created.IsZero() || b.Created.IsZero() {
-		return false
-	}
-	if a.Created.Truncate(time.Second).Equal(b.Created.Truncate(time.Second)) && (a.Author == b.Author || a.Created.Second() != 0) {
-		return true
-	}
-	// Without a time zone only the minute is sure to agree.
-	x, y := words(a.Body), words(b.Body)
-	return a.Created.Sub(b.Created).Abs() <= zoneSlack && a.Created.Minute()%15 == b.Created.Minute()%15 &&
-		x[:min(len(x), opening)] == y[:min(len(y), opening)] && a.Created.Second()*b.Created.Second() == 0
 }
 
 func mergeAttachments(stored, incoming []Attachment) []Attachment {

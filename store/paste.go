@@ -21,6 +21,8 @@ type Paste struct {
 	// Expires is zero for a paste that stays until it is deleted.
 	Expires time.Time `json:"expires,omitzero"`
 	Text    string    `json:"text,omitempty"`
+	// Owner is the account that saved it, or is empty if there was none.
+	Owner string `json:"-"`
 }
 
 // SavePaste redacts and stores a text, for a lifetime or, if that is zero, for good.

@@ -21,6 +21,8 @@ type Batch struct {
 	DryRun bool
 	// Private admits the fragments of bugs that an earlier batch withheld.
 	Private bool
+	// Undelete admits reports that an admin deleted, and is that admin's word that they may return.
+	Undelete bool
 }
 
 // Entry is what one record of an export says of a report.
@@ -34,6 +36,9 @@ type Entry struct {
 	// Withhold is set for a private bug. Nothing of it is stored but its name and
 	// dates, by which its fragments are withheld too.
 	Withhold bool
+	// AllComments is set when the entry has the description and every comment as the tracker shows
+	// them now, so that they replace those stored. AllAttachments says the same of its attachments.
+	AllComments, AllAttachments bool
 }
 
 // Effect is what storing an entry did.
@@ -47,14 +52,24 @@ const (
 	Unchanged
 	Waiting
 	Withheld
-	// StoredBefore is Withheld, for a bug that an earlier import stored.
+	// Withdrawn is Withheld, for a bug that was stored before it became private. It is now removed.
+	Withdrawn
+	// StoredBefore is Withheld, for a bug that is stored as it is in this record, or as in a later one.
 	StoredBefore
+	// Deleted is for a report that stays out because an admin deleted it.
+	Deleted
 )
 
 // Result is the fate of one entry given to Put.
 type Result struct {
 	Key    Key
 	Effect Effect
+	// Undeleted is set for a report that was Added although an admin had deleted it.
+	Undeleted bool
+	// CopyOf names another tracker that has the very report that was Added.
+	CopyOf string
+	// LacksURL is set for a tracker's bug whose address is still not known.
+	LacksURL bool
 	// Err, an ErrInvalid, says why the entry was rejected.
 	Err error
 }
@@ -159,11 +174,14 @@ func (a *arrival) hide(redactor *redact.Redactor) {
 	each(&a.edits, h.edit)
 }
 
-// PutOne stores one entry and returns its key.
+// PutOne stores one entry and returns its key. What people write in Seenit itself is new, even under a name that was deleted.
 func (s *Store) PutOne(ctx context.Context, e Entry) (Key, error) {
-	results, err := s.Put(ctx, Batch{Entries: []Entry{e}})
+	results, err := s.Put(ctx, Batch{Entries: []Entry{e}, Undelete: e.Tracker == LocalTracker})
 	if err != nil {
 		return Key{}, err
+	}
+	if results[0].Effect == Deleted {
+		return results[0].Key, fmt.Errorf("%w: an admin deleted %s, and only an admin can allow it back", ErrConflict, results[0].Key)
 	}
 	return results[0].Key, results[0].Err
 }

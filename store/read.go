@@ -106,7 +106,10 @@ func (s *Store) Trackers(ctx context.Context) ([]Tracker, error) {
 }
 
 func (s *Store) countTrackers(ctx context.Context) ([]Tracker, error) {
-	rows, err := s.reader.QueryContext(ctx, `SELECT tracker, count(*) FROM reports GROUP BY tracker ORDER BY tracker`)
+	rows, err := s.reader.QueryContext(ctx, `
+		SELECT tracker, listed FROM (
+			SELECT tracker, count(*) - (SELECT count(*) FROM reports u WHERE u.tracker = r.tracker AND u.unlisted) AS listed FROM reports r GROUP BY tracker
+		) AS counted WHERE listed > 0 ORDER BY tracker`)
 	if err != nil {
 		return nil, err
 	}

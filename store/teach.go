@@ -40,7 +40,7 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.amend(ctx, t.Report, t.Author, func(h History, secrets *hider) (*Edit, error) {
+	return s.amend(ctx, t.Report, t.Author, func(tx *sql.Tx, h History, secrets *hider) (*Edit, error) {
 		if !t.Remove {
 			hidden := Edit{Lesson: t.Lesson}
 			if secrets.edit(&hidden); hidden.Removed {
@@ -51,10 +51,13 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 		latest := h.Latest(t.Lesson)
 		inForce := latest != nil && !latest.Removed
 		guarded := t.Note != nil || t.Rule != nil || t.subject() == originalSubject
+		contested, err := isContested(ctx, tx, latest)
 		switch {
+		case err != nil:
+			return nil, err
 		case t.Remove && !inForce:
 			return nil, notFound(sql.ErrNoRows, "the "+t.subject())
-		case !t.Remove && inForce && reflect.DeepEqual(latest.Lesson, t.Lesson):
+		case !t.Remove && inForce && reflect.DeepEqual(latest.Lesson, t.Lesson) && !contested:
 			return latest, nil
 		case guarded && latest != nil && latest.ID != t.Base && (inForce || t.Base != ""):
 			return nil, latest.overtook()
@@ -67,9 +70,30 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 	})
 }
 
+// isContested reports whether someone has corrected a failure, on any report, since an edit did.
+// The newer correction wins, so saying the same again is then a change.
+func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
+	if e == nil || e.Correction == nil {
+		return false, nil
+	}
+	rows, err := tx.QueryContext(ctx, `SELECT content FROM edits WHERE made > $1`, e.made())
+	if err != nil {
+		return false, err
+	}
+	later, err := collect(rows, func(rows *sql.Rows) (other Edit, err error) {
+		err = rows.Scan(jsonColumn[Edit]{&other})
+		return other, err
+	})
+	// A correction from before an upgrade has an older signature, which only the index can follow.
+	return slices.ContainsFunc(later, func(other Edit) bool {
+		c := other.Correction
+		return c != nil && !other.Removed && (c.Signature == e.Correction.Signature || c.Extractor != e.Correction.Extractor)
+	}), err
+}
+
 // Undo adds an edit that restores what stood before another, which must still stand.
 func (s *Store) Undo(ctx context.Context, key Key, id, author string) (*Edit, error) {
-	return s.amend(ctx, key, author, func(h History, _ *hider) (*Edit, error) {
+	return s.amend(ctx, key, author, func(_ *sql.Tx, h History, _ *hider) (*Edit, error) {
 		i := slices.IndexFunc(h, func(e Edit) bool { return e.ID == id })
 		if i < 0 {
 			return nil, notFound(sql.ErrNoRows, "change "+id)
@@ -93,7 +117,7 @@ func (e *Edit) overtook() error {
 }
 
 // amend adds the edit that decide makes of a report's history, unless it is one of that history's own.
-func (s *Store) amend(ctx context.Context, key Key, author string, decide func(History, *hider) (*Edit, error)) (e *Edit, err error) {
+func (s *Store) amend(ctx context.Context, key Key, author string, decide func(*sql.Tx, History, *hider) (*Edit, error)) (e *Edit, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		if err := mustExist(ctx, tx, key); err != nil {
 			return err
@@ -106,7 +130,7 @@ func (s *Store) amend(ctx context.Context, key Key, author string, decide func(H
 		if secrets.Redactor, err = s.redactorIn(ctx, tx); err != nil {
 			return err
 		}
-		if e, err = decide(h, &secrets); err != nil || e.ID != "" {
+		if e, err = decide(tx, h, &secrets); err != nil || e.ID != "" {
 			return err
 		}
 		if e.Link != nil && !e.Removed {
@@ -120,8 +144,10 @@ func (s *Store) amend(ctx context.Context, key Key, author string, decide func(H
 			e.Time = h[len(h)-1].Time
 		}
 		secrets.edit(e) // it may repeat a lesson from before a pattern was added
-		_, err = addEdit(ctx, tx, key, e)
-		return err
+		if _, err := addEdit(ctx, tx, key, e); err != nil {
+			return err
+		}
+		return relist(ctx, tx, key)
 	})
 	return e, err
 }

@@ -44,15 +44,15 @@ func (w *reportWriter) mark(ctx context.Context, a *arrival) error {
 	return w.saveFragment(ctx, a, mark)
 }
 
-// screen reports whether an entry is a fragment of a bug that is marked private.
+// screen reports whether an entry is a fragment or an older record of a bug that is marked private.
 // A later record of the bug lifts the mark, as does an import of what is private.
 func (w *reportWriter) screen(ctx context.Context, a *arrival) (withheld bool, err error) {
 	waiting, err := w.waiting(ctx, a.ID)
 	for _, mark := range slices.DeleteFunc(waiting, func(f *arrival) bool { return !f.isMark() || !f.mayShareBug(a) }) {
-		if err == nil && (w.private || (!a.Fragment && a.Updated.After(mark.Updated))) {
+		if err == nil && (w.batch.Private || a.AllComments || (!a.Fragment && a.Updated.After(mark.Updated))) {
 			err = w.release(ctx, mark)
 		} else {
-			withheld = a.Fragment
+			withheld = a.Fragment || (!a.Updated.IsZero() && a.Updated.Before(mark.Updated))
 		}
 	}
 	return withheld, err

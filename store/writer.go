@@ -7,53 +7,79 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // reportWriter writes reports within a transaction. It reads and writes many at
 // once, since each statement may be a round trip to a server.
 type reportWriter struct {
-	dialect          dialect
-	tx               *sql.Tx
-	importID, change int64
-	private          bool
+	dialect dialect
+	tx      *sql.Tx
+	batch   Batch
+	change  int64
 	// stored has the rows of the ids that were read ahead, until locate takes them.
 	stored map[string][]*row
-	// hasFragments has the ids that may have any, which spares the others a look-up.
-	hasFragments map[string]bool
+	// fragments and removals are by id too. Fragments are read when they are first needed.
+	fragments map[string][]*arrival
+	removals  map[string][]*removalRow
 	// inserts and updates wait for flush.
 	inserts, updates [][]any
 	// renamed is set once a report has moved to another tracker, with its history.
 	renamed bool
+	// taught has the saved rows that may have a history to restore or to list them by.
+	taught []*row
+	// private has the stored reports that have turned out to be private.
+	private []Key
 }
 
 // row is a report as the table has it.
 type row struct {
-	num     Num
-	tracker string
-	source  string
-	guessed bool
+	num      Num
+	tracker  string
+	source   string
+	guessed  bool
+	unlisted bool
 	encoded
+	// draft, once there is one, is ahead of encoded.
+	draft *draft
+	// private is set while the last record of the bug is one that withdraws it.
+	private bool
+	// held gathers the fragments of a report that is not stored. heldAs is the first of them.
+	held   *draft
+	heldAs *arrival
+	// copyOf is another tracker that has this new report, and returnsFrom the names under which it was removed.
+	copyOf      string
+	returnsFrom []Key
+}
+
+// add merges an entry into a loaded row, and reports whether that changed it.
+func (r *row) add(e *Entry) bool {
+	if r.draft == nil {
+		r.draft = newDraft(r.Report)
+		r.Report = &r.draft.Report
+	}
+	return r.draft.add(e)
 }
 
 func newReportWriter(ctx context.Context, d dialect, tx *sql.Tx, batch Batch) (*reportWriter, error) {
 	w := &reportWriter{
-		dialect: d, tx: tx, importID: batch.Import, private: batch.Private,
-		stored: map[string][]*row{}, hasFragments: map[string]bool{},
+		dialect: d, tx: tx, batch: batch,
+		stored: map[string][]*row{}, fragments: map[string][]*arrival{}, removals: map[string][]*removalRow{},
 	}
 	return w, tx.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&w.change)
 }
 
-// readAhead finds what is stored under the ids of some entries.
-func (w *reportWriter) readAhead(ctx context.Context, arrivals []arrival) error {
+// readAhead finds what is stored under some ids.
+func (w *reportWriter) readAhead(ctx context.Context, wanted ...string) error {
 	if err := w.flush(ctx); err != nil {
 		return err
 	}
-	ids := make([]any, len(arrivals))
-	for i := range arrivals {
-		ids[i], w.stored[arrivals[i].ID] = arrivals[i].ID, nil
+	ids := make([]any, len(wanted))
+	for i, id := range wanted {
+		ids[i], w.stored[id] = id, nil
 	}
 	rows, err := w.tx.QueryContext(ctx, `
-		SELECT id, num, tracker, source, guessed, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, ids...)
+		SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, ids...)
 	if err != nil {
 		return err
 	}
@@ -61,12 +87,15 @@ func (w *reportWriter) readAhead(ctx context.Context, arrivals []arrival) error 
 	for rows.Next() {
 		var id string
 		var r row
-		if err := rows.Scan(&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.digest, &r.content); err != nil {
+		if err := rows.Scan(&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.unlisted, &r.digest, &r.content); err != nil {
 			return err
 		}
 		w.stored[id] = append(w.stored[id], &r)
 	}
 	if err := rows.Err(); err != nil {
+		return err
+	}
+	if err := w.findRemovals(ctx, ids); err != nil {
 		return err
 	}
 	return w.findFragments(ctx, ids)
@@ -76,31 +105,69 @@ func (w *reportWriter) readAhead(ctx context.Context, arrivals []arrival) error 
 // merged before they are written, so that a file that has a bug twice changes
 // nothing when it is imported again.
 func (w *reportWriter) putAll(ctx context.Context, arrivals []arrival, results []Result) error {
-	byKey := map[Key][]int{}
-	for i := range arrivals {
-		if results[i].Key = arrivals[i].Key; results[i].Err == nil {
-			byKey[arrivals[i].Key] = append(byKey[arrivals[i].Key], i)
-		}
-	}
 	const stride = 100
-	for i := range arrivals {
-		if i%stride == 0 {
-			clear(w.stored)
-			if err := w.readAhead(ctx, arrivals[i:min(i+stride, len(arrivals))]); err != nil {
-				return err
-			}
+	for groups := range slices.Chunk(groupByKey(arrivals, results), stride) {
+		var ids []string
+		for _, group := range groups {
+			ids = append(ids, arrivals[group[0]].ID)
 		}
-		if group := byKey[arrivals[i].Key]; len(group) > 0 && group[0] == i {
+		clear(w.stored)
+		if err := w.readAhead(ctx, ids...); err != nil {
+			return err
+		}
+		for _, group := range groups {
 			if err := w.putGroup(ctx, group, arrivals, results); err != nil {
 				return err
 			}
 		}
 	}
+	return w.finish(ctx)
+}
+
+// groupByKey returns the indexes of the entries that have no error, a list for each key, in the order of arrival.
+func groupByKey(arrivals []arrival, results []Result) (groups [][]int) {
+	places := map[Key]int{}
+	for i := range arrivals {
+		key := arrivals[i].Key
+		if results[i].Key = key; results[i].Err != nil {
+			continue
+		}
+		if _, seen := places[key]; !seen {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], i)
+	}
+	return groups
+}
+
+// finish writes what waits, and then does what needs the rows to be there.
+func (w *reportWriter) finish(ctx context.Context) error {
 	if err := w.flush(ctx); err != nil {
 		return err
 	}
 	_, err := w.tx.ExecContext(ctx, `UPDATE changes SET latest = $1, taught = CASE WHEN $2 THEN taught + 1 ELSE taught END`, w.change, w.renamed)
-	return err
+	if err != nil {
+		return err
+	}
+	for _, r := range w.taught {
+		for _, was := range r.returnsFrom {
+			if err := restoreHistory(ctx, w.tx, was, r.Key); err != nil {
+				return err
+			}
+		}
+		if err := relist(ctx, w.tx, r.Key); err != nil {
+			return err
+		}
+	}
+	for _, key := range w.private {
+		if _, err := remove(ctx, w.tx, key, AllowedBack); err != nil { // its mark keeps its comments out
+			return err
+		}
+		if err := dropSpentRemovals(ctx, w.tx, key); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // putGroup stores the entries, by index, that share a key.
@@ -111,11 +178,23 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, arrivals []arr
 	}
 	before := r.digest
 	for _, i := range group {
-		results[i].Effect, results[i].Err = w.apply(ctx, r, &arrivals[i])
-		if err := results[i].Err; err != nil && !errors.Is(err, ErrInvalid) {
+		results[i], err = w.apply(ctx, r, &arrivals[i])
+		if results[i].Key = (Key{r.tracker, arrivals[i].ID}); errors.Is(err, ErrInvalid) {
+			results[i].Err = err
+		} else if err != nil {
 			return err
 		}
-		results[i].Key.Tracker = r.tracker
+	}
+	if err := w.saveHeld(ctx, r); err != nil {
+		return err
+	}
+	if r.private {
+		w.private = append(w.private, r.Key)
+	}
+	if r.draft != nil {
+		if r.encoded, err = encode(r.draft.finished()); err != nil {
+			return err
+		}
 	}
 	if !bytes.Equal(r.digest, before) {
 		w.save(r)
@@ -132,7 +211,7 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, arrivals []arr
 // locate returns the row that an entry belongs to, or a blank one.
 func (w *reportWriter) locate(ctx context.Context, a *arrival) (*row, error) {
 	if _, read := w.stored[a.ID]; !read { // an entry of another tracker had the id, and may have changed its rows
-		if err := w.readAhead(ctx, []arrival{*a}); err != nil {
+		if err := w.readAhead(ctx, a.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -149,37 +228,84 @@ func (w *reportWriter) locate(ctx context.Context, a *arrival) (*row, error) {
 	}
 	// Some formats name no site. What they give is the same bug as one of the same
 	// id elsewhere only if that is the sole candidate.
-	rows = slices.DeleteFunc(rows, func(r *row) bool { return (!a.guessed && !r.guessed) || r.load() != nil || !r.isSameBug(a) })
-	if len(rows) == 1 {
-		return rows[0], nil
+	same := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return (!a.guessed && !r.guessed) || r.load() != nil || !r.isSameBug(a) })
+	if len(same) == 1 {
+		return same[0], nil
 	}
-	return &row{tracker: a.Tracker, source: a.Source, guessed: a.guessed}, nil
+	blank := &row{tracker: a.Tracker, source: a.Source, guessed: a.guessed}
+	if i := slices.IndexFunc(rows, func(r *row) bool { return r.load() == nil && r.isCopy(a) }); i >= 0 {
+		blank.copyOf = rows[i].tracker
+	}
+	return blank, nil
 }
 
 // apply withholds an entry or merges it into a row, which is blank if the report is not stored.
-func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (Effect, error) {
-	if a.Withhold {
-		if r.digest != nil {
-			return StoredBefore, w.mark(ctx, a)
+func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (result Result, err error) {
+	if a.Withhold || !a.Fragment {
+		if err := w.saveHeld(ctx, r); err != nil {
+			return result, err
 		}
-		return Withheld, w.mark(ctx, a)
+	}
+	if a.Withhold {
+		result.Effect, err = w.withhold(ctx, r, a)
+		return result, err
 	}
 	if withheld, err := w.screen(ctx, a); withheld || err != nil {
+		return Result{Effect: Withheld}, err
+	}
+	r.private = r.private && a.Updated.IsZero() // screen lets no older record pass
+	if r.digest == nil {
+		result, err = w.create(ctx, r, a)
+	} else {
+		result.Effect, err = w.merge(ctx, r, a)
+	}
+	result.LacksURL = r.Report != nil && r.URL == "" && !a.Fragment && a.Source != "" && !strings.HasPrefix(a.ID, textIDPrefix)
+	return result, err
+}
+
+// withhold marks a bug as private. A stored one goes too, unless it was already as it is now when
+// it was stored, which is how an import of private bugs leaves it.
+func (w *reportWriter) withhold(ctx context.Context, r *row, a *arrival) (Effect, error) {
+	if err := w.mark(ctx, a); err != nil || r.digest == nil {
 		return Withheld, err
 	}
-	return w.merge(ctx, r, a)
+	if err := r.load(); err != nil {
+		return Rejected, err
+	}
+	if r.Stub {
+		return Withheld, nil
+	}
+	if !r.Updated.IsZero() && !a.Updated.After(r.Updated) {
+		return StoredBefore, nil
+	}
+	r.private = true
+	return Withdrawn, nil
+}
+
+// create fills a blank row with an entry, or holds a fragment for its report.
+func (w *reportWriter) create(ctx context.Context, r *row, a *arrival) (Result, error) {
+	switch effect := w.keptOut(a); {
+	case effect != Added:
+		return Result{Effect: effect}, nil
+	case a.Fragment:
+		return Result{Effect: Waiting}, w.hold(ctx, r, a)
+	case a.alone.Title == "":
+		return Result{}, fmt.Errorf("%w report: it has neither a title nor a body", ErrInvalid)
+	}
+	r.encoded = a.alone
+	undeleted, err := w.readmit(ctx, r, a)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Effect: Added, Undeleted: undeleted, CopyOf: r.copyOf}, w.joinFragments(ctx, r)
 }
 
 func (w *reportWriter) merge(ctx context.Context, r *row, a *arrival) (Effect, error) {
-	switch {
-	case r.digest == nil && a.Fragment:
-		return Waiting, w.hold(ctx, a)
-	case r.digest == nil && a.alone.Title == "":
-		return Rejected, fmt.Errorf("%w report: it has neither a title nor a body", ErrInvalid)
-	case r.digest == nil:
-		r.encoded = a.alone
-		return Added, w.joinFragments(ctx, r)
-	case bytes.Equal(r.digest, a.alone.digest), a.Stub:
+	if r.draft == nil && bytes.Equal(r.digest, a.alone.digest) {
+		r.Report = a.alone.Report
+		return Unchanged, nil
+	}
+	if a.Stub {
 		return Unchanged, nil
 	}
 	if err := r.load(); err != nil {
@@ -189,22 +315,23 @@ func (w *reportWriter) merge(ctx context.Context, r *row, a *arrival) (Effect, e
 		return Rejected, fmt.Errorf("%w report: %s is already a different bug, %q; import this one under another tracker name",
 			ErrInvalid, r.Key, r.Title)
 	}
-	merged := r.merged(&a.Entry)
+	changed := r.add(&a.Entry)
 	if r.guessed && !a.guessed {
-		w.renamed = true
-		merged.Tracker, r.tracker, r.guessed = a.Tracker, a.Tracker, false
+		w.renamed, changed = true, true
+		r.Tracker, r.tracker, r.guessed = a.Tracker, a.Tracker, false
 	}
-	before := r.digest
-	var err error
-	if r.encoded, err = encode(merged); err != nil || bytes.Equal(r.digest, before) {
-		return Unchanged, err
+	if !changed {
+		return Unchanged, nil
 	}
 	return Updated, w.joinFragments(ctx, r)
 }
 
 func (w *reportWriter) save(r *row) {
 	w.change++
-	values := []any{r.tracker, r.source, r.guessed, w.importID, w.change, r.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), r.content}
+	if r.unlisted || len(r.returnsFrom) > 0 {
+		w.taught = append(w.taught, r)
+	}
+	values := []any{r.tracker, r.source, r.guessed, w.batch.Import, w.change, r.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), r.content}
 	if r.num == 0 {
 		w.inserts = append(w.inserts, append(values, r.ID))
 	} else {

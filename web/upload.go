@@ -42,7 +42,7 @@ func (s *Server) startImport(c echo.Context) (id int64, done <-chan struct{}, er
 		return 0, nil, &busyError{fmt.Sprintf("%d imports are running already", maxImports), 10 * time.Second}
 	}
 	unhurried(c)
-	u := upload{release: func() { s.importing.Release(1) }}
+	u := upload{options: seeds.Options{Undelete: visitor(c).Role == store.Admin}, release: func() { s.importing.Release(1) }}
 	var im *seeds.Import
 	if err = u.read(c); err == nil {
 		im, err = seeds.New(c.Request().Context(), s.Store, u.options, u.inputs)

@@ -16,7 +16,7 @@ import (
 
 func (a *app) importCommand() *cobra.Command {
 	var (
-		options seeds.Options
+		options = seeds.Options{Undelete: true} // whoever runs a command is an admin
 		asJSON  bool
 	)
 	cmd := &cobra.Command{

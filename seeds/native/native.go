@@ -20,6 +20,7 @@ var JSON = record.JSONFormat{Name: "Seenit's JSON Lines", Recognises: recognises
 var fields = []string{
 	"tracker", "id", "url", "title", "body", "project", "component", "status", "resolution", "duplicate_of",
 	"versions", "fixed_in", "labels", "created", "updated", "comments", "attachments", "private", "stub", "history",
+	"fixed_by", "moved_to",
 }
 
 // recognises lets scripts add fields of their own, but not so many that the

@@ -27,6 +27,8 @@ type Record struct {
 	Fragment bool
 	// Private is set when only some people may see the whole report.
 	Private bool
+	// AllComments and AllAttachments are as in a store.Entry. Only a sync can vouch for them.
+	AllComments, AllAttachments bool
 	// Answered is set when the thread has a comment of Seenit's own.
 	Answered bool
 

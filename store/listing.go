@@ -1,0 +1,52 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+)
+
+// IsUnlisted reports whether a report, with its History, is left out of search and answers. That is
+// the hints, and a stub or a recorded issue once the change that it was made for has been taken back.
+func (r *Report) IsUnlisted() bool {
+	first := slices.IndexFunc(r.History, func(e Edit) bool { return e.Correction != nil })
+	recorded := r.Tracker == LocalTracker && first >= 0 && r.History[first].Correction.Excerpt == r.Body
+	if !recorded && (!r.Stub || len(r.History) == 0) {
+		return r.Key == HintsKey
+	}
+	return !slices.ContainsFunc(r.History.InForce(), func(e Edit) bool {
+		return e.Rule != nil || (e.Correction != nil && e.Correction.Same) || (r.Stub && e.Note != nil)
+	})
+}
+
+// relist brings a report's unlisted column in line with its content and history.
+func relist(ctx context.Context, tx *sql.Tx, key Key) error {
+	var (
+		num      Num
+		unlisted bool
+		content  []byte
+	)
+	err := tx.QueryRowContext(ctx, `SELECT num, unlisted, content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num, &unlisted, &content)
+	if err != nil {
+		return err
+	}
+	r, err := decode(content)
+	if err != nil {
+		return err
+	}
+	if r.History, err = readHistory(ctx, tx, key); err != nil || r.IsUnlisted() == unlisted {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `UPDATE changes SET latest = latest + 1`); err != nil {
+		return err
+	}
+	for _, statement := range []string{
+		`UPDATE reports SET unlisted = NOT unlisted, change = (SELECT latest FROM changes) WHERE num = $1`,
+		uncountFailures(`report = $1`), `DELETE FROM failures WHERE report = $1`, `DELETE FROM analyses WHERE report = $1`,
+	} {
+		if _, err := tx.ExecContext(ctx, statement, num); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+)
+
+// removalRow is a Removal as the table has it.
+type removalRow struct {
+	reason  RemovalReason
+	removed int64
+	// was has the report's name, kind of tracker and time of filing.
+	was arrival
+}
+
+// findRemovals notes the removals that have one of the ids, and the deleted trackers.
+func (w *reportWriter) findRemovals(ctx context.Context, ids []any) error {
+	ids = append(slices.Clip(ids), "")
+	for _, id := range ids {
+		delete(w.removals, id.(string))
+	}
+	rows, err := w.tx.QueryContext(ctx, `
+		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, ids...)
+	if err != nil {
+		return err
+	}
+	found, err := collect(rows, func(rows *sql.Rows) (*removalRow, error) {
+		var r removalRow
+		var created int64
+		err := rows.Scan(&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, &created)
+		r.was.Created = fromUnixSeconds(created)
+		return &r, err
+	})
+	for _, r := range found {
+		w.removals[r.was.ID] = append(w.removals[r.was.ID], r)
+	}
+	return err
+}
+
+// removalsOf returns the removals of an entry's tracker, and of the report that it would add.
+func (w *reportWriter) removalsOf(a *arrival) (found []*removalRow) {
+	for _, r := range w.removals[""] {
+		if r.was.Tracker == a.Tracker {
+			found = append(found, r)
+		}
+	}
+	for _, r := range w.removals[a.ID] {
+		if r.was.Tracker == a.Tracker || r.was.mayShareBug(a) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// keptOut returns Deleted or Withheld for an entry whose report was removed and may not return, and otherwise Added.
+// An export from before a bug was hidden in its tracker does not show that it is visible again.
+func (w *reportWriter) keptOut(a *arrival) Effect {
+	for _, r := range w.removalsOf(a) {
+		switch {
+		case r.reason == DeletedByAdmin && !w.batch.Undelete:
+			return Deleted
+		case r.reason == HiddenInTracker && w.batch.Import != 0 && !w.batch.Private && unixSeconds(a.Updated) <= r.removed:
+			return Withheld
+		}
+	}
+	return Added
+}
+
+// readmit ends the removals of a report that is being added, and reports whether an admin had deleted it.
+func (w *reportWriter) readmit(ctx context.Context, r *row, a *arrival) (undeleted bool, err error) {
+	for _, removal := range w.removalsOf(a) {
+		undeleted = undeleted || removal.reason == DeletedByAdmin
+		if removal.was.ID != "" {
+			r.returnsFrom = append(r.returnsFrom, removal.was.Key)
+		} else if err := undelete(ctx, w.tx, removal.was.Key); err != nil {
+			return false, err
+		}
+		id := removal.was.ID
+		w.removals[id] = slices.DeleteFunc(w.removals[id], func(other *removalRow) bool { return other == removal })
+	}
+	return undeleted, nil
+}
+
+// restoreHistory gives a stored report the edits that were kept under the name that it had.
+func restoreHistory(ctx context.Context, tx *sql.Tx, was, now Key) error {
+	restored, err := affected(tx.ExecContext(ctx, `
+		INSERT INTO edits (report, id, made, content)
+		SELECT r.num, k.edit, k.made, k.content FROM kept_edits k, reports r WHERE k.tracker = $1 AND k.id = $2 AND r.tracker = $3 AND r.id = $2
+		ORDER BY k.num ON CONFLICT DO NOTHING`, was.Tracker, was.ID, now.Tracker))
+	if err == nil && restored > 0 {
+		err = countAsTaught(ctx, tx)
+	}
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE tracker = $1 AND id = $2`, was.Tracker, was.ID)
+	}
+	if err != nil {
+		return err
+	}
+	return dropRemoval(ctx, tx, was)
+}

@@ -1,0 +1,237 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+)
+
+// RemovalReason says what keeps a report out of the store.
+type RemovalReason string
+
+// The reasons. A report that is AllowedBack has only a history that waits for it.
+const (
+	DeletedByAdmin  RemovalReason = "deleted"
+	HiddenInTracker RemovalReason = "withdrawn"
+	AllowedBack     RemovalReason = "allowed"
+)
+
+// Removal is a report that is no longer stored or, if its id is empty, a deleted tracker.
+type Removal struct {
+	Key
+	Reason RemovalReason `json:"reason"`
+	Time   time.Time     `json:"time"`
+	// Edits counts the changes in its history, which are kept for its return.
+	Edits int `json:"kept_changes"`
+}
+
+// chosen is the condition for the report that $1 and $2 name or, if $2 is empty, for all of a tracker's.
+const chosen = `tracker = $1 AND ($2 = '' OR id = $2)`
+
+// chosenReports is chosen for the table of reports. The hints are not among their tracker's bugs.
+func chosenReports(key Key) string {
+	if key.ID != "" {
+		return `tracker = $1 AND id = $2`
+	}
+	return chosen + ` AND NOT (tracker = '` + LocalTracker + `' AND id = '` + hintsID + `')`
+}
+
+func (k Key) noun() string {
+	if k.ID == "" {
+		return "tracker " + k.Tracker
+	}
+	return "report " + k.String()
+}
+
+// DeleteReport deletes a report and all that was derived from it, or returns an ErrNotFound.
+// It is not stored again until it is undeleted. Its history is kept for that day.
+func (s *Store) DeleteReport(ctx context.Context, key Key) error {
+	if key.ID == "" {
+		return notFound(sql.ErrNoRows, "report "+key.String())
+	}
+	_, err := s.delete(ctx, key)
+	return err
+}
+
+// DeleteTracker is DeleteReport for every report that a tracker has or gets. It returns how many there were.
+func (s *Store) DeleteTracker(ctx context.Context, tracker string) (int, error) {
+	return s.delete(ctx, Key{Tracker: tracker})
+}
+
+func (s *Store) delete(ctx context.Context, key Key) (reports int, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		if reports, err = remove(ctx, tx, key, DeletedByAdmin); err != nil {
+			return err
+		}
+		fragments, err := affected(tx.ExecContext(ctx, `DELETE FROM fragments WHERE `+chosen, key.Tracker, key.ID))
+		switch {
+		case err != nil:
+			return err
+		case reports == 0 && fragments == 0:
+			return notFound(sql.ErrNoRows, key.noun())
+		case key == HintsKey: // the next hint makes it anew, and must not bring the old ones back
+			if err := forget(ctx, tx, key); err != nil {
+				return err
+			}
+			return dropRemoval(ctx, tx, key)
+		case key.ID == "":
+			_, err = tx.ExecContext(ctx, insertRemoval+`VALUES ('', $1, $2, $3, '', FALSE, 0)`+renewRemoval, key.Tracker, DeletedByAdmin, now())
+		}
+		return err
+	})
+	return reports, err
+}
+
+// Withdraw removes the reports that their tracker no longer shows, and returns how many of them
+// were stored. Each comes back, with its history, when it is stored again.
+func (s *Store) Withdraw(ctx context.Context, keys []Key) (withdrawn int, err error) {
+	if len(keys) == 0 {
+		return 0, nil
+	}
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		for _, key := range keys {
+			if key.ID == "" {
+				return fmt.Errorf("%w report: it has no id", ErrInvalid)
+			}
+			count, err := remove(ctx, tx, key, HiddenInTracker)
+			if err != nil {
+				return err
+			}
+			withdrawn += count
+		}
+		return nil
+	})
+	return withdrawn, err
+}
+
+const (
+	insertRemoval = `INSERT INTO removals (id, tracker, reason, removed, source, guessed, created) `
+	renewRemoval  = ` ON CONFLICT (id, tracker) DO UPDATE SET reason = excluded.reason, removed = excluded.removed`
+)
+
+// remove takes a report, or all of a tracker's, out of the store, and keeps their edits.
+func remove(ctx context.Context, tx *sql.Tx, key Key, reason RemovalReason) (int, error) {
+	reports := ` FROM reports WHERE ` + chosenReports(key)
+	count, err := affected(tx.ExecContext(ctx, `
+		INSERT INTO tombstones (change, num) SELECT (SELECT latest FROM changes) + row_number() OVER (ORDER BY num), num`+reports, key.Tracker, key.ID))
+	if err != nil || count == 0 {
+		return 0, err
+	}
+	remembered := reports
+	if key.ID == "" { // the tracker's own row keeps them out
+		reason, remembered = AllowedBack, reports+` AND EXISTS (SELECT 1 FROM edits WHERE report = reports.num)`
+	}
+	_, err = tx.ExecContext(ctx, insertRemoval+`SELECT id, tracker, CAST($3 AS TEXT), CAST($4 AS BIGINT), source, guessed, created`+remembered+renewRemoval,
+		key.Tracker, key.ID, reason, now())
+	if err != nil {
+		return 0, err
+	}
+	nums := `(SELECT num` + reports + `)`
+	for _, statement := range []string{
+		`INSERT INTO kept_edits (tracker, id, edit, made, content)
+			SELECT r.tracker, r.id, e.id, e.made, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.report IN ` + nums + `
+			ORDER BY e.num ON CONFLICT DO NOTHING`,
+		uncountFailures(`report IN ` + nums),
+		`DELETE FROM signatures WHERE reports = 0 AND signature IN (SELECT signature FROM failures WHERE report IN ` + nums + `)`,
+		`DELETE` + reports,
+	} {
+		if _, err := tx.ExecContext(ctx, statement, key.Tracker, key.ID); err != nil {
+			return 0, err
+		}
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE changes SET latest = latest + $1, taught = taught + 1`, count)
+	return int(count), err
+}
+
+// Forget deletes the history that is kept for a removed report, or for all of a tracker's.
+func (s *Store) Forget(ctx context.Context, key Key) error {
+	return s.write(ctx, func(tx *sql.Tx) error { return forget(ctx, tx, key) })
+}
+
+func forget(ctx context.Context, tx *sql.Tx, key Key) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE `+chosen, key.Tracker, key.ID); err != nil {
+		return err
+	}
+	return dropSpentRemovals(ctx, tx, key)
+}
+
+func dropRemoval(ctx context.Context, tx *sql.Tx, key Key) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM removals WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
+	return err
+}
+
+// dropSpentRemovals deletes the chosen rows that neither keep a report out nor have a history.
+func dropSpentRemovals(ctx context.Context, tx *sql.Tx, key Key) error {
+	_, err := tx.ExecContext(ctx, `
+		DELETE FROM removals WHERE `+chosen+` AND reason = $3
+			AND NOT EXISTS (SELECT 1 FROM kept_edits k WHERE k.tracker = removals.tracker AND k.id = removals.id)`, key.Tracker, key.ID, AllowedBack)
+	return err
+}
+
+// IsDeleted reports whether an admin deleted a report or its tracker. With an empty id it asks about the tracker.
+func (s *Store) IsDeleted(ctx context.Context, key Key) (deleted bool, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM removals WHERE id IN ('', $2) AND tracker = $1 AND reason = $3)`,
+		key.Tracker, key.ID, DeletedByAdmin).Scan(&deleted)
+	return deleted, err
+}
+
+// Undelete lets a removed report or a deleted tracker be stored again, and has its sources fetch
+// it. It returns an ErrNotFound if nothing keeps it out.
+func (s *Store) Undelete(ctx context.Context, key Key) error {
+	if key.ID != "" {
+		deleted, err := s.IsDeleted(ctx, Key{Tracker: key.Tracker})
+		if err != nil {
+			return err
+		}
+		if deleted {
+			return fmt.Errorf("%w: the whole tracker %s is deleted, so undelete that", ErrConflict, key.Tracker)
+		}
+	}
+	return s.write(ctx, func(tx *sql.Tx) error { return undelete(ctx, tx, key) })
+}
+
+func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
+	lifted, err := affected(tx.ExecContext(ctx, `UPDATE removals SET reason = $3 WHERE tracker = $1 AND id = $2 AND reason <> $3`, key.Tracker, key.ID, AllowedBack))
+	if err != nil {
+		return err
+	}
+	if lifted == 0 {
+		return notFound(sql.ErrNoRows, "a deleted "+key.noun())
+	}
+	sources, err := sourcesOf(ctx, tx, key.Tracker)
+	if err != nil {
+		return err
+	}
+	for _, src := range sources {
+		if key.ID == "" {
+			_, err = tx.ExecContext(ctx, `UPDATE sources SET progress = '{}', wanted = TRUE WHERE name = $1`, src.Name)
+		} else {
+			_, err = tx.ExecContext(ctx, `INSERT INTO wakes (source, id, times) VALUES ($1, $2, 1) ON CONFLICT DO NOTHING`, src.Name, key.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return dropSpentRemovals(ctx, tx, key)
+}
+
+// Removals returns a page of them, newest first.
+func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, error) {
+	rows, err := s.reader.QueryContext(ctx, `
+		SELECT tracker, id, reason, removed, (SELECT count(*) FROM kept_edits k WHERE k.tracker = page.tracker AND (page.id = '' OR k.id = page.id))
+		FROM (
+			SELECT tracker, id, reason, removed FROM removals r
+			WHERE id = '' OR NOT EXISTS (SELECT 1 FROM removals WHERE id = '' AND tracker = r.tracker)
+			ORDER BY removed DESC, tracker, id LIMIT $1 OFFSET $2
+		) AS page ORDER BY removed DESC, tracker, id`, limit, offset)
+	if err != nil {
+		return nil, err
+	}
+	return collect(rows, func(rows *sql.Rows) (r Removal, err error) {
+		var removed int64
+		err = rows.Scan(&r.Tracker, &r.ID, &r.Reason, &removed, &r.Edits)
+		r.Time = fromUnixSeconds(removed)
+		return r, err
+	})
+}
