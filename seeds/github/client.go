@@ -93,14 +93,19 @@ func (c *client) load(ctx context.Context, is remote.Members) (remote.Bug, error
 	if isPull(is) {
 		return remote.Bug{}, c.missing(id)
 	}
-	if is.Text("comments") != "0" {
-		thread, err := remote.LinkedPages(c.api).All(ctx, c.url("/issues/"+id+"/comments", url.Values{"per_page": {"100"}}))
-		if err != nil {
-			return remote.Bug{}, err
-		}
-		is.SetList("comments", thread)
+	if err := c.addParts(ctx, is); err != nil {
+		return remote.Bug{}, remote.PartFailed(err, func() error { _, err := c.issue(ctx, id); return err })
 	}
 	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{readIssue(is.Object())}}, nil
+}
+
+func (c *client) addParts(ctx context.Context, is remote.Members) error {
+	if is.Text("comments") == "0" {
+		return nil
+	}
+	thread, err := remote.Thread[comment](ctx, c.api, c.url("/issues/"+is.Text("number")+"/comments", url.Values{"per_page": {"100"}}))
+	is.SetList("comments", thread)
+	return err
 }
 
 func (c *client) missing(id string) error {
@@ -114,9 +119,9 @@ func (c *client) issue(ctx context.Context, id string) (remote.Members, error) {
 	}
 	is, _, err := remote.GetJSON[remote.Members](ctx, c.api, c.url("/issues/"+id, nil))
 	if err == nil && (is.Text("number") != id || !c.owns(is) || isPull(is)) {
-		return nil, c.missing(id)
+		err = c.missing(id)
 	}
-	return is, err
+	return is, remote.ConfirmMissing(ctx, c, err)
 }
 
 func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {

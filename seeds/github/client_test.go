@@ -38,7 +38,7 @@ func fake(tr *rt.Tracker) http.Handler {
 	}))
 	mux.Handle("GET "+issues+"/{id}", tr.WithBug(func(w http.ResponseWriter, _ *http.Request, b *rt.Bug) { rt.Reply(w, render(b), "") }))
 	mux.Handle("GET "+issues+"/{id}/comments", tr.WithBug(func(w http.ResponseWriter, r *http.Request, b *rt.Bug) {
-		items, next := tr.Thread(r, b, func(_ int, text string) rt.Object { return rt.Object{"body": text} })
+		items, next := tr.Thread(r, b, func(n int, text string) rt.Object { return rt.Object{"id": n, "body": text} })
 		rt.Reply(w, items, next)
 	}))
 	mux.Handle("POST "+issues+"/{id}/comments", tr.WithBug(tr.PostBody))
@@ -69,6 +69,8 @@ func TestAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestShiftingThread(t *testing.T) { rt.Suite{Fake: fake, Client: connect}.ShiftingThread(t) }
 
 func TestInvalidConfig(t *testing.T) {
 	for _, config := range []remote.Config{{}, {Project: "acme"}, {Project: "acme/.."}, {Project: "a/b/c"}, {Project: "a/b?c"}, {Project: "a/b", Token: "Bearer x"}} {
@@ -132,5 +134,33 @@ func TestWebhook(t *testing.T) {
 				t.Errorf("%s, %s: got %q, %v", name, delivery, id, err)
 			}
 		}
+	}
+}
+
+func TestOnlyADeletedOrTransferredIssueIsMissing(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch strings.TrimPrefix(r.URL.Path, "/api/v3") {
+		case "/repos/acme/widget/issues":
+			rt.Reply(w, []rt.Object{}, "")
+		case "/repos/acme/widget/issues/1":
+			http.Error(w, `{"message":"This issue was deleted"}`, http.StatusGone)
+		case "/repos/acme/widget/issues/2":
+			http.Redirect(w, r, "/api/v3/repositories/9/issues/2", http.StatusMovedPermanently)
+		case "/repositories/9/issues/2":
+			rt.Reply(w, rt.Object{"number": 2, "title": "Crash", "html_url": "http://" + r.Host + "/acme/other/issues/2"}, "")
+		default:
+			http.Error(w, `{"message":"You have exceeded a secondary rate limit."}`, http.StatusForbidden)
+		}
+	}))
+	defer server.Close()
+	for id, missing := range map[string]bool{"1": true, "2": true, "3": false} {
+		_, err := connect(t, rt.Site(t, server.URL)).Fetch(t.Context(), id)
+		if errors.Is(err, store.ErrNotFound) != missing || remote.LimitedUntil(err).IsZero() != missing {
+			t.Errorf("%s: got %v", id, err)
+		}
+	}
+	if _, err := serveOne(t, "/acme/gadget/issues/1").Fetch(t.Context(), "1"); err == nil || errors.Is(err, store.ErrNotFound) {
+		t.Errorf("a renamed repository: got %v", err)
 	}
 }

@@ -80,15 +80,20 @@ func (c *client) owns(is remote.Members) bool {
 
 func (c *client) load(ctx context.Context, is remote.Members) (remote.Bug, error) {
 	id := is.Text("iid")
-	if is.Text("user_notes_count") != "0" {
-		query := url.Values{"order_by": {"created_at"}, "sort": {"asc"}, "per_page": {"100"}}
-		thread, err := remote.LinkedPages(c.api).All(ctx, c.url("/"+id+"/notes", query))
-		if err != nil {
-			return remote.Bug{}, err
-		}
-		is.SetList("notes", thread)
+	if err := c.addParts(ctx, is); err != nil {
+		return remote.Bug{}, remote.PartFailed(err, func() error { _, err := c.issue(ctx, id); return err })
 	}
 	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{readIssue(is.Object())}}, nil
+}
+
+func (c *client) addParts(ctx context.Context, is remote.Members) error {
+	if is.Text("user_notes_count") == "0" {
+		return nil
+	}
+	query := url.Values{"order_by": {"created_at"}, "sort": {"asc"}, "per_page": {"100"}}
+	thread, err := remote.Thread[note](ctx, c.api, c.url("/"+is.Text("iid")+"/notes", query))
+	is.SetList("notes", thread)
+	return err
 }
 
 func (c *client) issue(ctx context.Context, id string) (remote.Members, error) {
@@ -97,9 +102,9 @@ func (c *client) issue(ctx context.Context, id string) (remote.Members, error) {
 	}
 	is, _, err := remote.GetJSON[remote.Members](ctx, c.api, c.url("/"+id, nil))
 	if err == nil && (is.Text("iid") != id || !c.owns(is)) {
-		return nil, fmt.Errorf("issue %s of %s %w", id, c.project, store.ErrNotFound)
+		err = fmt.Errorf("issue %s of %s %w", id, c.project, store.ErrNotFound)
 	}
-	return is, err
+	return is, remote.ConfirmMissing(ctx, c, err)
 }
 
 func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {

@@ -39,7 +39,7 @@ func fake(tr *rt.Tracker) http.Handler {
 	}))
 	mux.Handle("GET "+issues+"/{id}", tr.WithBug(func(w http.ResponseWriter, _ *http.Request, b *rt.Bug) { rt.Reply(w, render(b), "") }))
 	mux.Handle("GET "+issues+"/{id}/notes", tr.WithBug(func(w http.ResponseWriter, r *http.Request, b *rt.Bug) {
-		items, next := tr.Thread(r, b, func(_ int, text string) rt.Object { return rt.Object{"body": text} },
+		items, next := tr.Thread(r, b, func(n int, text string) rt.Object { return rt.Object{"id": n, "body": text} },
 			rt.Object{"body": "changed the description", "system": true})
 		rt.Reply(w, items, next)
 	}))
@@ -57,6 +57,8 @@ func connect(t *testing.T, site *url.URL) remote.Client {
 }
 
 func TestClient(t *testing.T) { rt.Suite{Fake: fake, Client: connect, Private: true}.Run(t) }
+
+func TestShiftingThread(t *testing.T) { rt.Suite{Fake: fake, Client: connect}.ShiftingThread(t) }
 
 func TestInvalidConfig(t *testing.T) {
 	for _, config := range []remote.Config{{}, {Project: "278964"}, {Project: "a/../b"}, {Project: "a/b/-/issues"}, {Project: "a/b", Token: "x\ny"}} {

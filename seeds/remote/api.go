@@ -59,11 +59,12 @@ type Reply struct {
 	Body   []byte
 }
 
+const readRetries = 4
+
 // Get asks for an address, and tries again after a failure that may pass. It waits
 // out a short rate limit. A tracker's refusal is a *StatusError.
 func (a *API) Get(ctx context.Context, address string) (*Reply, error) {
-	const retries = 4
-	return a.send(ctx, http.MethodGet, address, "", nil, retries)
+	return a.send(ctx, http.MethodGet, address, "", nil, readRetries)
 }
 
 // GetJSON is Get for a reply that is decoded.
@@ -76,6 +77,11 @@ func GetJSON[T any](ctx context.Context, a *API, address string) (value T, heade
 		return value, nil, fmt.Errorf("%s did not answer with the JSON of this kind of tracker: check its URL and kind", a.base.Host)
 	}
 	return value, reply.Header, nil
+}
+
+// Query is Get for a read that is asked for with a POST of JSON, as GraphQL's are.
+func (a *API) Query(ctx context.Context, address string, body []byte) (*Reply, error) {
+	return a.send(ctx, http.MethodPost, address, "application/json", body, readRetries)
 }
 
 // Post sends a body, once.

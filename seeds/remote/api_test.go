@@ -78,3 +78,25 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestRateLimitInWords(t *testing.T) {
+	t.Parallel()
+	for says, limited := range map[string]bool{
+		`{"message":"You have exceeded a secondary rate limit. Please wait a few minutes before you try again."}`: true,
+		`{"message":"You have triggered an abuse detection mechanism."}`:                                          true,
+		`{"message":"API rate limit exceeded for installation ID 1."}`:                                            true,
+		`<html><p>You have exceeded a secondary` + "\n" + `rate limit.</p></html>`:                                true,
+		`{"message":"Resource not accessible by personal access token"}`:                                          false,
+		`{"message":"acme/rate-limiter is archived"}`:                                                             false,
+	} {
+		a := apiOf(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("X-Ratelimit-Remaining", "4000")
+			http.Error(w, says, http.StatusForbidden)
+		})
+		_, err := a.Get(t.Context(), a.URL("/", nil))
+		if LimitedUntil(err).After(time.Now()) != limited || IsRefusal(err, http.StatusForbidden) == limited ||
+			strings.Contains(err.Error(), "lacks a permission") == limited {
+			t.Errorf("%s: got %v", says, err)
+		}
+	}
+}

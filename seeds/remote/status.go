@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -47,7 +48,7 @@ func (e *StatusError) Error() string {
 
 // Is makes a missing bug a store.ErrNotFound.
 func (e *StatusError) Is(target error) bool {
-	return target == store.ErrNotFound && (e.Status == http.StatusNotFound || e.Status == http.StatusGone)
+	return target == store.ErrNotFound && e.Until.IsZero() && (e.Status == http.StatusNotFound || e.Status == http.StatusGone)
 }
 
 // LimitedUntil returns when the rate limit that caused an error ends, or zero if none did.
@@ -58,11 +59,27 @@ func LimitedUntil(err error) time.Time {
 	return time.Time{}
 }
 
+// limitWords tell a rate limit that no header does: GitHub's secondary one, which is a 403, and those that come with 200 or 400.
+var limitWords = regexp.MustCompile(`(?i)secondary rate limit|abuse detection|rate limit (?:already )?exceeded|\brate[ _]limited\b`)
+
 // Refusal returns the error for what a tracker says. A client needs it where that comes with status 200.
 func (a *API) Refusal(status int, says string) *StatusError {
 	e := &StatusError{Status: status, host: a.base.Host}
-	if says = strings.Join(strings.Fields(says), " "); !strings.HasPrefix(says, "<") {
+	says = strings.Join(strings.Fields(says), " ")
+	if limitWords.MatchString(says) {
+		e.Until = time.Now().Add(unstatedWait)
+	}
+	if !strings.HasPrefix(says, "<") {
 		e.Says = fmt.Sprintf("%.300s", redact.Text(a.hide(says)))
+	}
+	return e
+}
+
+// RefusalIn is Refusal for a reply with status 200 whose headers may say when a rate limit ends.
+func (a *API) RefusalIn(reply *Reply, says string) *StatusError {
+	e := a.Refusal(http.StatusOK, says)
+	if wait, stated := statedWait(reply.Header); stated && !e.Until.IsZero() {
+		e.Until = time.Now().Add(wait)
 	}
 	return e
 }
@@ -78,13 +95,23 @@ func (a *API) refusal(response *http.Response, body []byte) *StatusError {
 // maxWait is the longest that a request waits. A longer limit ends the sync, which goes on after it.
 const maxWait = 30 * time.Second
 
+// unstatedWait is how long a rate limit is taken to last if the tracker does not say.
+const unstatedWait = time.Minute
+
 // rateLimit reports whether a reply says to wait, and for how long.
 func rateLimit(response *http.Response) (wait time.Duration, limited bool) {
-	const unstated, longest = time.Minute, 24 * time.Hour
-	h, status := response.Header, response.StatusCode
+	status := response.StatusCode
 	if status != http.StatusTooManyRequests && status != http.StatusForbidden && status != http.StatusServiceUnavailable {
 		return 0, false
 	}
+	if wait, stated := statedWait(response.Header); stated {
+		return wait, true
+	}
+	return unstatedWait, status == http.StatusTooManyRequests
+}
+
+func statedWait(h http.Header) (wait time.Duration, stated bool) {
+	const longest = 24 * time.Hour
 	if seconds, err := strconv.ParseInt(h.Get("Retry-After"), 10, 32); err == nil {
 		return min(time.Duration(max(seconds, 0))*time.Second, longest), true
 	}
@@ -96,7 +123,7 @@ func rateLimit(response *http.Response) (wait time.Duration, limited bool) {
 			return min(max(time.Until(time.Unix(reset, 0)), 0), longest), true
 		}
 	}
-	return unstated, status == http.StatusTooManyRequests
+	return 0, false
 }
 
 func mayPass(ctx context.Context, response *http.Response, err error) (bool, error) {

@@ -53,7 +53,9 @@ func NewProject(t *testing.T, issues ...Issue) *Project {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		request, token := r.Method+" issues"+strings.TrimPrefix(r.URL.EscapedPath(), base), r.Header.Get("Private-Token")
-		p.requests = append(p.requests, request)
+		if r.FormValue("per_page") != "1" {
+			p.requests = append(p.requests, request)
+		}
 		refused := p.refusals[request]
 		if token != Secret {
 			refused.status = http.StatusUnauthorized
@@ -99,7 +101,7 @@ func (p *Project) Refuse(request string, status int, retryAfter string) {
 	p.refusals[request] = refusal{status, retryAfter}
 }
 
-// Requests returns those since it was last called.
+// Requests returns those since it was last called, but for the ones with which a client tests its connection.
 func (p *Project) Requests() (requests []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -3,8 +3,10 @@ package remotetest
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +35,7 @@ func (s Suite) Run(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"lists": s.lists, "edits while paging": s.edits, "threads": s.threads, "ids": s.ids,
 		"links away": s.linksAway, "refusals": s.refusals, "comments": s.comments,
+		"nothing else is missing": s.notMissing, "thread in doubt": s.threadInDoubt,
 	} {
 		t.Run(name, test)
 	}
@@ -215,6 +218,67 @@ func (s Suite) refusals(t *testing.T) {
 				t.Errorf("%+v: got %d bugs and %v", c, len(bugs), err)
 			}
 		}
+	}
+}
+
+// notMissing refuses every request, as a bad token, a lost project, a rate limit or an outage does.
+func (s Suite) notMissing(t *testing.T) {
+	for _, status := range []int{401, 403, 404, 410, 429, 502} {
+		tr, client := s.start(t, 10)
+		tr.before = func(w http.ResponseWriter, _ *http.Request) bool {
+			w.WriteHeader(status)
+			return true
+		}
+		_, err := client.Fetch(t.Context(), "1")
+		if err == nil || errors.Is(err, store.ErrNotFound) || remote.LimitedUntil(err).IsZero() == (status == 429) {
+			t.Errorf("%d: got %v", status, err)
+		}
+	}
+}
+
+// threadInDoubt spoils the requests for comments, while the bug itself can be read.
+func (s Suite) threadInDoubt(t *testing.T) {
+	const odd = `[{"body":1,"content":1}]`
+	for _, c := range []struct {
+		status int
+		body   string
+	}{{401, ""}, {403, ""}, {404, ""}, {410, ""}, {200, "null"}, {200, odd}, {200, `{"entries":` + odd + `}`}} {
+		tr, client := s.start(t, 10)
+		tr.bugs[0].Comments = 1
+		tr.before = func(w http.ResponseWriter, r *http.Request) bool {
+			isThread := slices.Contains([]string{"comments", "notes", "messages"}, path.Base(r.URL.Path))
+			if isThread {
+				w.WriteHeader(c.status)
+				_, _ = io.WriteString(w, c.body)
+			}
+			return isThread
+		}
+		_, fetched := client.Fetch(t.Context(), "1")
+		bugs, listed := changes(t, client, time.Time{})
+		if fetched == nil || errors.Is(fetched, store.ErrNotFound) || listed == nil || len(bugs) > 0 {
+			t.Errorf("%+v: got %v, and %d bugs and %v", c, fetched, len(bugs), listed)
+		}
+	}
+}
+
+// ShiftingThread deletes a comment between two pages of a thread, for trackers on which that can happen.
+func (s Suite) ShiftingThread(t *testing.T) {
+	tr, client := s.start(t, 10)
+	tr.bugs[0].Comments = 5
+	tr.before = func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Query().Has("offset") {
+			tr.bugs[0].deleted = 1
+		}
+		return false
+	}
+	bug, err := client.Fetch(t.Context(), "1")
+	must(t, err)
+	var texts []string
+	for _, c := range bug.Records[0].Report.Comments {
+		texts = append(texts, c.Body)
+	}
+	if got := strings.Join(texts, ","); got != "comment 2,comment 3,comment 4,comment 5" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -24,6 +24,8 @@ type Bug struct {
 
 	// hidden takes up a place on a page, but is not shown.
 	hidden bool
+	// deleted is the number of a comment that is no longer there.
+	deleted int
 }
 
 // Object is a JSON object of a reply.
@@ -103,7 +105,9 @@ func (tr *Tracker) Thread(r *http.Request, b *Bug, render func(n int, text strin
 	tr.threads++
 	items = append([]Object{}, first...)
 	for n := 1; n <= b.Comments; n++ {
-		items = append(items, render(n, fmt.Sprint("comment ", n)))
+		if n != b.deleted {
+			items = append(items, render(n, fmt.Sprint("comment ", n)))
+		}
 	}
 	return page(tr, r, items)
 }
