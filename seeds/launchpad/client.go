@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -42,12 +43,13 @@ func NewClient(config remote.Config) (remote.Client, error) {
 	}, nil
 }
 
+// apiOf returns the version devel, since no other says which comments are hidden.
 func apiOf(site *url.URL) *url.URL {
 	switch strings.ToLower(site.Host) {
 	case "launchpad.net", "www.launchpad.net", "bugs.launchpad.net", "api.launchpad.net":
-		return &url.URL{Scheme: "https", Host: "api.launchpad.net", Path: "/1.0"}
+		return &url.URL{Scheme: "https", Host: "api.launchpad.net", Path: "/devel"}
 	default:
-		return site.JoinPath("api/1.0")
+		return site.JoinPath("api/devel")
 	}
 }
 
@@ -78,17 +80,18 @@ func (c *client) owns(task remote.Members) bool {
 
 // tasks returns those of a bug in the project, or a store.ErrNotFound if it has none.
 func (c *client) tasks(ctx context.Context, id string) ([]remote.Members, error) {
-	if err := remote.CheckNumber(id); err != nil {
-		return nil, err
-	}
 	tasks, err := c.parts(ctx, id, "bug_tasks")
-	tasks = slices.DeleteFunc(tasks, func(task remote.Members) bool { return !c.owns(task) })
-	if err == nil && len(tasks) == 0 {
-		err = fmt.Errorf("bug %s of %s %w", id, c.path[1:], store.ErrNotFound)
+	if err != nil {
+		return nil, c.partFailed(ctx, id, err)
 	}
-	return tasks, err
+	tasks = slices.DeleteFunc(tasks, func(task remote.Members) bool { return !c.owns(task) })
+	if len(tasks) == 0 {
+		return nil, remote.ConfirmMissing(ctx, c, fmt.Errorf("bug %s of %s %w", id, c.path[1:], store.ErrNotFound))
+	}
+	return tasks, nil
 }
 
+// bug takes a 401 or 403 for a private bug if the token is good for the project.
 func (c *client) bug(ctx context.Context, id string) (remote.Members, error) {
 	if err := remote.CheckNumber(id); err != nil {
 		return nil, err
@@ -97,20 +100,25 @@ func (c *client) bug(ctx context.Context, id string) (remote.Members, error) {
 	if err == nil && (b.Text("id") != id || b.Time("date_last_updated").IsZero()) {
 		err = errReply
 	}
-	return b, err
+	return b, remote.ConfirmMissing(ctx, c, err, http.StatusUnauthorized, http.StatusForbidden)
+}
+
+func (c *client) partFailed(ctx context.Context, id string, err error) error {
+	return remote.PartFailed(err, func() error { _, err := c.bug(ctx, id); return err })
 }
 
 func (c *client) load(ctx context.Context, b remote.Members) (remote.Bug, error) {
 	id := b.Text("id")
 	tasks, err := c.tasks(ctx, id)
-	var messages []remote.Members
-	if err == nil && b.Text("message_count") != "1" { // The count includes the description.
-		messages, err = c.parts(ctx, id, "messages")
-	}
 	if err != nil {
 		return remote.Bug{}, err
 	}
-	whole := readThread(b, messages)
+	whole := readBug(b.Object())
+	if b.Text("message_count") != "1" { // The count includes the description.
+		if err := c.addThread(ctx, id, &whole); err != nil {
+			return remote.Bug{}, c.partFailed(ctx, id, err)
+		}
+	}
 	records := []record.Record{whole}
 	for _, task := range tasks {
 		if r := readTask(task.Object()); r.Skip == "" {
@@ -121,16 +129,22 @@ func (c *client) load(ctx context.Context, b remote.Members) (remote.Bug, error)
 	return remote.Bug{ID: id, Updated: b.Time("date_last_updated"), Records: records}, nil
 }
 
-// readThread keeps the comments in the bug's record. As fragments, an edit could not be told from another comment of the same second.
-func readThread(b remote.Members, messages []remote.Members) record.Record {
-	r := readBug(b.Object())
-	for _, entry := range messages {
+// addThread keeps the comments in the bug's record. As fragments, an edit could not be told from another comment of the same second.
+func (c *client) addThread(ctx context.Context, id string, r *record.Record) error {
+	messages, err := c.parts(ctx, id, "messages")
+	if err != nil {
+		return err
+	}
+	for i, entry := range messages {
 		m, err := record.Decode[message](entry.Object())
-		if r.LeaveOut(err); err == nil && !m.isDescription() {
-			m.addTo(&r)
+		if err != nil {
+			return fmt.Errorf("comment %d: %w", i, err)
+		}
+		if !m.isDescription() {
+			m.addTo(r)
 		}
 	}
-	return r
+	return nil
 }
 
 func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
@@ -142,6 +156,9 @@ func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
 }
 
 func (c *client) Comment(ctx context.Context, id, text string) error {
+	if err := remote.CheckNumber(id); err != nil {
+		return err
+	}
 	if _, err := c.tasks(ctx, id); err != nil {
 		return err
 	}
