@@ -2,10 +2,14 @@ package bugzilla
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/seenit-kb/seenit/seeds/remote"
 )
 
 // The ways in which sites take an API key.
@@ -41,6 +45,25 @@ func (c *client) chooseScheme(ctx context.Context) error {
 		c.scheme.Store(new(inQuery))
 	}
 	return nil
+}
+
+var errKeyIgnored = errors.New("the site took the request for a visitor's: give the way in which it takes a key as the user: " +
+	inQuery + ", " + inHeader + " or " + asBearer)
+
+// checkKey asks what only someone who is signed in may, since a site ignores a key that comes the wrong way.
+func (c *client) checkKey(ctx context.Context) error {
+	me, err := get[struct{ ID int }](ctx, c, "/rest/whoami", nil)
+	signedIn := me.ID > 0
+	if remote.IsRefusal(err, http.StatusNotFound) {
+		// Bugzilla 5.0 has no whoami. It refuses visitors a search for users, and allows it to every account.
+		var found struct{ Users []struct{} }
+		found, err = get[struct{ Users []struct{} }](ctx, c, "/rest/user", url.Values{"match": {"seenit-key-check"}, "include_fields": {"id"}})
+		signedIn = found.Users != nil
+	}
+	if err == nil && !signedIn {
+		return errKeyIgnored
+	}
+	return err
 }
 
 func (c *client) authorise(r *http.Request) {

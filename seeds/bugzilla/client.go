@@ -52,9 +52,7 @@ func (c *client) Tracker() string { return record.TrackerOf(c.config.URL.String(
 
 func (c *client) Test(ctx context.Context) error {
 	if c.config.Token != "" {
-		// A site ignores a key that comes the wrong way. Only those signed in may
-		// ask for a user by id, which unlike whoami works on 5.0 too.
-		if _, err := get[struct{}](ctx, c, "/rest/user", url.Values{"ids": {"1"}, "include_fields": {"id"}}); err != nil {
+		if err := c.checkKey(ctx); err != nil {
 			return fmt.Errorf("checking the API key: %w", err)
 		}
 	}

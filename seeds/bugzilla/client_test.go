@@ -127,6 +127,69 @@ func TestKeyGoesAsTheSiteTakesIt(t *testing.T) {
 	}
 }
 
+func TestBadKeyFailsAndHidesNoBug(t *testing.T) {
+	t.Parallel()
+	for version, scheme := range map[string]string{"5.0.6": inQuery, "5.2": inQuery, "5.0.4.rh103": asBearer, "20250101.1": inHeader} {
+		for _, fault := range []string{"wrong", "ignored"} {
+			s, c := newSite(t, 1)
+			s.version, s.scheme = version, scheme
+			if fault == "wrong" {
+				c.config.Token = "another"
+			} else {
+				s.scheme = "some other way"
+			}
+			tested := c.Test(t.Context())
+			_, fetched := c.Fetch(t.Context(), "1")
+			if tested == nil || !strings.Contains(tested.Error(), "API key") || fetched == nil || errors.Is(fetched, store.ErrNotFound) {
+				t.Errorf("%s, %s key: got %v and %v", version, fault, tested, fetched)
+			}
+		}
+	}
+}
+
+func TestReplyThatNamesNobodyProvesNoKey(t *testing.T) {
+	t.Parallel()
+	s, c := newSite(t, 0)
+	s.before = func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/whoami" {
+			fmt.Fprint(w, `{"id":0,"name":""}`)
+		}
+		return r.URL.Path == "/whoami"
+	}
+	if err := c.Test(t.Context()); !errors.Is(err, errKeyIgnored) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyAHiddenBugIsMissing(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		spoil   func(*site, http.ResponseWriter, *http.Request) bool
+		missing bool
+	}{
+		"hidden before its comments are read": {func(s *site, _ http.ResponseWriter, r *http.Request) bool {
+			if r.URL.Path == "/bug/1/comment" {
+				delete(s.updated, 1)
+			}
+			return false
+		}, true},
+		"site is away": {func(_ *site, w http.ResponseWriter, r *http.Request) bool {
+			http.NotFound(w, r)
+			return true
+		}, false},
+		"product is hidden": {func(_ *site, w http.ResponseWriter, _ *http.Request) bool {
+			fmt.Fprint(w, `{"version":"5.2","id":7,"bugs":[],"products":[]}`)
+			return true
+		}, false},
+	} {
+		s, client := newSite(t, 1)
+		s.before = func(w http.ResponseWriter, r *http.Request) bool { return c.spoil(s, w, r) }
+		if _, err := client.Fetch(t.Context(), "1"); err == nil || errors.Is(err, store.ErrNotFound) != c.missing {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestFetch(t *testing.T) {
 	_, c := newSite(t, 1)
 	b, err := c.Fetch(t.Context(), "1")

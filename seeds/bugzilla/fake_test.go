@@ -65,19 +65,33 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) answer(r *http.Request) (int, object) {
 	query, path := r.URL.Query(), r.URL.Path
-	keys := map[string]string{
+	key := map[string]string{
 		inQuery: query.Get("Bugzilla_api_key"), inHeader: r.Header.Get("X-Bugzilla-Api-Key"),
 		asBearer: strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "),
-	}
+	}[s.scheme]
 	id, part, _ := strings.Cut(strings.TrimPrefix(path, "/bug/"), "/")
 	number, _ := strconv.Atoi(id)
 	switch {
 	case path == "/version":
 		return 200, object{"version": s.version}
-	case path == "/user" && keys[s.scheme] != testKey:
+	case path == "/whoami" && strings.HasPrefix(s.version, "5.0"):
+		return 404, object{"error": true, "code": 32614}
+	case key != "" && key != testKey:
+		return 400, object{"error": true, "code": 306, "message": "The API key you specified is invalid."}
+	case path == "/whoami" && key == "":
+		return 401, object{"error": true, "code": 410}
+	case path == "/whoami":
+		return 200, object{"id": 7, "name": "bot@example.com"}
+	case path == "/user" && key == "" && strings.Contains(s.version, "rh"):
+		return 400, object{"error": true, "code": 32000}
+	case path == "/user" && key == "":
 		return 401, object{"error": true, "code": 505}
+	case path == "/user" && query.Has("ids"): // Visibility groups hide other accounts.
+		return 401, object{"error": true, "code": 304}
 	case path == "/user":
 		return 200, object{"users": []object{}}
+	case path == "/bug" && key == "": // Every bug is in a group.
+		return 200, object{"bugs": []object{}}
 	case path == "/product":
 		return 200, object{"products": []object{{"name": testProduct}}}
 	case path == "/bug":

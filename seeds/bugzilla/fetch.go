@@ -3,7 +3,6 @@ package bugzilla
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -26,27 +25,13 @@ func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
 		b.Attachments, err = c.attachments(ctx, id)
 	}
 	if err != nil {
-		return remote.Bug{}, c.explain(ctx, id, err)
+		return remote.Bug{}, remote.PartFailed(err, func() error { _, err := c.find(ctx, id); return err })
 	}
 	b.nameAuthors()
 	r := b.record()
 	r.LeaveOut(b.fault)
 	r.Report.Tracker, r.Report.URL = c.Tracker(), c.api.URL("/show_bug.cgi", url.Values{"id": {id}})
 	return remote.Bug{ID: id, Updated: r.Report.Updated, Records: []record.Record{r}}, nil
-}
-
-// explain tells a bug that has just been hidden from a refused key: both give 401.
-func (c *client) explain(ctx context.Context, id string, err error) error {
-	if !remote.LimitedUntil(err).IsZero() {
-		return err
-	}
-	if _, again := c.find(ctx, id); errors.Is(again, store.ErrNotFound) {
-		return again
-	}
-	if errors.Is(err, store.ErrNotFound) { // The bug is there, and must not be passed over.
-		return fmt.Errorf("the comments or attachments of bug %s cannot be read: %s", id, err.Error())
-	}
-	return err
 }
 
 type foundBug struct {
@@ -64,11 +49,11 @@ func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	found, err := get[struct{ Bugs []json.RawMessage }](ctx, c, "/rest/bug", url.Values{"id": {id}})
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, remote.NotMissing("the search for the bug failed", err)
 	case found.Bugs == nil:
 		return nil, c.strange()
 	case len(found.Bugs) == 0:
-		return nil, missing
+		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
 	b, fault, err := decodeBug(&record.Object{Data: found.Bugs[0]})
 	switch {
@@ -77,7 +62,7 @@ func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	case string(b.ID) != id || b.Product == "":
 		return nil, c.strange()
 	case !c.isProduct(b.Product):
-		return nil, missing
+		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
 	return &foundBug{b, fault}, nil
 }
@@ -87,7 +72,7 @@ func (c *client) thread(ctx context.Context, id string) ([]comment, error) {
 		Bugs map[string]struct{ Comments []comment }
 	}](ctx, c, "/rest/bug/"+id+"/comment", nil)
 	thread, ok := reply.Bugs[id]
-	if err == nil && !ok {
+	if err == nil && (!ok || thread.Comments == nil) {
 		return nil, c.strange()
 	}
 	return thread.Comments, err
