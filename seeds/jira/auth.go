@@ -3,7 +3,6 @@ package jira
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -23,8 +22,7 @@ func (c *client) connect(ctx context.Context) error {
 	}
 	type serverInfo struct{ DeploymentType, Version string }
 	info, err := get[serverInfo](ctx, c, "/serverInfo", nil)
-	if refusal, ok := errors.AsType[*remote.StatusError](err); ok && c.config.Token != "" && refusal.Until.IsZero() &&
-		(refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden) {
+	if c.config.Token != "" && remote.IsRefusal(err, http.StatusUnauthorized, http.StatusForbidden) {
 		c.signIn(c.config.User != "")
 		info, err = get[serverInfo](ctx, c, "/serverInfo", nil)
 	}

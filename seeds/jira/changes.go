@@ -1,12 +1,15 @@
 package jira
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
@@ -33,7 +36,7 @@ func (c *client) newest(ctx context.Context) (time.Time, error) {
 	if err := c.Test(ctx); err != nil {
 		return time.Time{}, err
 	}
-	issues, err := c.search(ctx, "ORDER BY updated DESC", true)
+	issues, err := c.first(ctx, "ORDER BY updated DESC")
 	if len(issues) == 0 {
 		return time.Time{}, err
 	}
@@ -41,12 +44,18 @@ func (c *client) newest(ctx context.Context) (time.Time, error) {
 }
 
 func (c *client) list(ctx context.Context, from time.Time) ([]remote.Stamp, error) {
-	clauses := "ORDER BY key ASC"
+	var filter string
 	if !from.IsZero() {
 		// JQL reads a bare number as milliseconds since 1970, and a date in the user's time zone.
-		clauses = fmt.Sprintf("AND updated >= %d %s", from.UnixMilli(), clauses)
+		filter = fmt.Sprintf("AND updated >= %d ", from.UnixMilli())
 	}
-	issues, err := c.search(ctx, clauses, false)
+	var issues []listed
+	var err error
+	if c.cloud {
+		issues, err = c.searchByToken(ctx, c.query(filter+"ORDER BY key ASC", false), false)
+	} else {
+		issues, err = c.searchByKey(ctx, filter)
+	}
 	var all []remote.Stamp
 	for _, is := range issues {
 		all = append(all, remote.Stamp{ID: is.Key, Updated: is.Fields.Updated.Time})
@@ -54,23 +63,69 @@ func (c *client) list(ctx context.Context, from time.Time) ([]remote.Stamp, erro
 	return all, err
 }
 
-// search returns the project's issues that the rest of a JQL query selects, or only the first.
-func (c *client) search(ctx context.Context, clauses string, onlyFirst bool) ([]listed, error) {
+// query asks for the project's issues that the rest of a JQL query selects, or only the first.
+func (c *client) query(clauses string, onlyFirst bool) url.Values {
 	query := url.Values{"jql": {`project = "` + c.config.Project + `" ` + clauses}, "fields": {"updated"}, "maxResults": {"1000"}}
 	if onlyFirst {
 		query.Set("maxResults", "1")
 	}
+	return query
+}
+
+// first returns the first issue that a query selects, if there is one.
+func (c *client) first(ctx context.Context, clauses string) ([]listed, error) {
+	query := c.query(clauses, true)
 	if c.cloud {
-		return c.searchByToken(ctx, query, onlyFirst)
+		return c.searchByToken(ctx, query, true)
 	}
-	return byOffset(func(startAt int) ([]listed, int, error) {
-		query.Set("startAt", strconv.Itoa(startAt))
+	for range maxStalls {
 		page, err := c.searchPage(ctx, "/search", query)
-		if onlyFirst {
-			page.Total = min(page.Total, 1)
+		if err != nil || len(page.Issues) > 0 || page.Total == 0 {
+			return page.Issues, err
 		}
-		return page.Issues, page.Total, err
-	}, func(is listed) string { return is.Key })
+	}
+	return nil, errStalled
+}
+
+// searchByKey starts each page after the last key of the one before, since Data Center
+// refuses an offset beyond 10,000.
+func (c *client) searchByKey(ctx context.Context, filter string) ([]listed, error) {
+	var all []listed
+	var failure error
+	for most, stalls := 0, 0; stalls < maxStalls; stalls++ {
+		clauses, last := filter, ""
+		if len(all) > 0 {
+			last = all[len(all)-1].Key
+			clauses += `AND key > "` + last + `" `
+		}
+		page, err := c.searchPage(ctx, "/search", c.query(clauses+"ORDER BY key ASC", false))
+		failure = err
+		switch {
+		case last != "" && (remote.IsRefusal(err, http.StatusBadRequest) || err == nil && page.Total == 0):
+			// JQL refuses the key of an issue that is now deleted or hidden, and finds
+			// nothing after that of one which has moved. The key before it will do.
+			all = all[:len(all)-1]
+			continue
+		case err != nil:
+			return nil, err
+		case slices.ContainsFunc(page.Issues, func(is listed) bool { return !c.owns(is.Key) || numberOf(is.Key) <= numberOf(last) }):
+			return nil, c.strange()
+		}
+		all = append(all, page.Issues...)
+		if len(page.Issues) >= page.Total {
+			return all, nil
+		}
+		if len(all) > most {
+			most, stalls = len(all), 0
+		}
+	}
+	return nil, cmp.Or(failure, errStalled)
+}
+
+// numberOf returns the number in an issue's key, or 0.
+func numberOf(key string) int64 {
+	n, _ := strconv.ParseInt(key[strings.LastIndexByte(key, '-')+1:], 10, 64)
+	return n
 }
 
 // searchByToken goes on past an empty page: only the lack of a token marks the last.

@@ -75,12 +75,22 @@ func (c *client) Test(ctx context.Context) error {
 	return err
 }
 
+type newComment struct {
+	Body       string     `json:"body"`
+	Properties []property `json:"properties,omitempty"`
+}
+
+// Comment posts an internal comment on a service desk, where any other is sent to the customer.
 func (c *client) Comment(ctx context.Context, id, text string) error {
-	found, err := c.find(ctx, id, "summary")
+	found, err := c.find(ctx, id, "project")
 	if err != nil {
 		return err
 	}
-	_, err = remote.PostJSON(ctx, c.api, c.api.URL(restPath+"/issue/"+found.Key+"/comment", nil), map[string]string{"body": text})
+	post := newComment{Body: text}
+	if found.Fields.Project.mayHaveCustomers() {
+		post.Properties = []property{{Key: visibilityProperty, Value: json.RawMessage(`{"internal":true}`)}}
+	}
+	_, err = remote.PostJSON(ctx, c.api, c.api.URL(restPath+"/issue/"+found.Key+"/comment", nil), post)
 	return err
 }
 

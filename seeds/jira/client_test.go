@@ -48,7 +48,7 @@ func TestChangesWhileIssuesAreEdited(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		s.updated[1] = day(1)
 		s.before = func(_ http.ResponseWriter, r *http.Request) bool {
-			if query := r.URL.Query(); query.Has("jql") && (query.Has("nextPageToken") || query.Get("startAt") == "2") {
+			if query := r.URL.Query(); query.Has("jql") && (query.Has("nextPageToken") || strings.Contains(query.Get("jql"), "key >")) {
 				s.updated[1], s.updated[6] = day(3), day(4)
 				for _, n := range []int{2, 3, 4} {
 					delete(s.updated, n)
@@ -94,6 +94,9 @@ func TestFailuresEndChanges(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		for _, path := range []string{"/serverInfo", "/myself", "/search", "/issue/APP-1", "/issue/APP-1/comment"} {
 			for _, status := range []int{200, 401, 403, 429, 502} {
+				if path == "/issue/APP-1" && !s.cloud && (status == 401 || status == 403) {
+					continue // That is a restricted issue.
+				}
 				s.before = func(w http.ResponseWriter, r *http.Request) bool {
 					if strings.HasPrefix(r.URL.Path, path) {
 						w.WriteHeader(status)
@@ -142,6 +145,82 @@ func TestOnlyIssuesOfTheProject(t *testing.T) {
 		}
 		if err := c.Comment(t.Context(), "APP-1", "*Seen*"); err != nil || !slices.Equal(s.posted, []string{`APP-1{"body":"*Seen*"}`}) {
 			t.Errorf("posted %q, %v", s.posted, err)
+		}
+	})
+}
+
+func TestListGoesBeyondTheResultWindow(t *testing.T) {
+	t.Parallel()
+	onBoth(t, func(t *testing.T, s *site, c *client) {
+		const issues = resultWindow + 50
+		s.pageSize = 1000
+		for n := range issues {
+			s.updated[n+1] = day(2)
+		}
+		if err := c.Test(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		all, err := c.list(t.Context(), time.Time{})
+		if err != nil || len(all) != issues || all[issues-1].ID != fmt.Sprint("APP-", issues) {
+			t.Errorf("got %d issues and %v", len(all), err)
+		}
+	})
+}
+
+func TestListGoesOnAfterItsLastIssueHasMoved(t *testing.T) {
+	t.Parallel()
+	onBoth(t, func(t *testing.T, s *site, c *client) {
+		s.before = func(_ http.ResponseWriter, r *http.Request) bool {
+			if query := r.URL.Query(); query.Has("nextPageToken") || strings.Contains(query.Get("jql"), "key >") {
+				s.moved = []int{3}
+				delete(s.updated, 3)
+			}
+			return false
+		}
+		if got, _, err := changes(t, c, time.Time{}); got != "1245678" || err != nil {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
+
+func TestCommentIsInternalUnlessThereAreNoCustomers(t *testing.T) {
+	t.Parallel()
+	const plain, internal = `APP-1{"body":"Seen"}`, `APP-1{"body":"Seen","properties":[{"key":"sd.public.comment","value":{"internal":true}}]}`
+	onBoth(t, func(t *testing.T, s *site, c *client) {
+		for kind, want := range map[string]string{serviceDesk: internal, "": internal, "customer_service": internal, "software": plain, "business": plain} {
+			s.projectType, s.posted = kind, nil
+			if err := c.Comment(t.Context(), "APP-1", "Seen"); err != nil || !slices.Equal(s.posted, []string{want}) {
+				t.Errorf("%q: posted %q, %v", kind, s.posted, err)
+			}
+		}
+	})
+}
+
+func TestInternalCommentIsPrivate(t *testing.T) {
+	t.Parallel()
+	onBoth(t, func(t *testing.T, s *site, c *client) {
+		s.projectType = serviceDesk
+		b, err := c.Fetch(t.Context(), "APP-1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r := b.Records[0]; r.DropPrivate() != 2 || len(r.Report.Comments) != 3 || r.Report.Comments[2].Body != "Five" || r.Notice != "" {
+			t.Errorf("got %+v", r)
+		}
+	})
+}
+
+func TestOnlyARestrictedIssueIsMissing(t *testing.T) {
+	t.Parallel()
+	onBoth(t, func(t *testing.T, s *site, c *client) {
+		s.restricted = []int{1}
+		if _, err := c.Fetch(t.Context(), "APP-1"); !errors.Is(err, store.ErrNotFound) {
+			t.Errorf("a restricted issue: %v", err)
+		}
+		c.config.Token = "revoked"
+		c.signIn(s.cloud)
+		if _, err := c.Fetch(t.Context(), "APP-2"); err == nil || errors.Is(err, store.ErrNotFound) {
+			t.Errorf("a revoked token: %v", err)
 		}
 	})
 }

@@ -25,24 +25,26 @@ type comment struct {
 	Visibility json.RawMessage `json:"visibility"`
 	// A service desk marks its internal notes with JSDPublic in the cloud, and with a property on a server.
 	JSDPublic  json.RawMessage `json:"jsdPublic"`
-	Properties []struct {
-		Key   string          `json:"key"`
-		Value json.RawMessage `json:"value"`
-	} `json:"properties"`
+	Properties []property      `json:"properties"`
 }
 
-func (c *comment) addTo(rec *record.Record) {
+type property struct {
+	Key   string          `json:"key"`
+	Value json.RawMessage `json:"value"`
+}
+
+func (c *comment) addTo(rec *record.Record, private bool) {
 	rec.AddComment(store.Comment{
 		Author:  cmp.Or(c.Author.DisplayName, c.Author.Name),
 		Created: rec.Date(c.Created),
 		Body:    text(rec, "comment.body", c.Body),
-	}, c.isPrivate())
+	}, private)
 }
 
 // isPrivate takes "true" for true, as the service desk does.
 func (c *comment) isPrivate() bool {
 	for _, property := range c.Properties {
-		if property.Key == "sd.public.comment" && bytes.Contains(property.Value, []byte("true")) {
+		if property.Key == visibilityProperty && bytes.Contains(property.Value, []byte("true")) {
 			return true
 		}
 	}

@@ -24,11 +24,13 @@ const (
 	testToken  = "token0123456789"
 	testUser   = "bot@example.com"
 	movedIssue = "APP-99"
+	// resultWindow is how far Data Center pages by offset.
+	resultWindow = 10_000
 )
 
 type object = map[string]any
 
-var testJQL = regexp.MustCompile(`^project = "APP" (?:AND updated >= (\d+) )?ORDER BY (key ASC|updated DESC)$`)
+var testJQL = regexp.MustCompile(`^project = "APP" (?:AND updated >= (\d+) )?(?:AND key > "APP-(\d+)" )?ORDER BY (key ASC|updated DESC)$`)
 
 func day(n int) time.Time { return time.Date(2024, time.March, n, 12, 0, 30, 0, time.UTC) }
 
@@ -41,8 +43,12 @@ type site struct {
 	sync.Mutex
 	cloud    bool
 	pageSize int
-	updated  map[int]time.Time
-	posted   []string
+	// projectType is left out of replies if it is empty.
+	projectType string
+	// moved are the numbers of issues that are now in another project, and restricted of those that the token may not see.
+	moved, restricted []int
+	updated           map[int]time.Time
+	posted            []string
 	// before sees each request first, and reports whether it has answered.
 	before func(http.ResponseWriter, *http.Request) bool
 }
@@ -51,7 +57,7 @@ func onBoth(t *testing.T, test func(*testing.T, *site, *client)) {
 	t.Helper()
 	for name, user := range map[string]string{"Cloud": testUser, "DataCenter": ""} {
 		t.Run(name, func(t *testing.T) {
-			s := &site{cloud: user != "", pageSize: 3, updated: make(map[int]time.Time)}
+			s := &site{cloud: user != "", pageSize: 3, projectType: "software", updated: make(map[int]time.Time)}
 			for n := range 8 {
 				s.updated[n+1] = day(2)
 			}
@@ -91,12 +97,23 @@ func (s *site) answer(r *http.Request) (int, object) {
 	startAt, _ := strconv.Atoi(r.URL.Query().Get("startAt"))
 	comments := []object{
 		{"id": "1", "body": "One"}, {"id": "2", "body": "Two"}, {"id": "3", "body": "Role", "visibility": object{"type": "role"}},
-		{"id": "4", "body": "Note", "properties": []object{{"key": "sd.public.comment", "value": object{"internal": true}}}},
-		{"id": "5", "body": "Five"},
+		{"id": "4", "body": "Note"}, {"id": "5", "body": "Five"},
+	}
+	if r.URL.Query().Get("expand") == "properties" {
+		comments[3]["properties"] = []object{{"key": "sd.public.comment", "value": object{"internal": true}}}
+	}
+	embedded, project := comments[:1], object{"key": "APP"}
+	if s.projectType == serviceDesk {
+		embedded = comments
+	}
+	if s.projectType != "" {
+		project["projectTypeKey"] = s.projectType
 	}
 	switch {
 	case path == "/serverInfo" && (s.cloud || signedIn):
 		return 200, object{"deploymentType": kind}
+	case !signedIn && s.cloud && path != "/myself": // Cloud takes a wrong token for a visitor.
+		return 404, nil
 	case !signedIn:
 		return 401, nil
 	case path == "/myself", path == "/project/APP":
@@ -105,7 +122,9 @@ func (s *site) answer(r *http.Request) (int, object) {
 		return s.search(r.URL.Query(), startAt)
 	case key == movedIssue:
 		return 200, object{"key": "OPS-1", "fields": object{"summary": "Moved"}}
-	case s.updated[n].IsZero():
+	case slices.Contains(s.restricted, n) && !s.cloud:
+		return 403, object{"errorMessages": []string{"You do not have the permission to see the specified issue."}}
+	case s.updated[n].IsZero(), slices.Contains(s.restricted, n):
 		return 404, nil
 	case r.Method == http.MethodPost:
 		body, _ := io.ReadAll(r.Body)
@@ -116,7 +135,7 @@ func (s *site) answer(r *http.Request) (int, object) {
 	}
 	return 200, object{"key": key, "fields": object{
 		"summary": "Crash", "security": object{"name": "Staff"}, "created": stamp(day(1)), "updated": stamp(s.updated[n]),
-		"comment": object{"total": len(comments), "comments": comments[:1]},
+		"comment": object{"total": len(comments), "comments": embedded}, "project": project,
 	}}
 }
 
@@ -130,10 +149,18 @@ func (s *site) search(query url.Values, startAt int) (int, object) {
 		return 400, nil
 	}
 	from, _ := strconv.ParseInt(jql[1], 10, 64)
-	after, _ := strconv.Atoi(query.Get("nextPageToken"))
+	after, _ := strconv.Atoi(cmp.Or(jql[2], query.Get("nextPageToken")))
+	switch {
+	case !s.cloud && startAt+s.pageSize > resultWindow:
+		return 500, object{"message": "Search limit exceeded."}
+	case jql[2] != "" && slices.Contains(s.moved, after):
+		return 200, object{"issues": []object{}, "total": 0}
+	case jql[2] != "" && s.updated[after].IsZero():
+		return 400, object{"errorMessages": []string{"An issue with key 'APP-" + jql[2] + "' does not exist for field 'key'."}}
+	}
 	numbers := slices.Sorted(maps.Keys(s.updated))
 	numbers = slices.DeleteFunc(numbers, func(n int) bool { return n <= after || s.updated[n].UnixMilli() < from })
-	if jql[2] == "updated DESC" {
+	if jql[3] == "updated DESC" {
 		slices.SortFunc(numbers, func(a, b int) int { return cmp.Or(s.updated[b].Compare(s.updated[a]), a-b) })
 	}
 	issues := []object{}

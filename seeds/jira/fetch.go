@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -15,25 +16,33 @@ import (
 )
 
 // fieldNames are the members of fields.
-const fieldNames = "summary,description,status,resolution,security,components,versions,fixVersions,labels,created,updated,comment,issuelinks"
+const fieldNames = "project,summary,description,status,resolution,security,components,versions,fixVersions,labels,created,updated,comment,issuelinks"
 
 func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
 	found, err := c.find(ctx, id, fieldNames)
 	if err != nil {
 		return remote.Bug{}, err
 	}
-	// On Data Center only the listing of comments has the property that marks an internal note.
-	if thread := &found.Fields.Comment; len(thread.Comments) < thread.Total || !c.cloud && len(thread.Comments) > 0 {
-		if thread.Comments, err = c.thread(ctx, found.Key); err != nil {
-			return remote.Bug{}, err
+	if thread := &found.Fields.Comment; c.needsListing(found) {
+		thread.Comments, err = c.thread(ctx, found.Key)
+		if err != nil {
+			return remote.Bug{}, remote.PartFailed(err, func() error { _, err := c.find(ctx, id, "summary"); return err })
 		}
-		thread.Total = len(thread.Comments)
+		thread.Total, thread.listed = len(thread.Comments), true
 	}
 	rec := record.Record{Source: source}
 	rec.Report.Key, rec.Report.URL = store.Key{Tracker: c.Tracker(), ID: found.Key}, c.page(found.Key)
 	found.Fields.fill(&rec)
 	rec.LeaveOut(found.fault)
 	return remote.Bug{ID: found.Key, Updated: rec.Report.Updated, Records: []record.Record{rec}}, nil
+}
+
+// needsListing reports whether the comments that came with an issue may be incomplete, or lack
+// the property that marks an internal one. Only the listing of comments has that.
+func (c *client) needsListing(found *foundIssue) bool {
+	thread := found.Fields.Comment
+	return found.fault != nil || thread.Comments == nil || len(thread.Comments) < thread.Total ||
+		len(thread.Comments) > 0 && (!c.cloud || found.Fields.Project.mayHaveCustomers())
 }
 
 type foundIssue struct {
@@ -50,18 +59,21 @@ func (c *client) find(ctx context.Context, id, fields string) (*foundIssue, erro
 		return nil, missing
 	}
 	if err := c.connect(ctx); err != nil {
-		return nil, err
+		return nil, remote.NotMissing("the site cannot be read", err)
 	}
 	body, err := get[json.RawMessage](ctx, c, "/issue/"+key, url.Values{"fields": {fields}})
-	if err != nil {
-		return nil, err
+	if err != nil && c.cloud {
+		return nil, remote.ConfirmMissing(ctx, c, err)
+	}
+	if err != nil { // Data Center refuses a restricted issue: a visitor with 401, and an account with 403.
+		return nil, remote.ConfirmMissing(ctx, c, err, http.StatusUnauthorized, http.StatusForbidden)
 	}
 	is, fault := record.Decode[issue](&record.Object{Data: body})
 	switch {
 	case is.Fields == nil || is.Key == "":
 		return nil, cmp.Or(fault, c.strange())
 	case !c.owns(is.Key):
-		return nil, missing
+		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
 	return &foundIssue{is, fault}, nil
 }

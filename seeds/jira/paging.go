@@ -2,12 +2,15 @@ package jira
 
 import "errors"
 
+// maxStalls is how many pages in a row may bring a list no further.
+const maxStalls = 20
+
 var errStalled = errors.New("a list from Jira does not come to its end: try again later")
 
 // byOffset returns the items of a list that is paged with startAt. Each page starts with
 // the last item of the one before, which shows whether a deletion has shifted the list.
 func byOffset[T any](page func(startAt int) (items []T, total int, err error), idOf func(T) string) ([]T, error) {
-	const maxStalls, stepBack = 20, 50
+	const stepBack = 50
 	var all []T
 	seen := make(map[string]bool)
 	for startAt, overlaps, stalls := 0, false, 0; stalls < maxStalls; {

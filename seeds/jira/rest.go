@@ -40,6 +40,7 @@ type issue struct {
 }
 
 type fields struct {
+	Project     project         `json:"project"`
 	Summary     *string         `json:"summary"`
 	Description json.RawMessage `json:"description"`
 	Status      named           `json:"status"`
@@ -54,6 +55,8 @@ type fields struct {
 	Comment     struct {
 		Comments []comment `json:"comments"`
 		Total    int       `json:"total"`
+		// listed is set if the comments came with their properties.
+		listed bool
 	} `json:"comment"`
 	IssueLinks []struct {
 		Type struct {
@@ -114,7 +117,11 @@ func (f *fields) fill(rec *record.Record) {
 	r.Created, r.Updated = rec.Date(f.Created), rec.Date(f.Updated)
 	rec.Private = isSet(f.Security)
 	for _, c := range f.Comment.Comments {
-		c.addTo(rec)
+		unmarked := f.Project.Type == serviceDesk && !f.Comment.listed && c.JSDPublic == nil && c.Properties == nil
+		c.addTo(rec, unmarked || c.isPrivate())
+		if unmarked {
+			rec.Notify(unmarkedNotice(r.ID))
+		}
 	}
 	if held := len(f.Comment.Comments); held < f.Comment.Total {
 		rec.Notify(fmt.Sprintf("the export holds only %d of the %d comments of %s", held, f.Comment.Total, r.ID))

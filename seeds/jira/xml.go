@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
@@ -50,6 +51,7 @@ type item struct {
 		Outward itemLinks `xml:"outwardlinks"`
 		Inward  itemLinks `xml:"inwardlinks"`
 	} `xml:"issuelinks>issuelinktype"`
+	CustomFields []customField `xml:"customfields>customfield"`
 }
 
 type itemComment struct {
@@ -109,9 +111,13 @@ func (it *item) record() record.Record {
 		rec.Report.Resolution = string(it.Resolution.Name)
 	}
 	rec.Report.DuplicateOf = original(rec.Report.Status, rec.Report.Resolution, it.links())
+	unmarked := len(it.Comments) > 0 && slices.ContainsFunc(it.CustomFields, customField.isRequestType)
+	if unmarked {
+		rec.Notify(unmarkedNotice(key))
+	}
 	for _, c := range it.Comments {
 		comment := store.Comment{Author: c.Author, Created: rec.Date(c.Created), Body: c.Body.text()}
-		rec.AddComment(comment, cmp.Or(c.Level, c.GroupLevel, c.RoleLevel) != "")
+		rec.AddComment(comment, unmarked || cmp.Or(c.Level, c.GroupLevel, c.RoleLevel) != "")
 	}
 	rec.Fragment = rec.Report.Title == "" && rec.Report.Body == ""
 	return rec
