@@ -41,10 +41,15 @@ func PartFailed(err error, find func() error) error {
 // NotMissing wraps an error in what failed, so that it no longer passes for a bug that is gone.
 func NotMissing(what string, err error) error {
 	if errors.Is(err, store.ErrNotFound) {
-		return errors.New(what + ": " + err.Error())
+		err = notMissing{err}
 	}
 	return fmt.Errorf("%s: %w", what, err)
 }
+
+// notMissing hides an error from errors.Is, and still shows a tracker's refusal to errors.As.
+type notMissing struct{ error }
+
+func (e notMissing) As(target any) bool { return errors.As(e.error, target) }
 
 // IsRefusal reports whether a tracker refused with one of the statuses, and not for a rate limit.
 func IsRefusal(err error, statuses ...int) bool {

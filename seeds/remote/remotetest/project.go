@@ -48,6 +48,7 @@ func NewProject(t *testing.T, issues ...Issue) *Project {
 	mux.HandleFunc("GET "+base, p.list)
 	mux.Handle("GET "+base+"/{id}", p.withIssue(func(w http.ResponseWriter, _ *http.Request, is *Issue) { Reply(w, p.render(is), "") }))
 	mux.Handle("GET "+base+"/{id}/notes", p.withIssue(listNotes))
+	mux.Handle("GET "+base+"/{id}/resource_state_events", p.withIssue(listStateEvents))
 	mux.Handle("POST "+base+"/{id}/notes", p.withIssue(p.addNote))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
@@ -159,6 +160,15 @@ func listNotes(w http.ResponseWriter, _ *http.Request, is *Issue) {
 		notes = append(notes, Object{"body": text, "internal": i >= len(is.Notes), "author": Object{"username": "maintainer"}})
 	}
 	Reply(w, notes, "")
+}
+
+// listStateEvents says that a person closed a closed issue.
+func listStateEvents(w http.ResponseWriter, _ *http.Request, is *Issue) {
+	events := []Object{}
+	if is.Closed {
+		events = append(events, Object{"state": "closed", "created_at": is.Updated, "source_commit": nil, "source_merge_request_id": nil})
+	}
+	Reply(w, events, "")
 }
 
 func (p *Project) addNote(w http.ResponseWriter, r *http.Request, is *Issue) {

@@ -230,7 +230,8 @@ func (s Suite) notMissing(t *testing.T) {
 			return true
 		}
 		_, err := client.Fetch(t.Context(), "1")
-		if err == nil || errors.Is(err, store.ErrNotFound) || remote.LimitedUntil(err).IsZero() == (status == 429) {
+		refusal, ok := errors.AsType[*remote.StatusError](err)
+		if !ok || errors.Is(err, store.ErrNotFound) || refusal.Until.IsZero() == (status == 429) {
 			t.Errorf("%d: got %v", status, err)
 		}
 	}
