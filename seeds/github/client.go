@@ -20,6 +20,7 @@ var repositoryName = regexp.MustCompile(`^[\w-]+/[\w.-]*[\w-][\w.-]*$`)
 type client struct {
 	api                 *remote.API
 	repository, tracker string
+	hasToken            bool
 }
 
 // NewClient returns the client of a repository, OWNER/NAME, on github.com or GitHub
@@ -34,6 +35,7 @@ func NewClient(config remote.Config) (remote.Client, error) {
 	site, api := addresses(config.URL)
 	return &client{
 		repository: config.Project,
+		hasToken:   config.Token != "",
 		tracker:    record.TrackerOf(site.String() + "/" + config.Project + "/issues/1"),
 		api: remote.NewAPI(api, func(r *http.Request) {
 			if config.Token != "" {
@@ -93,19 +95,28 @@ func (c *client) load(ctx context.Context, is remote.Members) (remote.Bug, error
 	if isPull(is) {
 		return remote.Bug{}, c.missing(id)
 	}
-	if err := c.addParts(ctx, is); err != nil {
+	notice, err := c.addParts(ctx, is)
+	if err != nil {
 		return remote.Bug{}, remote.PartFailed(err, func() error { _, err := c.issue(ctx, id); return err })
 	}
-	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{readIssue(is.Object())}}, nil
+	rec := readIssue(is.Object())
+	rec.Notify(notice)
+	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{rec}}, nil
 }
 
-func (c *client) addParts(ctx context.Context, is remote.Members) error {
-	if is.Text("comments") == "0" {
-		return nil
+// addParts adds an issue's comments and, if it is closed, how it was.
+func (c *client) addParts(ctx context.Context, is remote.Members) (notice string, err error) {
+	if is.Text("comments") != "0" {
+		thread, err := remote.Thread[comment](ctx, c.api, c.url("/issues/"+is.Text("number")+"/comments", url.Values{"per_page": {"100"}}))
+		if err != nil {
+			return "", err
+		}
+		is.SetList("comments", thread)
 	}
-	thread, err := remote.Thread[comment](ctx, c.api, c.url("/issues/"+is.Text("number")+"/comments", url.Values{"per_page": {"100"}}))
-	is.SetList("comments", thread)
-	return err
+	if is.Text("state") != "closed" {
+		return "", nil
+	}
+	return c.addClosing(ctx, is)
 }
 
 func (c *client) missing(id string) error {

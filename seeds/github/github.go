@@ -34,10 +34,13 @@ type page struct {
 	isPull                   bool
 }
 
+// webForm turns an address in the API into one on the site.
+func webForm(address string) string { return apiAddress.ReplaceAllString(address, "$1$2$3/") }
+
 // pageOf reads the first of the addresses, on the web or in the API, that is an issue's or a pull request's.
 func pageOf(addresses ...string) page {
 	for _, address := range addresses {
-		if parts := webAddress.FindStringSubmatch(apiAddress.ReplaceAllString(address, "$1$2$3/")); parts != nil {
+		if parts := webAddress.FindStringSubmatch(webForm(address)); parts != nil {
 			return page{site: parts[1], repository: parts[2], isPull: strings.HasPrefix(parts[3], "pull"), number: parts[4]}
 		}
 	}

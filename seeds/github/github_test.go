@@ -41,7 +41,7 @@ func TestFates(t *testing.T) {
 		{`{"number":2,"title":5}`, `rejected: the field "title" cannot be a JSON number`},
 		{`{"number":2,"title":"a","createdAt":"soon"}`, `notice: "soon" is not a date, so it is left out`},
 		{`{"number":2,"title":"a","state":"OPEN","comments":[{"body":"Duplicate of #1"}]}`, `/2`},
-		{`{"number":2,"title":"a","state":"CLOSED","comments":[{"body":"Duplicate of https://example.com/c/d/issues/1"}]}`, `/2`},
+		{`{"number":2,"title":"a","state":"CLOSED","comments":[{"body":"Duplicate of https://example.com/c/d/issues/1"}]}`, `/2 https://example.com/c/d/issues/1`},
 		{`{"number":2,"title":"a","html_url":"","pull_request":{}}`, `pull request`},
 		{`{"number":2,"title":"a","url":"https://example.com/a/b/pull/2"}`, `pull request`},
 		{`{"body":"a","issue_url":"https://api.example.com/repos/a/b/issues/2"}`, `fragment of example.com~a~b/2`},

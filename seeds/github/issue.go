@@ -5,20 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/record"
-	"github.com/seenit-kb/seenit/store"
 )
 
-var (
-	errNoText = errors.New("the issue has neither title nor body: ask for them, as in gh issue list --json number,url,title,body")
-	// duplicateMark is the comment by which GitHub lets an issue be marked as a duplicate.
-	duplicateMark = regexp.MustCompile(`(?i)^\s*duplicate of (?:#(\d+)\b|(https?://\S+\d))`)
-)
+var errNoText = errors.New("the issue has neither title nor body: ask for them, as in gh issue list --json number,url,title,body")
 
 func isRESTIssue(o *record.Object) bool {
 	return o.Has("number", "title") && !o.Has("open_issues") && o.HasAny("html_url", "repository_url", "comments_url")
@@ -45,6 +38,7 @@ func isCLIIssue(o *record.Object) bool {
 
 // issue has the fields of the REST API, in snake case, and those of gh, in camel case.
 type issue struct {
+	closing
 	Number          record.ID       `json:"number"`
 	URL             string          `json:"url"`
 	HTMLURL         string          `json:"html_url"`
@@ -81,10 +75,12 @@ func readIssue(o *record.Object) record.Record {
 			r.Labels = append(r.Labels, string(l))
 		}
 	}
-	for _, c := range list[comment](&rec, "comments", is.Comments) {
+	thread := list[comment](&rec, "comments", is.Comments)
+	for _, c := range thread {
 		c.addTo(&rec)
 	}
-	r.DuplicateOf = original(r)
+	is.conclude(&rec)
+	is.noticeCut(&rec, len(thread))
 	rec.Fragment = r.Title == "" && r.Body == ""
 	switch {
 	case err != nil && (rec.Fragment || r.ID == ""):
@@ -95,25 +91,24 @@ func readIssue(o *record.Object) record.Record {
 	return rec
 }
 
-// original returns the issue of the same repository that a closed one was last marked a duplicate of.
-func original(r *store.Report) string {
-	if !strings.EqualFold(r.Status, "closed") {
-		return ""
+// noticeCut gives notice of a thread that the export holds only the start of.
+func (is *issue) noticeCut(rec *record.Record, held int) {
+	const listLimit = 100
+	var connection struct {
+		TotalCount int
+		PageInfo   struct{ HasNextPage bool }
 	}
-	for _, c := range slices.Backward(r.Comments) {
-		mark := duplicateMark.FindStringSubmatch(c.Body)
-		if mark == nil {
-			continue
-		}
-		id := mark[1]
-		if linked := pageOf(mark[2]).report(); linked.Tracker == r.Tracker {
-			id = cmp.Or(id, linked.ID)
-		}
-		if id != r.ID {
-			return id
-		}
+	var cut string
+	switch {
+	case json.Unmarshal(is.Comments, &connection) == nil && (connection.TotalCount > held || connection.PageInfo.HasNextPage):
+		cut = fmt.Sprintf("the export holds only %d of the comments of issue %s", held, rec.Report.ID)
+	case held == listLimit && is.HTMLURL == "" && connection.TotalCount == 0:
+		cut = fmt.Sprintf("issue %s may have more than these %d comments, at which gh issue list cuts a thread", rec.Report.ID, held)
+	default:
+		return
 	}
-	return ""
+	cut += fmt.Sprintf(": import the output of gh api --paginate repos/%s/issues/%s/comments too", cmp.Or(rec.Report.Project, "OWNER/NAME"), rec.Report.ID)
+	rec.Notice = strings.TrimPrefix(rec.Notice+"; "+cut, "; ")
 }
 
 // list reads a list, which GraphQL puts under "nodes". REST gives only a count in place of the comments.
