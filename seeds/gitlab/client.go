@@ -19,6 +19,7 @@ var projectPath = regexp.MustCompile(`^\.?\w[\w.-]*(?:/\.?\w[\w.-]*)+$`)
 type client struct {
 	api              *remote.API
 	project, tracker string
+	hasToken         bool
 }
 
 // NewClient returns the client of a project, GROUP/NAME with any subgroups between.
@@ -31,8 +32,9 @@ func NewClient(config remote.Config) (remote.Client, error) {
 		return nil, fmt.Errorf("%w token: give an access token alone, such as glpat-…, without spaces", store.ErrInvalid)
 	}
 	return &client{
-		project: config.Project,
-		tracker: record.TrackerOf(config.URL.String() + "/" + config.Project + "/-/issues/1"),
+		project:  config.Project,
+		hasToken: config.Token != "",
+		tracker:  record.TrackerOf(config.URL.String() + "/" + config.Project + "/-/issues/1"),
 		api: remote.NewAPI(config.URL.JoinPath("api/v4"), func(r *http.Request) {
 			if config.Token != "" {
 				r.Header.Set("Private-Token", config.Token)
@@ -80,20 +82,31 @@ func (c *client) owns(is remote.Members) bool {
 
 func (c *client) load(ctx context.Context, is remote.Members) (remote.Bug, error) {
 	id := is.Text("iid")
-	if err := c.addParts(ctx, is); err != nil {
+	notice, err := c.addParts(ctx, is)
+	if err != nil {
 		return remote.Bug{}, remote.PartFailed(err, func() error { _, err := c.issue(ctx, id); return err })
 	}
-	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{readIssue(is.Object())}}, nil
+	rec := readIssue(is.Object())
+	rec.Notify(notice)
+	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{rec}}, nil
 }
 
-func (c *client) addParts(ctx context.Context, is remote.Members) error {
-	if is.Text("user_notes_count") == "0" {
-		return nil
+// addParts adds an issue's notes and, if it is closed, how it was.
+func (c *client) addParts(ctx context.Context, is remote.Members) (notice string, err error) {
+	closed := is.Text("state") == "closed"
+	// The count leaves out GitLab's own notes, which say where a closed issue went.
+	if is.Text("user_notes_count") != "0" || closed && c.hasToken {
+		query := url.Values{"order_by": {"created_at"}, "sort": {"asc"}, "per_page": {"100"}}
+		thread, err := remote.Thread[note](ctx, c.api, c.url("/"+is.Text("iid")+"/notes", query))
+		if err != nil {
+			return "", err
+		}
+		is.SetList("notes", thread)
 	}
-	query := url.Values{"order_by": {"created_at"}, "sort": {"asc"}, "per_page": {"100"}}
-	thread, err := remote.Thread[note](ctx, c.api, c.url("/"+is.Text("iid")+"/notes", query))
-	is.SetList("notes", thread)
-	return err
+	if !closed || is.Text("moved_to_id") != "" {
+		return "", nil
+	}
+	return c.addClosing(ctx, is)
 }
 
 func (c *client) issue(ctx context.Context, id string) (remote.Members, error) {

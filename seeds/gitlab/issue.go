@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	issuePage  = regexp.MustCompile(`^https?://[^/]+/(.+?)(?:/-)?/(?:issues|work_items)/(?:incident/)?\d+$`)
+	issuePage  = regexp.MustCompile(`^(https?://[^/]+)/(.+?)(?:/-)?/(?:issues|work_items)/(?:incident/)?\d+$`)
 	issueInAPI = regexp.MustCompile(`/projects/([^/]+)/issues/(\d+)$`)
 	// A milestone may as well be a sprint, which no one can upgrade to.
 	versionNumber = regexp.MustCompile(`\d\.\d|^[vV]\d`)
@@ -34,13 +34,15 @@ type issue struct {
 	Milestone name       `json:"milestone"`
 
 	// In REST only.
-	WebURL string `json:"web_url"`
-	Labels []name `json:"labels"`
-	Links  struct {
+	WebURL    string `json:"web_url"`
+	Labels    []name `json:"labels"`
+	MovedToID name   `json:"moved_to_id"`
+	Links     struct {
+		Self     string `json:"self"`
 		Original string `json:"closed_as_duplicate_of"`
 	} `json:"_links"`
 
-	// In a project export only.
+	// In a project export, and as the client adds them.
 	StateID    name `json:"state_id"`
 	LabelLinks []struct {
 		Label name `json:"label"`
@@ -81,10 +83,11 @@ func readIssue(o *record.Object) record.Record {
 	}
 	r.Report.Created, r.Report.Updated = r.Date(is.Created), r.Date(is.Updated)
 	if m := issuePage.FindStringSubmatch(is.WebURL); m != nil {
-		r.Report.Project = m[1]
+		r.Report.Project = m[2]
 	}
+	at := is.place()
 	for _, n := range is.thread() {
-		n.addTo(&r)
+		n.addTo(&r, at)
 	}
 	is.conclude(&r.Report)
 	return r
@@ -117,22 +120,31 @@ func (is *issue) labels() []string {
 
 // conclude says how the issue ended. GitLab keeps the duplicate link of an issue that was reopened.
 func (is *issue) conclude(report *store.Report) {
-	if report.Status != "closed" && report.Status != "" {
-		report.Resolution, report.DuplicateOf = "", ""
-		return
-	}
-	if m := issueInAPI.FindStringSubmatch(is.Links.Original); m != nil {
-		markDuplicate(report, m[2], m[1] == string(is.ProjectID))
+	original := issueInAPI.FindStringSubmatch(is.Links.Original)
+	switch {
+	case report.Status != "closed" && report.Status != "":
+		ending{}.set(report)
+	case is.MovedToID != "":
+		ending{resolution: moved, movedTo: report.MovedTo}.set(report)
+	case original == nil || report.FixedBy != nil:
+	case original[1] == string(is.ProjectID):
+		ending{resolution: duplicate, original: original[2]}.set(report)
+	case report.Resolution != duplicate: // Only a note gives another project's path.
+		ending{resolution: duplicate}.set(report)
 	}
 	if report.Status == "closed" && report.Resolution == "" && versionNumber.MatchString(string(is.Milestone)) {
 		report.FixedIn = []string{string(is.Milestone)}
 	}
 }
 
-// markDuplicate links only within a project, since each numbers its issues from 1.
-func markDuplicate(report *store.Report, original string, sameProject bool) {
-	report.Resolution, report.DuplicateOf = "duplicate", ""
-	if sameProject {
-		report.DuplicateOf = original
+const duplicate, moved = "duplicate", "moved"
+
+// ending is one way in which an issue was closed. Each replaces the one before, and a reopening is the zero value.
+type ending struct{ resolution, original, movedTo, fix string }
+
+func (e ending) set(report *store.Report) {
+	report.Resolution, report.DuplicateOf, report.MovedTo, report.FixedBy = e.resolution, e.original, e.movedTo, nil
+	if e.fix != "" {
+		report.FixedBy = []string{e.fix}
 	}
 }

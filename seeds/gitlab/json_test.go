@@ -32,7 +32,7 @@ func FuzzJSON(f *testing.F) {
 func examples(tb testing.TB) []example {
 	tb.Helper()
 	key := store.Key{ID: "41"}
-	duplicate := func(state, project string) string {
+	duplicateIn := func(state, project string) string {
 		return `{"iid": 41, "project_id": 4, "title": "a", "state": "` + state + `", "milestone": {"title": "1.2"},
 			"_links": {"closed_as_duplicate_of": "https://git.example.com/api/v4/projects/` + project + `/issues/7"}}`
 	}
@@ -48,9 +48,19 @@ func examples(tb testing.TB) []example {
 			Key: key, Title: "Checkout crashes", Status: "closed", Labels: []string{"crash"}, Created: day(1),
 			Comments: []store.Comment{{Author: "Reporter", Created: day(4), Body: "Not the same bug."}, {Created: day(7), Body: "closed via commit 0a1b2c3d"}},
 		}}},
-		{"duplicate", duplicate("closed", "4"), result{Report: store.Report{Key: key, Title: "a", Status: "closed", Resolution: "duplicate", DuplicateOf: "7"}}},
-		{"duplicate across projects", duplicate("closed", "5"), result{Report: store.Report{Key: key, Title: "a", Status: "closed", Resolution: "duplicate"}}},
-		{"reopened duplicate", duplicate("opened", "4"), result{Report: store.Report{Key: key, Title: "a", Status: "opened"}}},
+		{"duplicate", duplicateIn("closed", "4"), result{Report: store.Report{Key: key, Title: "a", Status: "closed", Resolution: "duplicate", DuplicateOf: "7"}}},
+		{"duplicate across projects", duplicateIn("closed", "5"), result{Report: store.Report{Key: key, Title: "a", Status: "closed", Resolution: "duplicate"}}},
+		{
+			"moved", `{"iid": 41, "title": "a", "state": "closed", "milestone": {"title": "1.2"}, "moved_to_id": 9007}`,
+			result{Report: store.Report{Key: key, Title: "a", Status: "closed", Resolution: "moved"}},
+		},
+		{
+			"moved in a project export", `{"iid": 41, "title": "a", "state_id": 2, "milestone": {"title": "1.2"}, "notes": [{"note": "moved to team/cart#7", "system": true}]}`,
+			result{Report: store.Report{Key: key, Title: "a", Status: "closed", Resolution: "moved"}},
+		},
+		{"moving note", note(`"body": "moved to team/cart#7", "system": true`), result{Fragment: true, Report: store.Report{Key: key, Resolution: "moved"}}},
+		{"note of arrival", note(`"body": "moved from team/cart#7", "system": true`), result{Skip: "system note"}},
+		{"reopened duplicate", duplicateIn("opened", "4"), result{Report: store.Report{Key: key, Title: "a", Status: "opened"}}},
 		{
 			"confidential with an odd field", `{"labels": 1, "iid": 41, "title": "a", "confidential": true}`,
 			result{Private: true, Notice: `the field "labels" cannot be a JSON number, so it is left out`, Report: store.Report{Key: key, Title: "a"}},

@@ -15,6 +15,8 @@ import (
 var (
 	duplicateNote = regexp.MustCompile(`(?i)^marked this \w+ as a duplicate of (\S*)#(\d+)`)
 	closingNote   = regexp.MustCompile(`(?i)^(?:status changed to )?closed (?:via|by|with) \S`)
+	closingChange = regexp.MustCompile(`(?:merge request (\S*)!(\d+)|commit (?:(\S+)@)?([0-9a-f]{7,}))\b`)
+	movingNote    = regexp.MustCompile(`(?i)^(?:moved to (\S*)#(\d+)|promoted to epic )`)
 	reopeningNote = regexp.MustCompile(`(?i)^(?:status changed to )?reopened`)
 )
 
@@ -33,18 +35,48 @@ type note struct {
 	System       record.Flag `json:"system"`
 	Internal     record.Flag `json:"internal"`
 	Confidential record.Flag `json:"confidential"`
+
+	// isEvent is set for a note that stands for a state event, and fix if that gives its merge request's URL.
+	isEvent bool
+	fix     string
 }
 
 // addTo adds what people wrote, and of what GitLab wrote only the outcome.
-func (n *note) addTo(r *record.Record) {
+func (n *note) addTo(r *record.Record, at place) {
 	text := cmp.Or(n.Body, n.Note)
-	if !bool(n.System) || closingNote.MatchString(text) {
+	isComment := !bool(n.System)
+	if n.System {
+		e, ends := n.ending(text, at)
+		if ends {
+			e.set(&r.Report)
+		}
+		// Without a URL, only the thread can name the change.
+		isComment = closingNote.MatchString(text) && (!n.isEvent || at.site == "")
+	}
+	if isComment {
 		c := store.Comment{Author: cmp.Or(n.Author.Name, n.Author.Username), Created: r.Date(n.Created), Body: text}
 		r.AddComment(c, bool(n.Internal || n.Confidential))
-	} else if m := duplicateNote.FindStringSubmatch(text); m != nil {
-		markDuplicate(&r.Report, m[2], m[1] == "")
-	} else if reopeningNote.MatchString(text) {
-		r.Report.Resolution, r.Report.DuplicateOf = "", ""
+	}
+}
+
+// ending reads a system note. It links by number only within a project, since each numbers its issues from 1.
+func (n *note) ending(text string, at place) (e ending, ends bool) {
+	original, target, change := duplicateNote.FindStringSubmatch(text), movingNote.FindStringSubmatch(text), closingChange.FindStringSubmatch(text)
+	switch {
+	case original != nil && original[1] == "":
+		return ending{resolution: duplicate, original: original[2]}, true
+	case original != nil:
+		return ending{resolution: duplicate, original: at.url(original[1], "issues", original[2])}, true
+	case target != nil && target[2] == "":
+		return ending{resolution: moved}, true
+	case target != nil:
+		return ending{resolution: moved, movedTo: at.url(target[1], "issues", target[2])}, true
+	case change == nil || !closingNote.MatchString(text):
+		return ending{}, reopeningNote.MatchString(text)
+	case change[2] != "":
+		return ending{fix: cmp.Or(n.fix, at.url(change[1], "merge_requests", change[2]))}, true
+	default:
+		return ending{fix: at.url(change[3], "commit", change[4])}, true
 	}
 }
 
@@ -54,12 +86,13 @@ type stateEvent struct {
 	Created      dates.Time `json:"created_at"`
 	Commit       string     `json:"source_commit"`
 	MergeRequest struct {
-		IID name `json:"iid"`
+		IID    name   `json:"iid"`
+		WebURL string `json:"web_url"`
 	} `json:"source_merge_request"`
 }
 
 func (e *stateEvent) note() note {
-	n := note{Body: e.State, Created: e.Created, System: true}
+	n := note{Body: e.State, Created: e.Created, System: true, isEvent: true, fix: e.MergeRequest.WebURL}
 	if e.MergeRequest.IID != "" {
 		n.Body += " via merge request !" + string(e.MergeRequest.IID)
 	} else if e.Commit != "" {
@@ -92,7 +125,8 @@ func readNote(o *record.Object) record.Record {
 		return record.Record{Err: errors.New(`the note has no "noteable_iid" to name its issue`)}
 	}
 	r := record.Record{Source: source, Fragment: true, Report: store.Report{Key: store.Key{ID: string(n.IID)}}}
-	if n.addTo(&r); bool(n.System) && len(r.Report.Comments) == 0 && r.Report.Resolution == "" {
+	n.addTo(&r, place{})
+	if bool(n.System) && len(r.Report.Comments) == 0 && r.Report.Resolution == "" {
 		return record.Record{Skip: "system note"}
 	}
 	return r
