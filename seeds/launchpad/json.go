@@ -2,6 +2,7 @@ package launchpad
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
@@ -86,6 +87,9 @@ type message struct {
 	Visible *bool `json:"visible"`
 }
 
+// unmarkedVersion matches the links of the API's versions that lack "visible".
+var unmarkedVersion = regexp.MustCompile(`^https?://[^/]+(?:/api)?/(?:1\.0|beta)/`)
+
 func readMessage(o *record.Object) record.Record {
 	m, err := record.Decode[message](o)
 	if err != nil {
@@ -96,6 +100,10 @@ func readMessage(o *record.Object) record.Record {
 		r.Report.Body, r.Report.Created = m.Content, r.Date(m.Created)
 	} else {
 		m.addTo(&r)
+	}
+	// Once for each thread, at its first comment.
+	if m.Visible == nil && m.Self.last() == "1" && unmarkedVersion.MatchString(string(m.Self)) {
+		r.Notify("this version of the API does not mark hidden comments, so any of bug " + r.Report.ID + " are imported: export from the version devel")
 	}
 	return r
 }

@@ -90,3 +90,13 @@ func TestOtherObjectsAreNotClaimed(t *testing.T) {
 		}
 	}
 }
+
+func TestExportThatCannotMarkHiddenCommentsSaysSo(t *testing.T) {
+	t.Parallel()
+	for version, noticed := range map[string]bool{"1.0": true, "beta": true, "devel": false} {
+		data := `{"content": "a", "owner_link": "", "self_link": "https://api.example.com/` + version + `/shop/+bug/41/comments/1"}`
+		if got, _ := readJSON(t, record.Object{Data: []byte(data)}); (got.Notice != "") != noticed {
+			t.Errorf("%s: got %+v", version, got)
+		}
+	}
+}
