@@ -93,13 +93,10 @@ func (s *Server) returnFromProvider(c echo.Context) error {
 		attempt, _ = url.ParseQuery(cookie.Value) // one that is damaged has no state
 	}
 	setCookie(c, attemptCookie, "", -time.Second)
-	id, err := s.identityFrom(c, attempt)
+	who, err := s.personFrom(c, attempt)
 	var name string
 	if err == nil {
-		name, err = s.Store.AccountFor(c.Request().Context(), id, s.provider.roleFor(id))
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		err = echo.NewHTTPError(http.StatusForbidden, fmt.Sprintf("you have no account here: ask an admin, for whom you are %s", id.Name))
+		name, err = s.accountFor(c, who)
 	}
 	if err != nil {
 		return s.renderSignIn(c, views.SignInPage{Next: attempt.Get("next")}, err)
@@ -107,42 +104,108 @@ func (s *Server) returnFromProvider(c echo.Context) error {
 	return s.startSession(c, name, attempt.Get("next"))
 }
 
-func (s *Server) identityFrom(c echo.Context, attempt url.Values) (id store.Identity, err error) {
+// person is someone whom the provider has signed in.
+type person struct {
+	store.Identity
+	// unread is why UserInfo, which may have had their address, could not be read.
+	unread error
+}
+
+// accountFor lets those with an account in while UserInfo is away. It makes
+// no account then, which would keep a name without the address for good.
+func (s *Server) accountFor(c echo.Context, who person) (string, error) {
+	role := s.provider.roleFor(who.Identity)
+	if who.unread != nil {
+		role = store.Nobody
+	}
+	name, err := s.Store.AccountFor(c.Request().Context(), who.Identity, role)
+	switch {
+	case !errors.Is(err, store.ErrNotFound):
+		return name, err
+	case who.unread != nil:
+		return "", s.providerFailed(c, who.unread)
+	}
+	return "", echo.NewHTTPError(http.StatusForbidden, fmt.Sprintf("you have no account here: ask an admin, for whom you are %s", who.Name))
+}
+
+func (s *Server) personFrom(c echo.Context, attempt url.Values) (who person, err error) {
 	ctx, found, config, err := s.oauth(c)
 	switch {
 	case err != nil:
-		return id, err
+		return who, err
 	case attempt.Get("state") == "" || attempt.Get("state") != c.QueryParam("state"):
-		return id, fmt.Errorf("%w sign-in: it took too long, or was not started in this browser", store.ErrInvalid)
+		return who, fmt.Errorf("%w sign-in: it took too long, or was not started in this browser", store.ErrInvalid)
 	case c.QueryParam("error") != "":
-		return id, echo.NewHTTPError(http.StatusForbidden, fmt.Sprintf("the provider refused the sign-in: %.40q", c.QueryParam("error")))
+		return who, echo.NewHTTPError(http.StatusForbidden, fmt.Sprintf("the provider refused the sign-in: %.40q", c.QueryParam("error")))
 	}
 	grant, err := config.Exchange(ctx, c.QueryParam("code"), oauth2.VerifierOption(attempt.Get("verifier")))
 	if err != nil {
-		return id, s.providerFailed(c, err)
+		return who, s.providerFailed(c, err)
 	}
 	raw, _ := grant.Extra("id_token").(string)
 	token, err := found.Verifier(&oidc.Config{ClientID: config.ClientID}).Verify(ctx, raw)
 	if err == nil && (token.Nonce != attempt.Get("nonce") || token.Subject == "") {
 		err = errors.New("the ID token has the wrong nonce, or no subject")
 	}
-	var claims struct {
-		Email    string      `json:"email"`
-		Verified record.Flag `json:"email_verified"`
-		Username string      `json:"preferred_username"`
-	}
+	var claims profileClaims
 	if err == nil {
 		err = token.Claims(&claims)
 	}
 	if err != nil {
-		return id, s.providerFailed(c, err)
+		return who, s.providerFailed(c, err)
 	}
-	id = store.Identity{Subject: token.Issuer + " " + token.Subject, Name: cmp.Or(claims.Email, claims.Username, token.Subject)}
+	// A provider may keep the claims of the scopes for UserInfo alone (OpenID Connect Core, 5.4).
+	if !claims.hasVerifiedAddress() && found.UserInfoEndpoint() != "" {
+		info, err := userInfo(ctx, found, grant)
+		if err == nil && info.Subject != token.Subject {
+			return who, s.providerFailed(c, errors.New("UserInfo is about another subject than the ID token"))
+		}
+		claims.complete(info)
+		who.unread = err
+	}
+	who.Identity = claims.identity(token.Issuer)
+	return who, nil
+}
+
+// profileClaims are what an ID token or UserInfo says of a person.
+type profileClaims struct {
+	Subject  string      `json:"sub"`
+	Email    string      `json:"email"`
+	Verified record.Flag `json:"email_verified"`
+	Username string      `json:"preferred_username"`
+}
+
+func userInfo(ctx context.Context, found *oidc.Provider, grant *oauth2.Token) (profileClaims, error) {
+	var claims profileClaims
+	info, err := found.UserInfo(ctx, oauth2.StaticTokenSource(grant))
+	if err == nil {
+		err = info.Claims(&claims)
+	}
+	if err != nil { // a provider may quote the token back
+		return profileClaims{}, errors.New("reading UserInfo: " + strings.ReplaceAll(err.Error(), grant.AccessToken, "…"))
+	}
+	return claims, nil
+}
+
+func (p *profileClaims) hasVerifiedAddress() bool {
+	return bool(p.Verified) && strings.Contains(p.Email, "@")
+}
+
+// complete adds what UserInfo knows better. An address and the word that it is verified come only together.
+func (p *profileClaims) complete(info profileClaims) {
+	if p.Email == "" || info.hasVerifiedAddress() {
+		p.Email, p.Verified = info.Email, info.Verified
+	}
+	p.Username = cmp.Or(p.Username, info.Username)
+}
+
+func (p *profileClaims) identity(issuer string) store.Identity {
+	id := store.Identity{Subject: issuer + " " + p.Subject, Name: cmp.Or(p.Email, p.Username, p.Subject), Verified: p.hasVerifiedAddress()}
 	// An address that nobody checked must not pass for its owner's.
-	if id.Verified = bool(claims.Verified) && strings.Contains(claims.Email, "@"); !id.Verified {
+	if !id.Verified {
 		id.Name = strings.ReplaceAll(id.Name, "@", "+at+")
 	}
-	return id, nil
+	return id
 }
 
 func (p *provider) roleFor(id store.Identity) store.Role {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -13,19 +14,19 @@ import (
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
-func TestSingleSignOn(t *testing.T) {
+// singleSignOn starts a provider and a server with an admin, owner@example.org. Its signIn goes to
+// the provider and back, with a change to the named field of whichever address has it.
+func singleSignOn(t *testing.T, domains ...string) (signIn func(user mockoidc.User, tampered string) string) {
 	provider, err := mockoidc.Run()
 	storetest.Must(t, err)
-	defer func() { storetest.Must(t, provider.Shutdown()) }()
+	t.Cleanup(func() { storetest.Must(t, provider.Shutdown()) })
 	s := newServer(t, Config{OIDC: OIDC{
-		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, Role: reader, Domains: []string{"example.com"},
+		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, Role: reader, Domains: domains,
 	}})
 	site := httptest.NewServer(s)
-	defer site.Close()
+	t.Cleanup(site.Close)
 	storetest.Must(t, s.Store.AddAccount(t.Context(), "owner@example.org", admin, ""))
-
-	// signIn goes to the provider and back, with a change to the named field of whichever address has it.
-	signIn := func(user *mockoidc.MockUser, tampered string) string {
+	return func(user mockoidc.User, tampered string) string {
 		provider.QueueUser(user)
 		jar, _ := cookiejar.New(nil)
 		client := http.Client{Jar: jar, CheckRedirect: func(r *http.Request, _ []*http.Request) error {
@@ -45,6 +46,10 @@ func TestSingleSignOn(t *testing.T) {
 		storetest.Must(t, err)
 		return string(body)
 	}
+}
+
+func TestSingleSignOn(t *testing.T) {
+	signIn := singleSignOn(t, "example.com")
 	for _, c := range []struct {
 		subject, email string
 		verified       bool
@@ -63,6 +68,45 @@ func TestSingleSignOn(t *testing.T) {
 	} {
 		if got := signIn(&mockoidc.MockUser{Subject: c.subject, Email: c.email, EmailVerified: c.verified}, c.tampered); !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+// splitUser has claims in UserInfo that differ from the ID token's. Without any, UserInfo fails.
+type splitUser struct {
+	*mockoidc.MockUser
+	info string
+}
+
+func (u splitUser) Userinfo([]string) ([]byte, error) {
+	if u.info == "" {
+		return nil, errors.New("away")
+	}
+	return []byte(u.info), nil
+}
+
+func TestSingleSignOnAsksUserInfo(t *testing.T) {
+	signIn := singleSignOn(t)
+	type token = mockoidc.MockUser
+	const owner, invalid = `"email":"owner@example.org"`, "reply was not valid"
+	for _, c := range []struct {
+		name       string
+		token      token
+		info, want string
+	}{
+		{"another subject", token{Subject: "1"}, `{"sub":"2",` + owner + `,"email_verified":true}`, invalid},
+		{"no subject", token{Subject: "1"}, `{` + owner + `,"email_verified":true}`, invalid},
+		{"only the token says verified", token{Subject: "2", EmailVerified: true}, `{"sub":"2",` + owner + `}`, `{"name":"owner+at+example.org","role":"reader"}`},
+		{"only UserInfo says verified", token{Subject: "3", Email: "a@example.org"}, `{"sub":"3","email_verified":true}`, `"a+at+example.org"`},
+		{"another address is verified", token{Subject: "4", Email: "owner@example.org"}, `{"sub":"4","email":"b@example.org","email_verified":true}`, `"b@example.org"`},
+		{"a name alone", token{Subject: "5"}, `{"sub":"5","preferred_username":"tester"}`, `"tester"`},
+		{"away at the first sign-in", token{Subject: "6"}, "", invalid},
+		{"the address is in UserInfo", token{Subject: "6"}, `{"sub":"6",` + owner + `,"email_verified":"true"}`, `{"name":"owner@example.org","role":"admin"}`},
+		{"away at a later one", token{Subject: "6"}, "", `{"name":"owner@example.org","role":"admin"}`},
+		{"away and not needed", token{Subject: "7", Email: "c@example.org", EmailVerified: true}, "", `"c@example.org"`},
+	} {
+		if got := signIn(splitUser{&c.token, c.info}, ""); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s", c.name, got)
 		}
 	}
 }
