@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -69,10 +70,15 @@ func isDamage(err error) bool {
 	return primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB
 }
 
-// isUnwritable reports whether SQLite may have failed because it could not create or extend a file.
-func isUnwritable(err error) bool {
-	primary, _ := sqliteCode(err)
-	return slices.Contains([]int{sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}, primary)
+// isWritable reports whether a folder takes a file as large as SQLite's side files start out. It leaves none.
+func isWritable(dir string) bool {
+	file, err := os.CreateTemp(dir, ".probe-*")
+	if err != nil {
+		return false
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(make([]byte, 64<<10))
+	return errors.Join(err, file.Close()) == nil
 }
 
 // isReadFailure reports whether SQLite failed on what it read, and not on what it wrote.

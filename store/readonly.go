@@ -37,40 +37,38 @@ func OpenReadOnly(ctx context.Context, dir string) (*ReadOnly, error) {
 	return r, nil
 }
 
+// open reads as SQLite ordinarily does, through side files that readers share with writers.
+// Where there is no room for those, it keeps all others out and does without.
 func (r *ReadOnly) open(ctx context.Context) error {
-	if err := refuseNewer(ctx, r.path); err != nil {
-		return err
+	r.stuck = !isWritable(filepath.Dir(r.path))
+	if !r.stuck || !r.claim(ctx) {
+		if err := refuseNewer(ctx, r.path); err != nil {
+			return err
+		}
+		return r.connect(ctx, "")
 	}
-	logged := exists(r.path + "-wal")
-	err := r.connect(ctx, "")
-	if isUnwritable(err) {
-		r.stuck = true
-		err = r.openAlone(ctx, logged, err)
+	if log, err := os.Stat(r.path + "-wal"); err != nil || log.Size() == 0 {
+		return r.connect(ctx, "&immutable=1")
 	}
-	return err
+	// In exclusive mode SQLite indexes the log in memory, but a file that is open for reading cannot take that lock.
+	noLocks := "unix-none"
+	if runtime.GOOS == "windows" {
+		noLocks = "win32-none"
+	}
+	return r.connect(ctx, "&vfs="+noLocks+"&_pragma=locking_mode(EXCLUSIVE)")
 }
 
-// openAlone reads without the side file that SQLite's readers share with its writers, which takes
-// room. So it keeps all others out. logged says whether there was a log before the first attempt.
-func (r *ReadOnly) openAlone(ctx context.Context, logged bool, cause error) error {
-	if err := errors.Join(r.db.Close(), r.folder.Close()); err != nil {
-		return err
+// claim reports whether nobody else has the database open, and then keeps it so if it can.
+func (r *ReadOnly) claim(ctx context.Context) bool {
+	_ = r.folder.Close() // closing lets go even if it fails
+	alone, err := r.folder.TryLock()
+	if err != nil { // whoever has it open has this file
+		return !exists(r.path + "-shm")
 	}
-	if alone, err := r.folder.TryLock(); err == nil && !alone {
-		return cause
+	if !alone {
+		_, _ = r.folder.TryRLockContext(ctx, lockRetry) // it was shared a moment ago
 	}
-	if log, err := os.Stat(r.path + "-wal"); err == nil && log.Size() > 0 {
-		// In exclusive mode SQLite indexes the log in memory. A file that is open for reading cannot take that lock.
-		noLocks := "unix-none"
-		if runtime.GOOS == "windows" {
-			noLocks = "win32-none"
-		}
-		return r.connect(ctx, "&vfs="+noLocks+"&_pragma=locking_mode(EXCLUSIVE)")
-	}
-	if !logged { // the first attempt may have left them, empty
-		_, _ = os.Remove(r.path+"-wal"), os.Remove(r.path+"-shm")
-	}
-	return r.connect(ctx, "&immutable=1")
+	return alone
 }
 
 func (r *ReadOnly) connect(ctx context.Context, options string) (err error) {
