@@ -146,3 +146,23 @@ func TestMoveThatFailsCopiesNothing(t *testing.T) {
 		}
 	}
 }
+
+// A pattern that was never applied stands in for a rule that an earlier release lacked.
+func TestAnUpgradeRedactsAndRewritesPostgres(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	url, old := storetest.PostgresURL(t, dir), storetest.Open(t, dir)
+	furnish(t, old, "the till said marzipan-77")
+	_, err := old.AddSecretPattern(t.Context(), `marzipan-\d+`)
+	storetest.Must(t, err)
+	storetest.Exec(t, dir, `UPDATE redaction SET rules = 1`)
+	const file = `SELECT pg_relation_filepath('reports')`
+	before := texts(t, "pgx", url, file)
+
+	if left := contents(t, storetest.Open(t, dir)); strings.Contains(left, "marzipan-77") {
+		t.Errorf("the secret is still in %s", left)
+	}
+	if after := texts(t, "pgx", url, file); after[0] == before[0] {
+		t.Errorf("the reports are still in %s", after)
+	}
+}

@@ -25,7 +25,11 @@ type ReadOnly struct {
 
 // OpenReadOnly opens the SQLite database in dir, with what is only in its write-ahead log.
 func OpenReadOnly(ctx context.Context, dir string) (*ReadOnly, error) {
-	r := &ReadOnly{path: filepath.Join(dir, databaseFile)}
+	return openReadOnly(ctx, dir, isWritable(dir))
+}
+
+func openReadOnly(ctx context.Context, dir string, writable bool) (*ReadOnly, error) {
+	r := &ReadOnly{path: filepath.Join(dir, databaseFile), stuck: !writable}
 	if _, err := os.Stat(r.path); err != nil {
 		return nil, fmt.Errorf("there is no database to read: %w", err)
 	}
@@ -40,7 +44,6 @@ func OpenReadOnly(ctx context.Context, dir string) (*ReadOnly, error) {
 // open reads as SQLite ordinarily does, through side files that readers share with writers.
 // Where there is no room for those, it keeps all others out and does without.
 func (r *ReadOnly) open(ctx context.Context) error {
-	r.stuck = !isWritable(filepath.Dir(r.path))
 	if !r.stuck || !r.claim(ctx) {
 		if err := refuseNewer(ctx, r.path); err != nil {
 			return err

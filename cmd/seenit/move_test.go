@@ -19,7 +19,7 @@ func TestMoveAndGoOnWithPostgres(t *testing.T) {
 	_, stop := old.serve()
 	old.run("", "move", database).want(t, 1, "stop it first")
 	stop()
-	old.run("", "move", database).want(t, 0, "accounts         1\n", "reports          1\n", "Moved.")
+	old.run("", "move", database).want(t, 0, "accounts         1\n", "reports          1\n", "Moved.", store.KeyVariable, store.KeyFile)
 	old.run("", "move", database).want(t, 1, "not empty")
 	old.run(tillLog, "match", "--json", database).want(t, 0, `"verdict":"known"`)
 

@@ -1,14 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
@@ -87,4 +90,63 @@ func TestBackupAndRestore(t *testing.T) {
 	fresh.run("", "backup", "--force", backup).want(t, 0, "and weights.txt")
 	_, kept, _ := strings.Cut(strings.TrimSpace(restored.stdout), "kept as ")
 	fresh.run("", "restore", "--force", kept).want(t, 0, "Restored 2 reports")
+}
+
+func TestABackupWithoutItsKeyNamesTheSecretsToEnterAgain(t *testing.T) {
+	t.Parallel()
+	const token = "quince-token-0001"
+	s, fresh, backup := newShell(t), newShell(t), filepath.Join(t.TempDir(), "backup")
+	s.run(tillReport, "import", "-").want(t, 0, "1 added")
+	source := &store.Source{Name: "shop", Token: token, SourceSettings: store.SourceSettings{SourceOptions: store.SourceOptions{Answer: store.AnswerOff}}}
+	opened := storetest.OpenSQLite(t, s.dir)
+	storetest.Must(t, errors.Join(opened.AddSource(t.Context(), source), opened.Close()))
+	keyFile := filepath.Join(s.dir, store.KeyFile)
+	s.run("", "backup", "--force", keyFile).want(t, 1, "is the key")
+	s.run("", "backup", backup).want(t, 0, "sealed", keyFile)
+	key, err := os.ReadFile(keyFile)
+	storetest.Must(t, err)
+	whole, err := os.ReadFile(backup)
+	if err != nil || bytes.Contains(whole, []byte(token)) || bytes.Contains(whole, bytes.TrimSpace(key)) || strings.Contains(s.stored(), token) {
+		t.Errorf("the token or the key is in clear where it must not be, or %v", err)
+	}
+
+	const remedy = "seenit source set shop --token-stdin"
+	fresh.run("", "restore", backup).want(t, 0, "Restored 1 report", remedy)
+	fresh.run(tillLog, "match").want(t, 0, "Known issue")
+	fresh.run("", "check").want(t, 1, "the token of the source shop", remedy)
+	_, stop := fresh.serveLogged()
+	if log := stop(); !strings.Contains(log, remedy) {
+		t.Errorf("the server logged %s", log)
+	}
+
+	var printed bytes.Buffer
+	keyed := fresh.app("", &printed, &printed)
+	keyed.getenv = func(name string) string {
+		return map[string]string{"SEENIT_DATA": fresh.dir, store.KeyVariable: string(key)}[name]
+	}
+	if run(t.Context(), []string{"check"}, keyed) != 0 {
+		t.Errorf("with the key in the variable: %s", &printed)
+	}
+	storetest.Must(t, os.WriteFile(filepath.Join(fresh.dir, store.KeyFile), key, 0o600))
+	fresh.run("", "check").want(t, 0, "No faults")
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+func TestBackupAndExportNameTheSideAtFault(t *testing.T) {
+	t.Parallel()
+	s, folder := newShell(t), t.TempDir()
+	s.run(tillReport, "import", "-").want(t, 0, "1 added")
+	astray := filepath.Join(folder, "missing", "backup")
+	s.run("", "backup", astray).want(t, 1, "write "+astray)
+	var stderr bytes.Buffer
+	if status := run(t.Context(), []string{"export"}, s.app("", fullDisk{}, &stderr)); status != 1 || !strings.Contains(stderr.String(), "write the export: the disk is full") {
+		t.Errorf("got status %d and %s", status, &stderr)
+	}
+	path := filepath.Join(s.dir, "seenit.db")
+	storetest.Must(t, os.Truncate(path, 10_000))
+	s.run("", "backup", filepath.Join(folder, "backup")).want(t, 1, "seenit: read "+path, "damaged")
+	s.run("", "export").want(t, 1, "read "+path, "damaged")
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -219,4 +220,37 @@ func TestPatternsAreListedAndRemoved(t *testing.T) {
 	s.run("", "redact", "remove", "2").want(t, 1, "pattern 2 was not found")
 	s.run(tillLog, "match").want(t, 0, "drawer jammed after [REDACTED] attempts")
 	s.run("", "redact", "aply").want(t, 2, "--help")
+}
+
+// A pattern that was never applied stands in for a rule that an earlier release lacked.
+func TestTheFirstCommandAfterAnUpgradeRemovesSecretsFromEveryFile(t *testing.T) {
+	const stem = "quincejelly"
+	for name, first := range map[string]func(shell) string{
+		"export": func(s shell) string { r := s.run("", "export"); return r.stdout + r.stderr },
+		"serve":  func(s shell) string { _, stop := s.serveLogged(); return stop() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShell(t)
+			address, stop := s.serveLogged()
+			s.plant(address, stem)
+			stop()
+			s.run("", "redact", "add", stem).want(t, 0, "fingerprint")
+			db, err := sql.Open("sqlite", filepath.Join(s.dir, "seenit.db"))
+			storetest.Must(t, err)
+			_, err = db.ExecContext(t.Context(), `UPDATE redaction SET rules = 1`)
+			storetest.Must(t, errors.Join(err, db.Close()))
+			old := filepath.Join(s.dir, "index", "v1", "words")
+			storetest.Must(t, errors.Join(os.MkdirAll(filepath.Dir(old), 0o700), os.WriteFile(old, []byte(stem), 0o600)))
+
+			if printed := first(s); strings.Contains(printed, stem) || !strings.Contains(printed, "saved_pastes=1") {
+				t.Errorf("it printed %s", printed)
+			}
+			if stored := s.stored(); strings.Contains(stored, stem) {
+				t.Errorf("the secret is still stored, by way of %v", leaks(stored, stem))
+			}
+			s.run(fmt.Sprintf("ERROR coin tray rattles near %scorrection", stem), "match").want(t, 0, "Known issue", "shop/7")
+			s.run("", "check").want(t, 0, "No faults")
+		})
+	}
 }
