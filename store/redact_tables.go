@@ -38,6 +38,7 @@ func textTables(done *Redacted) []textTable {
 	return []textTable{
 		{name: "fragments", key: []string{"id", "tracker"}, content: "content", redact: redactFragment, count: &done.Others},
 		{name: "edits", key: []string{"num"}, content: "content", owner: "report", redact: redactEdit, count: &done.Edits},
+		{name: "kept_edits", key: []string{"num"}, content: "content", redact: redactEdit, count: &done.Edits},
 		{
 			name: "reports", key: []string{"num"}, content: "content", copies: []string{"digest", "url", "title", "project"},
 			owner: "num", redact: redactReport, count: &done.Reports,
