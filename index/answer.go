@@ -78,6 +78,7 @@ type Cause struct {
 	Outcome  store.Outcome `json:"outcome"`
 	Note     *store.Note   `json:"note,omitempty"`
 	Versions []string      `json:"versions"`
+	Credits
 	// Line is one of the report's that the others have nothing like, or is empty.
 	// InPaste is set when the paste has one like it.
 	Line    string `json:"line"`
@@ -112,10 +113,17 @@ type Match struct {
 	Outcome  store.Outcome `json:"outcome"`
 	// Note is what people wrote of the report. It leads the answer.
 	Note *store.Note `json:"note,omitempty"`
+	// Credits name the other reports that Outcome and Note are from.
+	Credits
 	// Advice compares the paste's version or date with the fix, where it shows one.
 	Advice *Advice `json:"advice,omitempty"`
 	// Via is the duplicate of this report that matched, if it was not the report itself.
 	Via *Reference `json:"via,omitempty"`
+}
+
+// Finding returns the match's outcome and note, with whose they are.
+func (m *Match) Finding() Finding {
+	return Finding{Outcome: m.Outcome, Note: m.Note, Credits: m.Credits}
 }
 
 // Basis is what a match rests on.

@@ -75,3 +75,67 @@ func BenchmarkMatchWithRules(b *testing.B) {
 		})
 	}
 }
+
+// groupOfShape links reports as a "chain", a "confirmed chain" or a "star" that lead to the first, or as a "cycle".
+func groupOfShape(shape string, size int) []store.Report {
+	reports := make([]store.Report, size)
+	for i := range reports {
+		r := &reports[i]
+		*r = report(fmt.Sprint(i), fmt.Sprint("Report ", i), "No log.")
+		before := fmt.Sprint((i + size - 1) % size)
+		switch {
+		case i == 0 && shape != "cycle":
+		case shape == "star":
+			r.DuplicateOf = "0"
+		case shape == "confirmed chain":
+			r.History = store.History{{Lesson: store.Lesson{Link: &store.Link{Original: shop(before), Duplicate: true}}}}
+		default:
+			r.DuplicateOf = before
+		}
+	}
+	return reports
+}
+
+// BenchmarkDuplicateGroup has one failure in every member. The cost of "reading" is paid once after each change.
+func BenchmarkDuplicateGroup(b *testing.B) {
+	log := sample(b, "voucher")
+	for _, shape := range []string{"chain", "confirmed chain", "cycle", "star"} {
+		for _, size := range []int{1000, 10_000} {
+			b.Run(fmt.Sprintf("%s/%d", shape, size), func(b *testing.B) {
+				reports := groupOfShape(shape, size)
+				for i := range reports {
+					reports[i].Body = log
+				}
+				benchmarkGroup(b, indexOf(b, reports...), log)
+			})
+		}
+	}
+}
+
+func benchmarkGroup(b *testing.B, ix *Index, log string) {
+	b.Helper()
+	ctx := b.Context()
+	l, err := ix.currentLessons(ctx)
+	storetest.Must(b, err)
+	first, err := ix.store.Brief(ctx, shop("0"))
+	storetest.Must(b, err)
+	for _, c := range []struct {
+		name string
+		run  func() error
+	}{
+		{"reading", func() error { return failed(newDuplicateGroups(ix.store, l).find(ctx, []*store.Brief{first})) }},
+		{"paste", func() error { return failed(ix.Match(ctx, Question{Text: log})) }},
+		{"filtered paste", func() error { return failed(ix.Match(ctx, Question{Text: log, Filter: store.Filter{Tracker: "shop"}})) }},
+		{"relatives", func() error { return failed(ix.Relatives(ctx, shop("0"), 100)) }},
+		{"pairs", func() error { return failed(ix.LikelyPairs(ctx, 0, 11)) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			storetest.Must(b, c.run())
+			for b.Loop() {
+				storetest.Must(b, c.run())
+			}
+		})
+	}
+}
+
+func failed[T any](_ T, err error) error { return err }

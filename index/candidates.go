@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,6 +29,8 @@ type candidate struct {
 	profile *rank.Profile
 	// original is the report to answer with: brief itself, unless it is a duplicate.
 	original *store.Brief
+	// matched and named are those two in their duplicate group.
+	matched, named *member
 }
 
 // gather weighs the question's terms and fetches its candidates: those that people
@@ -99,15 +100,18 @@ func (in *inquiry) load(ctx context.Context, nums []store.Num) error {
 	if err != nil {
 		return err
 	}
-	for _, b := range briefs {
-		if !in.Allows(b) { // corrections know no filter
-			continue
+	briefs = slices.DeleteFunc(briefs, func(b *store.Brief) bool { return !in.Allows(b) }) // corrections know no filter
+	members, err := in.membersFor(ctx, in.lessons, briefs)
+	if err != nil {
+		return err
+	}
+	originals := newOriginals(in.Filter)
+	for i, b := range briefs {
+		c := candidate{brief: b, original: b, matched: members[i], named: originals.of(members[i])}
+		if c.named != c.matched {
+			c.original = c.named.Brief
 		}
-		c := candidate{brief: b}
 		if c.profile, err = rank.DecodeProfile(b.Profile); err != nil {
-			return err
-		}
-		if c.original, err = in.original(ctx, in.lessons, b, in.Filter); err != nil {
 			return err
 		}
 		in.candidates = append(in.candidates, c)
@@ -115,40 +119,12 @@ func (in *inquiry) load(ctx context.Context, nums []store.Num) error {
 	return nil
 }
 
-// original follows duplicate links for as long as they lead to a report that is
-// imported and passes the filter. Reports that name each other stand for themselves.
-func (ix *Index) original(ctx context.Context, l *lessons, b *store.Brief, filter store.Filter) (*store.Brief, error) {
-	current := b
-	for seen := []store.Num{b.Num}; ; seen = append(seen, current.Num) {
-		key, linked := l.originalOf(current)
-		if !linked {
-			return current, nil
-		}
-		next, err := ix.store.Brief(ctx, key)
-		switch {
-		case errors.Is(err, store.ErrNotFound):
-			return current, nil
-		case err != nil:
-			return nil, err
-		case !filter.Allows(next):
-			return current, nil
-		case slices.Contains(seen, next.Num):
-			return b, nil
-		}
-		current = next
-	}
-}
-
 func (in *inquiry) rankable() []rank.Candidate {
 	candidates, subjects := make([]rank.Candidate, len(in.candidates)), in.subjects()
 	for i := range in.candidates {
 		c := &in.candidates[i]
-		issue, linked := in.lessons.originalOf(c.original)
-		if !linked {
-			issue = c.original.Key
-		}
 		candidates[i] = rank.Candidate{
-			Profile: c.profile, Created: c.brief.Created, Issue: issue.String(), General: c.brief.Tracker == store.StarterTracker,
+			Profile: c.profile, Created: c.brief.Created, Issue: c.matched.group.key.String(), General: c.brief.Tracker == store.StarterTracker,
 		}
 		for _, id := range subjects {
 			candidates[i].Rulings = append(candidates[i].Rulings, in.rulingOn(id, c).Ruling)
@@ -157,16 +133,12 @@ func (in *inquiry) rankable() []rank.Candidate {
 	return candidates
 }
 
-// noteOf returns the note on a candidate's original, with what only its own says.
-func (in *inquiry) noteOf(c *candidate) *store.Note {
-	original, own := in.lessons.notes[c.original.Num], in.lessons.notes[c.brief.Num]
-	if original == nil || own == nil {
-		return cmp.Or(original, own)
+// finding returns the best that a pair's duplicate group knows, and the report that the outcome is from.
+// It leaves out the members that the filter excludes, or that a person said are not this failure.
+func (in *inquiry) finding(pair rank.Pair) (Finding, *store.Brief, error) {
+	c, subjects := &in.candidates[pair.Candidate], in.subjects()
+	admits := func(b *store.Brief) bool {
+		return in.Allows(b) && (len(subjects) == 0 || in.rulingOn(subjects[pair.Failure], &candidate{brief: b, original: b}).Ruling != rank.Refused)
 	}
-	both := *original
-	both.Cause, both.Workaround, both.Fix = cmp.Or(both.Cause, own.Cause), cmp.Or(both.Workaround, own.Workaround), cmp.Or(both.Fix, own.Fix)
-	if both.Flake = both.Flake || own.Flake; len(both.FixedIn) == 0 {
-		both.FixedIn = own.FixedIn
-	}
-	return &both
+	return consultation{lessons: in.lessons, named: c.named, matched: c.matched, namedIsOriginal: true, admits: admits}.finding()
 }

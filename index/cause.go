@@ -24,12 +24,15 @@ func (in *inquiry) causes(ctx context.Context, pairs []rank.Pair) ([]Cause, erro
 		if !pair.Same || len(causes) == maxCauses || in.reading.Failures[pair.Failure].Generic {
 			continue
 		}
-		cause := Cause{Reference: referTo(c.original), Note: in.noteOf(c), Versions: c.brief.Versions}
-		var err error
-		if cause.Outcome, err = c.original.Outcome(); err != nil {
+		if slices.ContainsFunc(chosen, pair.SameIssue) {
+			continue
+		}
+		found, _, err := in.finding(pair)
+		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(causes, cause.endedLike) && !slices.ContainsFunc(chosen, func(other rank.Pair) bool { return other.SameIssue(pair) }) {
+		cause := Cause{Reference: referTo(c.original), Outcome: found.Outcome, Note: found.Note, Credits: found.Credits, Versions: c.brief.Versions}
+		if !slices.ContainsFunc(causes, cause.endedLike) {
 			causes, chosen = append(causes, cause), append(chosen, pair)
 		}
 	}
@@ -52,14 +55,17 @@ func (c *Cause) endedLike(other Cause) bool {
 // tellApart finds the report's line with most terms that the others lack: one that
 // the paste has too if there is any, and otherwise one from around the failure.
 func (in *inquiry) tellApart(ctx context.Context, cause *Cause, pair rank.Pair, others []rank.Pair) error {
-	const around, inPasteBonus = 12, 1000
+	const inPasteBonus = 1000
 	c := &in.candidates[pair.Candidate]
 	f, err := in.store.Failure(ctx, c.brief.Num, pair.Theirs)
-	var r *store.Report
+	var lines string
 	if err == nil {
-		r, err = in.store.Report(ctx, c.brief.Key)
+		err = in.store.WithReport(ctx, c.brief.Key, func(r *store.Report) error {
+			lines = linesAround(r.Texts(), f)
+			return nil
+		})
 	}
-	if errors.Is(err, store.ErrNotFound) || (err == nil && int(f.Part) >= len(r.Texts())) { // it has just changed
+	if errors.Is(err, store.ErrNotFound) { // it has just changed
 		return nil
 	} else if err != nil {
 		return err
@@ -80,13 +86,21 @@ func (in *inquiry) tellApart(ctx context.Context, cause *Cause, pair rank.Pair, 
 		}
 		return own
 	}
-	text := r.Texts()[f.Part]
-	opening := signature.Lines(text, max(f.FirstLine-around, 1), min(f.LastLine, f.FirstLine+around))
-	closing := signature.Lines(text, max(f.LastLine-around, f.FirstLine), f.LastLine+around)
-	if line, top := bestStretch(opening+"\n"+closing, worth); top > 0 {
+	if line, top := bestStretch(lines, worth); top > 0 {
 		cause.Line, cause.InPaste = strings.TrimSpace(signature.Visible(line)), top > inPasteBonus
 	}
 	return nil
+}
+
+// linesAround copies the lines at both ends of a failure, with those before and after it.
+func linesAround(texts []string, f *store.Failure) string {
+	const around, maxBytes = 12, 32 << 10
+	if int(f.Part) >= len(texts) { // the report has just changed
+		return ""
+	}
+	opening := signature.Lines(texts[f.Part], max(f.FirstLine-around, 1), min(f.LastLine, f.FirstLine+around))
+	closing := signature.Lines(texts[f.Part], max(f.LastLine-around, f.FirstLine), f.LastLine+around)
+	return clip(opening, maxBytes) + "\n" + clip(closing, maxBytes)
 }
 
 // withoutPrefix returns a log line as a paste's terms are taken from it: without its time, level or host.

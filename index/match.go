@@ -139,16 +139,19 @@ func (in *inquiry) match(ctx context.Context, pair rank.Pair) (Match, error) {
 		return m, nil
 	}
 	c := &in.candidates[pair.Candidate]
-	m := Match{Reference: referTo(c.original), Verdict: pair.Verdict, Confidence: rounded(pair.Confidence), Basis: basisOf(pair), Note: in.noteOf(c)}
+	found, _, err := in.finding(pair)
+	if err != nil {
+		return Match{}, err
+	}
+	m := Match{
+		Reference: referTo(c.original), Verdict: pair.Verdict, Confidence: rounded(pair.Confidence), Basis: basisOf(pair),
+		Outcome: found.Outcome, Note: found.Note, Credits: found.Credits,
+	}
 	if c.original != c.brief {
 		m.Via = new(referTo(c.brief))
 	}
 	if len(in.reading.Failures) > 0 {
 		m.Failure = in.reading.Failures[pair.Failure].Signature
-	}
-	var err error
-	if m.Outcome, err = c.original.Outcome(); err != nil {
-		return m, err
 	}
 	m.Advice = in.advice(pair, &m)
 	m.Evidence, err = in.evidence(ctx, pair)

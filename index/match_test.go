@@ -127,9 +127,7 @@ func TestDuplicateAnswersWithItsOriginalWithinTheFilter(t *testing.T) {
 		}
 	}
 
-	r, err := ix.Report(t.Context(), original.Key)
-	storetest.Must(t, err)
-	relatives, err := ix.Relatives(t.Context(), r)
+	relatives, err := ix.Relatives(t.Context(), original.Key, 10)
 	storetest.Must(t, err)
 	if len(relatives.Duplicates) != 1 || relatives.Duplicates[0].ID != "2" || len(relatives.Similar) != 0 {
 		t.Errorf("the original's relatives are %+v", relatives)

@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
@@ -66,58 +67,82 @@ type Side struct {
 
 // LikelyPairs returns a stretch of the pairs that wait for a person's word, best first.
 func (ix *Index) LikelyPairs(ctx context.Context, offset, limit int) ([]LikelyPair, error) {
-	const chunk = 100
 	l, err := ix.currentLessons(ctx)
 	if err != nil {
 		return nil, err
 	}
-	likely := []LikelyPair{}
-	for read := 0; ; read += chunk {
-		pairs, err := ix.store.Pairs(ctx, read, chunk)
-		if err != nil || len(pairs) == 0 {
-			return likely, err
-		}
-		briefs, err := ix.briefsOf(ctx, pairs)
+	groups, err := ix.currentGroups(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	const chunk = 100
+	likely, originals := []LikelyPair{}, newOriginals(store.Filter{})
+	// The store passes over all earlier pairs to reach an offset, so each read is as long as those before it.
+	for read, wanted := 0, chunk; ; read, wanted = read+wanted, read+wanted {
+		pairs, err := ix.store.Pairs(ctx, read, wanted)
 		if err != nil {
 			return nil, err
 		}
-		for _, p := range pairs {
-			later, earlier, err := ix.unsettled(ctx, l, briefs[p.Report], briefs[p.Other])
+		for some := range slices.Chunk(pairs, chunk) {
+			waiting, err := ix.unsettled(ctx, groups, originals, some)
 			if err != nil {
 				return nil, err
 			}
-			if later == nil {
-				continue
+			skipped := min(offset, len(waiting))
+			offset -= skipped
+			for _, p := range waiting[skipped:] {
+				pair, err := ix.likelyPair(ctx, l, p.Pair, p.later, p.earlier)
+				if likely = append(likely, pair); err != nil || len(likely) == limit {
+					return likely, err
+				}
 			}
-			if offset--; offset >= 0 {
-				continue
-			}
-			pair, err := ix.likelyPair(ctx, l, p, later, earlier)
-			if likely = append(likely, pair); err != nil || len(likely) == limit {
-				return likely, err
-			}
+		}
+		if len(pairs) < wanted {
+			return likely, nil
 		}
 	}
 }
 
-// unsettled orders a pair by date, or returns nil if the later has an original
-// already, if the earlier leads to it, or if a person has told it apart from
-// the earlier or from that one's original.
-func (ix *Index) unsettled(ctx context.Context, l *lessons, a, b *store.Brief) (later, earlier *store.Brief, err error) {
-	if a == nil || b == nil || l.distinct[[2]store.Key{a.Key, b.Key}] {
-		return nil, nil, nil
+// datedPair is a pair with its reports in the order of their dates.
+type datedPair struct {
+	store.Pair
+	later, earlier *store.Brief
+}
+
+// unsettled leaves out a pair if the later has an original already, if the earlier leads
+// to it, or if a person has told it apart from the earlier or from that one's original.
+func (ix *Index) unsettled(ctx context.Context, groups *duplicateGroups, originals originals, pairs []store.Pair) ([]datedPair, error) {
+	l := groups.lessons
+	briefs, err := ix.briefsOf(ctx, pairs)
+	if err != nil {
+		return nil, err
 	}
-	if later, earlier = a, b; a.Created.Before(b.Created) {
-		later, earlier = b, a
+	var unlinked []datedPair
+	var earlier []*store.Brief
+	for _, pair := range pairs {
+		p := datedPair{pair, briefs[pair.Report], briefs[pair.Other]}
+		if p.later == nil || p.earlier == nil || l.distinct[[2]store.Key{p.later.Key, p.earlier.Key}] {
+			continue
+		}
+		if p.later.Created.Before(p.earlier.Created) {
+			p.later, p.earlier = p.earlier, p.later
+		}
+		if _, linked := l.originalOf(p.later); !linked {
+			unlinked, earlier = append(unlinked, p), append(earlier, p.earlier)
+		}
 	}
-	if _, linked := l.originalOf(later); linked {
-		return nil, nil, nil
+	members, err := groups.find(ctx, earlier)
+	if err != nil {
+		return nil, err
 	}
-	original, err := ix.original(ctx, l, earlier, store.Filter{})
-	if err != nil || original.Num == later.Num || l.distinct[[2]store.Key{later.Key, original.Key}] {
-		return nil, nil, err
+	var waiting []datedPair
+	for i, p := range unlinked {
+		original := originals.of(members[i])
+		if original.Num != p.later.Num && !l.distinct[[2]store.Key{p.later.Key, original.Key}] {
+			waiting = append(waiting, p)
+		}
 	}
-	return later, earlier, nil
+	return waiting, nil
 }
 
 func (ix *Index) likelyPair(ctx context.Context, l *lessons, p store.Pair, later, earlier *store.Brief) (pair LikelyPair, err error) {
@@ -133,11 +158,14 @@ func (ix *Index) side(ctx context.Context, l *lessons, b *store.Brief, signature
 	if side.Listed, err = l.listed(b); err != nil {
 		return side, err
 	}
-	r, err := ix.store.Report(ctx, b.Key)
+	err = ix.store.WithReport(ctx, b.Key, func(r *store.Report) error {
+		side.Opening = strings.Clone(clip(r.Body, maxOpening))
+		return nil
+	})
 	if err != nil {
 		return side, err
 	}
-	if side.Opening = clip(r.Body, maxOpening); signature != "" {
+	if signature != "" {
 		if f, err := ix.store.FailureWith(ctx, b.Num, signature); err == nil { // else it has been edited since
 			side.Failure = f
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/signature"
@@ -25,16 +26,16 @@ func (in *inquiry) compareTexts(ctx context.Context, pair rank.Pair) ([]Evidence
 		f := &in.reading.Failures[pair.Failure]
 		yours = []string{in.Title, f.Summary(), f.Excerpt}
 	}
-	theirs := []string{c.brief.Title}
+	theirPassage := in.passage([]string{c.brief.Title}, shared)
 	if pair.Verdict != rank.Weak {
-		r, err := in.store.Report(ctx, c.brief.Key)
-		if err == nil {
-			theirs = append(theirs, r.Texts()...)
-		} else if !errors.Is(err, store.ErrNotFound) { // else it has just been deleted
+		err := in.store.WithReport(ctx, c.brief.Key, func(r *store.Report) error {
+			theirPassage = strings.Clone(in.passage(append([]string{r.Title}, r.Texts()...), shared))
+			return nil
+		})
+		if err != nil && !errors.Is(err, store.ErrNotFound) { // else it has just been deleted
 			return nil, err
 		}
 	}
-	theirPassage := in.passage(theirs, shared)
 	if common := in.present(theirPassage, shared); len(common) > 0 {
 		shared = common
 	}

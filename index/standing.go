@@ -17,21 +17,19 @@ type Standing struct {
 
 // ReportStanding counts the sightings of a report's likeliest cause, and of the failures that people said it is.
 func (ix *Index) ReportStanding(ctx context.Context, key store.Key) (Standing, error) {
-	r, err := ix.Report(ctx, key)
+	r, err := ix.outlineOf(ctx, key)
 	if err != nil {
 		return Standing{}, err
 	}
-	l, err := ix.currentLessons(ctx)
-	if err != nil {
-		return Standing{}, err
+	standing := Standing{Seen: 1, Outcome: r.outcome}
+	if r.member != nil {
+		standing.Seen += len(r.member.duplicates)
 	}
-	duplicates, err := ix.duplicatesOf(ctx, l, key)
-	standing := Standing{Seen: 1 + len(duplicates), Outcome: r.Outcome.Kind}
 	var signatures []string
 	if failures := r.reading.Failures; len(failures) > 0 && !failures[0].Generic {
 		signatures = append(signatures, failures[0].Signature)
 	}
-	for _, e := range r.History.InForce() {
+	for _, e := range r.history.InForce() {
 		if c := e.Correction; c != nil {
 			if signatures = slices.DeleteFunc(signatures, func(id string) bool { return id == c.Signature }); c.Same {
 				signatures = append(signatures, c.Signature)
@@ -47,7 +45,7 @@ func (ix *Index) ReportStanding(ctx context.Context, key store.Key) (Standing, e
 	return standing, err
 }
 
-// SignatureStanding has the outcome on which a signature's latest reports agree, duplicates aside.
+// SignatureStanding has the outcome on which the duplicate groups of a signature's latest reports agree.
 func (ix *Index) SignatureStanding(ctx context.Context, id string) (Standing, error) {
 	const latest = 20
 	id, _, err := ix.Successor(ctx, id)
@@ -59,8 +57,12 @@ func (ix *Index) SignatureStanding(ctx context.Context, id string) (Standing, er
 		return Standing{}, err
 	}
 	standing := Standing{Seen: d.Reports + d.Seen.Count}
-	for _, r := range slices.Concat(d.Having, d.Confirmed) {
-		switch kind := r.Outcome.Kind; {
+	kinds, err := ix.groupOutcomes(ctx, slices.Concat(d.Having, d.Confirmed))
+	if err != nil {
+		return Standing{}, err
+	}
+	for _, kind := range kinds {
+		switch {
 		case standing.Outcome == "" || standing.Outcome == store.Duplicate:
 			standing.Outcome = kind
 		case kind != store.Duplicate && kind != standing.Outcome:
@@ -68,4 +70,37 @@ func (ix *Index) SignatureStanding(ctx context.Context, id string) (Standing, er
 		}
 	}
 	return standing, nil
+}
+
+// groupOutcomes returns how the duplicate group of each of the reports ended.
+func (ix *Index) groupOutcomes(ctx context.Context, reports []Listed) ([]store.OutcomeKind, error) {
+	l, err := ix.currentLessons(ctx)
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]store.Key, len(reports))
+	for i := range reports {
+		keys[i] = reports[i].Key
+	}
+	nums, err := ix.store.Nums(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	briefs, err := ix.store.Briefs(ctx, nums)
+	if err != nil {
+		return nil, err
+	}
+	members, err := ix.membersFor(ctx, l, briefs)
+	if err != nil {
+		return nil, err
+	}
+	kinds, originals := make([]store.OutcomeKind, len(members)), newOriginals(store.Filter{})
+	for i, m := range members {
+		found, _, err := consultation{lessons: l, named: originals.of(m), matched: m, namedIsOriginal: true}.finding()
+		if err != nil {
+			return nil, err
+		}
+		kinds[i] = found.Outcome.Kind
+	}
+	return kinds, nil
 }

@@ -208,3 +208,33 @@ func uncountFailures(condition string) string {
 			SELECT signature, count(*) AS reports, count(*) FILTER (WHERE telling) AS telling FROM failures WHERE ` + condition + ` GROUP BY signature
 		) AS gone WHERE gone.signature = signatures.signature`
 }
+
+// StoredAnalysis returns the outcome and failures that were derived from a report as it is now, by
+// a change up to position. If the report or its analysis is not there yet, it returns an ErrNotFound.
+func (s *Store) StoredAnalysis(ctx context.Context, key Key, position int64) (*Analysis, error) {
+	rows, err := s.reader.QueryContext(ctx, `
+		SELECT a.report, a.outcome, coalesce(f.detail, 'null')
+		FROM reports r JOIN analyses a ON a.report = r.num AND a.digest = r.digest LEFT JOIN failures f ON f.report = r.num
+		WHERE r.tracker = $1 AND r.id = $2 AND r.change <= $3 ORDER BY f.position`, key.Tracker, key.ID, position)
+	if err != nil {
+		return nil, err
+	}
+	var a Analysis
+	failures, err := collect(rows, func(rows *sql.Rows) (f *Failure, err error) {
+		err = rows.Scan(&a.Num, jsonColumn[Outcome]{&a.Outcome}, jsonColumn[*Failure]{&f})
+		return f, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(failures) == 0 {
+		return nil, notFound(sql.ErrNoRows, "the analysis of "+key.String())
+	}
+	a.Failures = []Failure{}
+	for _, f := range failures {
+		if f != nil {
+			a.Failures = append(a.Failures, *f)
+		}
+	}
+	return &a, nil
+}

@@ -19,8 +19,10 @@ type Brief struct {
 	Created             time.Time
 	// DuplicateOf is the id of the original, from the report's fields or thread.
 	DuplicateOf string
-	Profile     []byte
-	outcome     []byte
+	// Duplicated is set if the report may have duplicates in its tracker.
+	Duplicated bool
+	Profile    []byte
+	outcome    []byte
 }
 
 // Outcome decodes how the report ended.
@@ -50,9 +52,12 @@ func (f Filter) BeforeSeconds() int64 {
 	return f.Before.Add(time.Second - time.Nanosecond).Unix()
 }
 
-const selectBriefs = `
-	SELECT r.num, r.tracker, r.id, r.url, r.title, r.project, r.created, a.component, a.versions, a.duplicate_of, a.profile, a.outcome
-	FROM reports r JOIN analyses a ON a.report = r.num `
+const (
+	briefColumns = `r.num, r.tracker, r.id, r.url, r.title, r.project, r.created, a.component, a.versions, a.duplicate_of, a.outcome`
+	selectBriefs = `
+		SELECT ` + briefColumns + `, a.profile, EXISTS (SELECT 1 FROM analyses d WHERE d.duplicate_of = r.id AND d.duplicate_of <> '')
+		FROM reports r JOIN analyses a ON a.report = r.num `
+)
 
 // trackerUnindexed keeps a query from starting with all of a tracker's reports, which a planner without statistics takes for few.
 const trackerUnindexed = `r.tracker || ''`
@@ -61,7 +66,8 @@ func scanBrief(rows *sql.Rows) (*Brief, error) {
 	var b Brief
 	var created int64
 	var versions string
-	err := rows.Scan(&b.Num, &b.Tracker, &b.ID, &b.URL, &b.Title, &b.Project, &created, &b.Component, &versions, &b.DuplicateOf, &b.Profile, &b.outcome)
+	err := rows.Scan(&b.Num, &b.Tracker, &b.ID, &b.URL, &b.Title, &b.Project, &created, &b.Component, &versions, &b.DuplicateOf, &b.outcome,
+		&b.Profile, &b.Duplicated)
 	b.Created, b.Versions = fromUnixSeconds(created), splitLines(versions)
 	return &b, err
 }

@@ -69,10 +69,14 @@ func (s *Store) SavePairs(ctx context.Context, nums []Num, pairs []Pair) error {
 	})
 }
 
-// Pairs returns a stretch of the pairs, likeliest first.
+// Pairs returns a stretch of the pairs, likeliest first. It leaves out those whose later report has an original in its tracker.
 func (s *Store) Pairs(ctx context.Context, offset, limit int) ([]Pair, error) {
 	rows, err := s.reader.QueryContext(ctx, `
-		SELECT report, other, signature, likeness FROM pairs ORDER BY likeness DESC, report DESC, other DESC LIMIT $1 OFFSET $2`, limit, offset)
+		SELECT report, other, signature, likeness FROM pairs p WHERE '' = (
+			SELECT duplicate_of FROM analyses WHERE report = (
+				SELECT CASE WHEN r.created < o.created THEN o.num ELSE r.num END
+				FROM reports r, reports o WHERE r.num = p.report AND o.num = p.other))
+		ORDER BY likeness DESC, report DESC, other DESC LIMIT $1 OFFSET $2`, limit, offset)
 	if err != nil {
 		return nil, err
 	}

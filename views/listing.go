@@ -15,6 +15,8 @@ type listing struct {
 	blocks []block
 	// anchor starts the id of each highlighted line.
 	anchor string
+	// cut is set if the text is too long to be shown whole.
+	cut bool
 }
 
 // block is a run of lines, shown or folded.
@@ -100,12 +102,26 @@ func newListing(text, anchor string, highlights []highlight, unfolded bool) list
 	whole := len(text) <= wholeBytes && lines <= wholeLines
 	unfolded = whole && (unfolded || lines <= shortText)
 	p := newPlan(highlights)
-	l := listing{anchor: anchor, blocks: p.blocks(lines, unfolded)}
-
-	maxLength, ends := longLine, min(foldEnds, maxFolded/len(l.blocks))
+	l := listing{anchor: anchor, blocks: p.blocks(lines, unfolded), cut: !whole}
 	if whole {
-		maxLength, ends = wholeBytes, wholeLines
+		l.fill(text, p, wholeBytes, wholeLines, unfolded)
+	} else {
+		l.fill(text, p, longLine, min(foldEnds, maxFolded/len(l.blocks)), false)
 	}
+	return l
+}
+
+// newExcerpt lays out only a text's highlights. Its folds are empty.
+func newExcerpt(text, anchor string, highlights []highlight) listing {
+	text = strings.TrimRight(text, "\r\n")
+	p := newPlan(highlights)
+	l := listing{anchor: anchor, blocks: p.blocks(strings.Count(text, "\n")+1, false), cut: true}
+	l.fill(text, p, longLine, 0, false)
+	return l
+}
+
+// fill gives the blocks their rows. A fold gets ends lines at each end, and a line maxLength bytes.
+func (l *listing) fill(text string, p plan, maxLength, ends int, unfolded bool) {
 	at, n := 0, 0
 	for line := range strings.SplitSeq(text, "\n") {
 		if n++; n > l.blocks[at].last {
@@ -118,7 +134,6 @@ func newListing(text, anchor string, highlights []highlight, unfolded bool) list
 			b.rows = append(b.rows, row{omitted: b.last - b.first + 1 - 2*ends})
 		}
 	}
-	return l
 }
 
 // blocks divides lines 1 to last into shown and folded runs.

@@ -17,27 +17,73 @@ type message struct {
 	created      time.Time
 	text         string
 	listing      *listing
+	// omitted, if set, makes it stand for that many messages left out.
+	omitted int
 }
 
+func (m message) isCut() bool { return m.omitted > 0 || (m.listing != nil && m.listing.cut) }
+
+// maxWords is the longest text, in bytes, that is shown without folds.
+const maxWords = 20 << 10
+
+// messages lays a thread out. Of a long one it shows the start and the end and, between
+// them, excerpts of the texts that hold a failure or the outcome.
 func messages(r *index.Report) []message {
-	const maxWords = 20 << 10
+	texts := r.Texts()
+	first, last := middle(texts)
 	var all []message
-	for i, text := range r.Texts() {
-		m := message{part: store.Part(i), created: r.Created}
-		m.name = capitalised(r.PartName(m.part))
-		if i > len(r.Comments) {
-			m.created = time.Time{}
-		} else if i > 0 {
-			m.author, m.created = r.Comments[i-1].Author, r.Comments[i-1].Created
+	for i, text := range texts {
+		part := store.Part(i)
+		highlights := highlightsIn(r.Failures, part)
+		quoted := r.Outcome.Quote.Text != "" && r.Outcome.Quote.Part == part
+		inMiddle := first <= i && i <= last
+		if inMiddle && len(highlights) == 0 && !quoted {
+			if len(all) == 0 || all[len(all)-1].omitted == 0 {
+				all = append(all, message{})
+			}
+			all[len(all)-1].omitted++
+			continue
 		}
-		if highlights := highlightsIn(r.Failures, m.part); len(highlights) > 0 || len(text) > maxWords {
-			m.listing = new(newListing(text, lineAnchor(m.part), highlights, len(text) <= maxWords))
-		} else {
+		m := messageHead(r.Report, part)
+		switch {
+		case inMiddle && len(highlights) > 0:
+			m.listing = new(newExcerpt(text, lineAnchor(part), highlights))
+		case len(highlights) > 0 || len(text) > maxWords:
+			m.listing = new(newListing(text, lineAnchor(part), highlights, len(text) <= maxWords))
+		default:
 			m.text = strings.Trim(text, "\r\n")
 		}
 		all = append(all, m)
 	}
 	return all
+}
+
+// middle returns the texts that a page has no room for. If it has room for all, first is after last.
+func middle(texts []string) (first, last int) {
+	// These count bytes of the page, roughly.
+	const roomAtEachEnd, perMessage, perLine, maxListing = 1 << 20, 500, 60, 400 << 10
+	size := func(text string) int {
+		return perMessage + min(len(text)+perLine*strings.Count(text, "\n"), maxListing)
+	}
+	last = len(texts) - 1
+	for used := 0; first <= last && used < roomAtEachEnd; first++ {
+		used += size(texts[first])
+	}
+	for used := 0; first <= last && used < roomAtEachEnd; last-- {
+		used += size(texts[last])
+	}
+	return first, last
+}
+
+func messageHead(r *store.Report, part store.Part) message {
+	m := message{part: part, name: capitalised(r.PartName(part))}
+	switch n := int(part); {
+	case n == 0:
+		m.created = r.Created
+	case n <= len(r.Comments):
+		m.author, m.created = r.Comments[n-1].Author, r.Comments[n-1].Created
+	}
+	return m
 }
 
 func highlightsIn(failures []store.Failure, part store.Part) []highlight {

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/seenit-kb/seenit/store/plaintext"
 )
@@ -77,6 +80,29 @@ func (c *claim) hold(bytes int64) {
 	c.held = bytes
 }
 
+// A transfer that holds memory has grace to begin, and must then keep up leastRate bytes a second.
+const (
+	grace     = 10 * time.Second
+	leastRate = 100 << 10
+)
+
+// largeDownloads bounds the large reports that are in memory while they are sent. Others wait for their turn.
+var largeDownloads = semaphore.NewWeighted(3)
+
+// sendSteadily ends a download that stalls, since others may be waiting for its turn.
+func sendSteadily(c echo.Context, contentType string, body []byte) error {
+	c.Response().Header().Set(echo.HeaderContentType, contentType)
+	c.Response().Header().Set(echo.HeaderContentLength, strconv.Itoa(len(body)))
+	control := http.NewResponseController(c.Response().Writer)
+	for chunk := range slices.Chunk(body, int(grace/time.Second)*leastRate) {
+		_ = control.SetWriteDeadline(time.Now().Add(2 * grace)) // a connection that has no deadlines refuses
+		if _, err := c.Response().Write(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // steadyBody ends an upload that stalls, since its announced length is claimed from the start.
 type steadyBody struct {
 	io.ReadCloser
@@ -85,12 +111,10 @@ type steadyBody struct {
 }
 
 func newSteadyBody(c echo.Context) *steadyBody {
-	const grace = 10 * time.Second
 	return &steadyBody{c.Request().Body, http.NewResponseController(c.Response().Writer), time.Now().Add(grace)}
 }
 
 func (b *steadyBody) Read(p []byte) (int, error) {
-	const leastRate = 100 << 10          // bytes a second
 	_ = b.control.SetReadDeadline(b.due) // a connection that has no deadlines refuses
 	n, err := b.ReadCloser.Read(p)
 	if b.due = b.due.Add(time.Duration(n) * time.Second / leastRate); errors.Is(err, io.EOF) {

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"bytes"
+	"encoding/json"
+	"math"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -9,36 +12,49 @@ import (
 	"github.com/seenit-kb/seenit/views"
 )
 
+// reportAPI and reportPage write to memory first, so that a slow client does not keep a large report's turn.
 func (s *Server) reportAPI(c echo.Context) error {
-	r, err := s.Index.Report(c.Request().Context(), reportKey(c))
+	ctx := c.Request().Context()
+	large, err := s.Store.IsLarge(ctx, reportKey(c))
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, r)
+	if large {
+		if err := largeDownloads.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer largeDownloads.Release(1)
+	}
+	var body bytes.Buffer
+	err = s.Index.WithReport(ctx, reportKey(c), func(r *index.Report) error { return json.NewEncoder(&body).Encode(r) })
+	if err != nil {
+		return err
+	}
+	if large {
+		return sendSteadily(c, echo.MIMEApplicationJSON, body.Bytes())
+	}
+	return c.JSONBlob(http.StatusOK, body.Bytes())
 }
 
 func (s *Server) reportPage(c echo.Context) error {
-	r, relatives, err := s.reportWithRelatives(c)
+	const maxDuplicates = 100
+	ctx := c.Request().Context()
+	relatives, err := s.Index.Relatives(ctx, reportKey(c), maxDuplicates)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Report(r, relatives))
+	var page bytes.Buffer
+	err = s.Index.WithReport(ctx, reportKey(c), func(r *index.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
+	if err != nil {
+		return err
+	}
+	return c.HTMLBlob(http.StatusOK, page.Bytes())
 }
 
 func (s *Server) relativesAPI(c echo.Context) error {
-	_, relatives, err := s.reportWithRelatives(c)
+	relatives, err := s.Index.Relatives(c.Request().Context(), reportKey(c), math.MaxInt)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, relatives)
-}
-
-func (s *Server) reportWithRelatives(c echo.Context) (*index.Report, *index.Relatives, error) {
-	ctx := c.Request().Context()
-	r, err := s.Index.Report(ctx, reportKey(c))
-	if err != nil {
-		return nil, nil, err
-	}
-	relatives, err := s.Index.Relatives(ctx, r)
-	return r, relatives, err
 }

@@ -115,13 +115,20 @@ func (t *terminal) matches(matches []index.Match) {
 		t.line(2, faint, "Other candidates:")
 	}
 	for _, m := range matches[1:] {
-		t.line(2, plain, fmt.Sprintf("- %s (%s, %s): %s [%s]", m.Key, m.Verdict, digest.Grounds(&m), m.Title, m.Outcome.Summary))
+		ending := m.Outcome.Summary
+		if m.OutcomeFrom != nil {
+			ending += ", from " + m.OutcomeFrom.String()
+		}
+		t.line(2, plain, fmt.Sprintf("- %s (%s, %s): %s [%s]", m.Key, m.Verdict, digest.Grounds(&m), m.Title, ending))
 	}
 }
 
 func (t *terminal) best(m *index.Match) {
 	if m.Note != nil {
 		t.note(m.Note)
+	}
+	for _, source := range m.NoteFrom {
+		t.line(4, faint, digest.NoteCredit(source)+" "+source.String()+".")
 	}
 	if m.Note == nil || m.Outcome.Kind != store.Unknown {
 		t.line(2, verdictStyle(m.Verdict), m.Outcome.Summary)
@@ -131,6 +138,9 @@ func (t *terminal) best(m *index.Match) {
 	}
 	if quote := m.Outcome.Quote.Text; quote != "" {
 		t.line(4, plain, "“"+quote+"”")
+	}
+	if m.OutcomeFrom != nil {
+		t.line(4, faint, digest.OutcomeCredit+" "+m.OutcomeFrom.String()+". "+digest.OwnOutcome(m.OwnOutcome))
 	}
 	if m.Advice != nil {
 		t.line(2, bold, m.Advice.Summary)

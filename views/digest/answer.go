@@ -70,8 +70,12 @@ func (d *digest) best(m *index.Match) {
 	if m.Note != nil {
 		d.note(m.Note)
 	}
+	for _, source := range m.NoteFrom {
+		d.paragraph(d.text(NoteCredit(source)), d.reportLink(source.Reference)+".")
+	}
 	if m.Outcome.Summary != "" && (m.Note == nil || m.Outcome.Kind != store.Unknown) {
 		d.outcome(&m.Outcome)
+		d.outcomeCredit(&m.Credits)
 	}
 	if m.Advice != nil {
 		d.paragraph(d.label("Advice"), d.text(m.Advice.Summary), "See line "+words.Number(m.Advice.Line)+".")
@@ -129,14 +133,14 @@ func (d *digest) causeLines(causes []index.Cause) (lines []string) {
 		} else if c.Line != "" {
 			sign = "unlike this log, it has " + d.code(c.Line)
 		}
-		lines = append(lines, joined(" — ", d.report(c.Reference), cause, d.text(c.Outcome.Summary), versions, sign))
+		lines = append(lines, joined(" — ", d.report(c.Reference), cause, d.ending(&c.Outcome, c.OutcomeFrom), versions, sign))
 	}
 	return lines
 }
 
 func (d *digest) matchLines(matches []index.Match) (lines []string) {
 	for _, m := range first(strong(matches), maxListed) {
-		lines = append(lines, joined(" — ", d.report(m.Reference), d.text(m.Outcome.Summary), certainty(&m)))
+		lines = append(lines, joined(" — ", d.report(m.Reference), d.ending(&m.Outcome, m.OutcomeFrom), certainty(&m)))
 	}
 	return lines
 }

@@ -7,10 +7,18 @@ import (
 
 // Comment tells the readers of a new bug in a tracker which earlier report has its failure. page is
 // that report's in Seenit, or "". Notes are left out: they were written for Seenit's users only.
+// It names m.OutcomeFrom, so the caller must see to it that those readers may know of that report too.
 func Comment(f *index.Failure, m *index.Match, tracker string, format Format, page string) string {
-	d := digest{writer: writer{markup: format.markup()}, page: func(store.Key) string { return page }, home: tracker}
+	d := digest{writer: writer{markup: format.markup()}, home: tracker}
+	d.page = func(key store.Key) string {
+		if key != m.Key {
+			return ""
+		}
+		return page
+	}
 	d.paragraph("This failure has been reported before:", joined(" — ", d.reportLink(m.Reference), d.text(m.Title)))
 	d.outcome(&m.Outcome)
+	d.outcomeCredit(&m.Credits)
 	if len(f.Causes) > 1 {
 		d.paragraph("Other reports with this failure ended differently, so the cause may be another.")
 	}

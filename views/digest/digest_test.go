@@ -101,6 +101,27 @@ func TestACommentNamesAReportAsItsReadersWould(t *testing.T) {
 	}
 }
 
+func TestTextsSayWhoseOutcomeAndNoteTheyGive(t *testing.T) {
+	t.Parallel()
+	a := sample()
+	m, other := &a.Failures[0].Matches[0], index.Reference{Key: store.Key{Tracker: "shop", ID: "7"}}
+	m.Credits = index.Credits{
+		OutcomeFrom: &other, OwnOutcome: &store.Outcome{Summary: "Still open"},
+		NoteFrom: []index.NoteSource{{Reference: other, Fields: []string{"cause", "fix", "fixed_in"}}},
+	}
+	for text, phrases := range map[string][]string{
+		Answer(a, Plain, nil): {"The cause, fix and fixed versions are from a note on another report of the same bug: shop/7.", "bug: shop/7. This report alone says: Still open."},
+		Draft(a, 0, Plain):    {"Fixed by commit 50cbd80, from shop/7"},
+		Comment(&a.Failures[0], m, "shop", Plain, page(m.Key)): {"The outcome is from another report of the same bug: bug 7. "},
+	} {
+		for _, phrase := range phrases {
+			if !strings.Contains(text, phrase) {
+				t.Errorf("want %q in:\n%s", phrase, text)
+			}
+		}
+	}
+}
+
 func TestHeadline(t *testing.T) {
 	known := func(matches ...index.Match) index.Failure {
 		return index.Failure{Verdict: rank.Known, Matches: matches}

@@ -30,7 +30,9 @@ func filled(s string) *index.Answer {
 	m.URL, m.Via = "https://bugs.example/1", &index.Reference{Key: m.Key, URL: "javascript:" + s}
 	m.Outcome = store.Outcome{Summary: s, Fixes: []string{"x" + s}}
 	m.Advice, m.Note = &index.Advice{Summary: s}, &store.Note{FixedIn: []string{s}}
-	c := index.Cause{Reference: m.Reference, Outcome: m.Outcome, Versions: []string{s}, Line: s}
+	other := index.Reference{Key: m.Key, URL: m.URL}
+	m.Credits = index.Credits{OutcomeFrom: &other, OwnOutcome: &m.Outcome, NoteFrom: []index.NoteSource{{Reference: other, Fields: []string{"fixed_in"}}}}
+	c := index.Cause{Reference: m.Reference, Outcome: m.Outcome, Credits: m.Credits, Versions: []string{s}, Line: s}
 	return &index.Answer{Verdict: rank.Known, Failures: []index.Failure{{
 		Failure: store.Failure{Signature: s, Summary: s, Context: s}, Excerpt: s, Matches: []index.Match{m}, Causes: []index.Cause{c, c},
 	}}}

@@ -1,0 +1,242 @@
+package index
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/storetest"
+)
+
+const fixedByCommit = "Fixed by https://example.com/shop/commit/1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
+
+// endedAs is a report with a status, the id of its original or "", and comments.
+func endedAs(id, status, original string, comments ...string) store.Report {
+	r := report(id, "Report "+id, "No log.")
+	r.Status, r.DuplicateOf = status, original
+	for _, comment := range comments {
+		r.Comments = append(r.Comments, store.Comment{Author: "maintainer", Body: comment})
+	}
+	return r
+}
+
+func confirmDuplicate(t *testing.T, ix *Index, id, original string) *store.Edit {
+	t.Helper()
+	return storetest.Teach(t, ix.store, shop(id), store.Lesson{Link: &store.Link{Original: shop(original), Duplicate: true}})
+}
+
+// credited spells a finding's kind of outcome, and the report that it is from.
+func credited(f Finding) string {
+	if f.OutcomeFrom == nil {
+		return string(f.Outcome.Kind)
+	}
+	return string(f.Outcome.Kind) + " from " + f.OutcomeFrom.ID
+}
+
+func bestFor(t *testing.T, ix *Index, q Question) string {
+	t.Helper()
+	m := ask(t, ix, q).Matches[0]
+	return m.ID + ": " + credited(m.Finding())
+}
+
+func TestGroupAnswersWithItsBestOutcome(t *testing.T) {
+	t.Parallel()
+	const workaround = "As a workaround, set max_idle to 1 and restart the till."
+	type reports = []store.Report
+	for _, c := range []struct {
+		name    string
+		reports reports
+		// confirmed lists people's links, as duplicate>original.
+		confirmed, want string
+	}{
+		{"a confirmed duplicate's fix", reports{endedAs("1", "New", ""), endedAs("2", "Fix Released", "", fixedByCommit)}, "2>1", "1: fixed from 2"},
+		{"a confirmed duplicate's workaround", reports{endedAs("1", "New", ""), endedAs("2", "New", "", workaround)}, "2>1", "1: workaround from 2"},
+		{"a tracker's duplicate's fix", reports{endedAs("1", "New", ""), endedAs("2", "Fix Released", "1", fixedByCommit)}, "", "1: fixed from 2"},
+		{"a sibling's", reports{endedAs("1", "New", ""), endedAs("2", "New", "1"), endedAs("3", "Fixed", "", fixedByCommit)}, "3>1", "1: fixed from 3"},
+		{"in a chain of both kinds of link", reports{
+			endedAs("1", "New", ""), endedAs("2", "New", "1"), endedAs("3", "Fixed", "", fixedByCommit), endedAs("4", "New", "3"), endedAs("5", "New", ""),
+		}, "3>2 5>4", "1: fixed from 3"},
+		{"a fix before a workaround", reports{
+			endedAs("1", "New", "", workaround), endedAs("2", "New", "", workaround), endedAs("3", "Fixed", "", fixedByCommit),
+		}, "2>1 3>1", "1: fixed from 3"},
+		{"the original's fix first", reports{endedAs("1", "Fixed", "", fixedByCommit), endedAs("2", "Fixed", "", fixedByCommit)}, "2>1", "1: fixed"},
+		{"released only as a duplicate", reports{endedAs("1", "New", ""), endedAs("2", "Fix Released", "1")}, "", "1: open"},
+		{"called fixed, against a verdict", reports{endedAs("1", "Won't Fix", ""), endedAs("2", "Fix Released", "")}, "2>1", "1: wont_fix"},
+		{"called invalid", reports{endedAs("1", "New", ""), endedAs("2", "Invalid", "")}, "2>1", "1: open"},
+		{"left open", reports{endedAs("1", "Closed", ""), endedAs("2", "New", "")}, "2>1", "1: unknown"},
+		{"a fix that did not hold", reports{
+			endedAs("1", "Reopened", "", fixedByCommit, "The fix was reverted."), endedAs("2", "Fixed", "", fixedByCommit),
+		}, "2>1", "1: open"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			// Each member has a failure of its own, so each is matched in turn.
+			logs := map[string]string{}
+			for i, r := range c.reports {
+				logs[r.ID] = fmt.Sprintf("panic: %s snapped\n", []string{"drawer spring", "coin lever", "paper reel", "card latch", "bell wire"}[i])
+				c.reports[i].Body = logs[r.ID]
+			}
+			ix := indexOf(t, c.reports...)
+			for link := range strings.FieldsSeq(c.confirmed) {
+				id, original, _ := strings.Cut(link, ">")
+				confirmDuplicate(t, ix, id, original)
+			}
+			for id, log := range logs {
+				if got := bestFor(t, ix, Question{Text: log}); got != c.want {
+					t.Errorf("through %s: got %q, want %q", id, got, c.want)
+				}
+			}
+			standing, err := ix.ReportStanding(t.Context(), shop("1"))
+			if err != nil || !strings.HasPrefix(c.want, "1: "+string(standing.Outcome)) {
+				t.Errorf("the badge has %+v, %v", standing, err)
+			}
+		})
+	}
+}
+
+func TestGroupFollowsEveryChange(t *testing.T) {
+	t.Parallel()
+	q := Question{Text: sample(t, "voucher")}
+	open, fixed := endedAs("1", "New", ""), endedAs("2", "Fixed", "", fixedByCommit)
+	fixed.Body = q.Text
+	ix := indexOf(t, open, fixed)
+	put := func(r store.Report) {
+		storetest.Put(t, ix.store, r)
+		storetest.Must(t, ix.CatchUp(t.Context()))
+	}
+	var link *store.Edit
+	for _, step := range []struct {
+		name   string
+		change func()
+		want   string
+	}{
+		{"at first", func() {}, "2: fixed"},
+		{"confirmed", func() { link = confirmDuplicate(t, ix, "2", "1") }, "1: fixed from 2"},
+		{"the original fixed", func() { put(endedAs("1", "Fixed", "", fixedByCommit)) }, "1: fixed"},
+		{"the original a duplicate", func() { put(endedAs("1", "Closed", "0")) }, "1: fixed from 2"},
+		{"its original imported", func() { put(endedAs("0", "New", "")) }, "0: fixed from 2"},
+		{"and deleted", func() { storetest.Must(t, ix.store.DeleteReport(t.Context(), shop("0"))) }, "1: fixed from 2"},
+		{"undone", func() { undo(t, ix, shop("2"), link) }, "2: fixed"},
+	} {
+		step.change()
+		if got := bestFor(t, ix, q); got != step.want {
+			t.Errorf("%s: got %q, want %q", step.name, got, step.want)
+		}
+	}
+}
+
+func TestPersonsLinkTakesAReportOutOfItsTrackersGroup(t *testing.T) {
+	t.Parallel()
+	original := endedAs("1", "New", "")
+	original.Body = sample(t, "voucher")
+	ix := indexOf(t, original, endedAs("2", "Closed", "1", fixedByCommit), endedAs("3", "New", ""))
+	confirmDuplicate(t, ix, "2", "3")
+	if got := bestFor(t, ix, Question{Text: original.Body}); got != "1: open" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestExcludedMembersAreNotHeard(t *testing.T) {
+	t.Parallel()
+	log := sample(t, "voucher")
+	matched, fixed := endedAs("1", "Closed", "missing"), endedAs("2", "Closed", "missing", fixedByCommit)
+	matched.Body, matched.Project, matched.Created, fixed.Created = log, "web", day(2020), day(2022)
+	elsewhere := endedAs("3", "New", "")
+	elsewhere.Tracker = "till"
+	ix := indexOf(t, matched, fixed, elsewhere)
+	storetest.Teach(t, ix.store, elsewhere.Key, store.Lesson{Link: &store.Link{Original: fixed.Key, Duplicate: true}})
+	storetest.Teach(t, ix.store, elsewhere.Key, store.Lesson{Note: &store.Note{Cause: "Skew"}})
+	for filter, want := range map[store.Filter]string{
+		{}:                  "fixed from 2, Skew",
+		{Tracker: "shop"}:   "fixed from 2, ",
+		{Project: "web"}:    "duplicate, ",
+		{Before: day(2021)}: "duplicate, ",
+	} {
+		m := ask(t, ix, Question{Text: log, Filter: filter}).Matches[0]
+		if got := credited(m.Finding()) + ", " + m.Note.Text(); got != want {
+			t.Errorf("%+v: got %q, want %q", filter, got, want)
+		}
+	}
+	refusal := correct(t, ix, "2", exampleIn(t, ix, Question{Text: log}), false)
+	if got := bestFor(t, ix, Question{Text: log}); got != "1: duplicate" {
+		t.Errorf("after \"not the same\": got %q", got)
+	}
+	undo(t, ix, shop("2"), refusal)
+	storetest.Teach(t, ix.store, shop("1"), store.Lesson{Link: &store.Link{Original: shop("2")}})
+	if got := bestFor(t, ix, Question{Text: log}); got != "1: duplicate" {
+		t.Errorf("after they were told apart: got %q", got)
+	}
+}
+
+func TestGroupsNotesAreMergedButASiblingsFlakeMarkIsNot(t *testing.T) {
+	t.Parallel()
+	matched := endedAs("2", "Closed", "1")
+	matched.Body = "shop version 2.7.0\n" + sample(t, "voucher")
+	original := endedAs("1", "New", "")
+	original.Project = "shop"
+	ix := indexOf(t, original, matched, endedAs("3", "Closed", "1"))
+	for id, note := range map[string]*store.Note{
+		"1": {Cause: "Skew"},
+		"2": {Cause: "Unknown", Workaround: "Set the clock"},
+		"3": {Workaround: "Wait", Fix: "Use NTP", FixedIn: []string{"2.8.1"}, Flake: true},
+	} {
+		storetest.Teach(t, ix.store, shop(id), store.Lesson{Note: note})
+	}
+	a := ask(t, ix, Question{Text: matched.Body})
+	m := a.Matches[0]
+	from := func(id string, fields ...string) NoteSource {
+		return NoteSource{Reference{Key: shop(id), Title: "Report " + id}, fields}
+	}
+	if diff := cmp.Diff(Finding{
+		Outcome: m.Outcome,
+		Note:    &store.Note{Cause: "Skew", Workaround: "Set the clock", Fix: "Use NTP", Affected: []string{}, FixedIn: []string{"2.8.1"}},
+		Credits: Credits{NoteFrom: []NoteSource{from("2", "workaround"), from("3", "fix", "fixed_in")}},
+	}, m.Finding()); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+	if a.OnlyFlakes() || m.Advice == nil || m.Advice.Kind != "upgrade" {
+		t.Errorf("only flakes: %v, advice: %+v", a.OnlyFlakes(), m.Advice)
+	}
+}
+
+func TestAdviceFollowsTheOutcomeThatIsShown(t *testing.T) {
+	t.Parallel()
+	original, fixed := endedAs("1", "New", ""), endedAs("2", "Fixed", "")
+	original.Body, fixed.FixedIn = sample(t, "voucher"), []string{"2.8.1"}
+	ix := indexOf(t, original, fixed)
+	confirmDuplicate(t, ix, "2", "1")
+	if m := ask(t, ix, Question{Text: "shop version 2.7.0\n" + original.Body}).Matches[0]; m.Advice == nil || !strings.Contains(m.Advice.Summary, "2.8.1") {
+		t.Errorf("got %+v", m.Advice)
+	}
+}
+
+func TestEveryShapeOfGroupSharesAFix(t *testing.T) {
+	t.Parallel()
+	const size = 30
+	for shape, head := range map[string]string{"chain": "0", "star": "0", "cycle": "29", "confirmed chain": "0"} {
+		reports := groupOfShape(shape, size)
+		reports[size-1].Body, reports[size/2].Comments = sample(t, "voucher"), []store.Comment{{Body: fixedByCommit}}
+		reports[size/2].Status = "Fixed"
+		ix := indexOf(t, reports...)
+		for _, filter := range []store.Filter{{}, {Tracker: "shop"}} {
+			if got := bestFor(t, ix, Question{Text: sample(t, "voucher"), Filter: filter}); got != head+": fixed from 15" {
+				t.Errorf("%s, %+v: got %q", shape, filter, got)
+			}
+		}
+	}
+}
+
+func TestRelativesCountTheDuplicatesBeyondTheLimit(t *testing.T) {
+	t.Parallel()
+	ix := indexOf(t, groupOfShape("star", 6)...)
+	for limit, more := range map[int]int{2: 3, math.MaxInt: 0} {
+		relatives, err := ix.Relatives(t.Context(), shop("0"), limit)
+		if err != nil || relatives.MoreDuplicates != more || len(relatives.Duplicates) != 5-more {
+			t.Errorf("limit %d: got %+v, %v", limit, relatives, err)
+		}
+	}
+}
