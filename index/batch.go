@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,11 +27,14 @@ type batch struct {
 // pass is one run through the changes after a position.
 type pass struct {
 	from int64
-	// until, if set, ends it early, though not before the first batch.
-	until time.Time
-	// index hands a batch to the engine, once what was derived from it is stored.
-	index func(context.Context, *batch) error
+	// yield, if set, is asked after each batch whether to end early.
+	yield func(context.Context) bool
+	// index is called once what was derived from a batch is stored.
+	index feed
 }
+
+// feed hands a batch to the engine.
+type feed func(context.Context, *batch) error
 
 // run analyses one batch while the one before is written, and reports whether it came to the end.
 func (ix *Index) run(ctx context.Context, p pass) (finished bool, _ error) {
@@ -60,7 +62,7 @@ func (ix *Index) run(ctx context.Context, p pass) (finished bool, _ error) {
 
 func (ix *Index) analyseChanges(ctx context.Context, p pass, batches chan<- *batch) (finished bool, _ error) {
 	gatherers := make([]rank.Gatherer, runtime.GOMAXPROCS(0))
-	for position := p.from; position == p.from || p.until.IsZero() || time.Now().Before(p.until); {
+	for position := p.from; position == p.from || p.yield == nil || !p.yield(ctx); {
 		changes, err := ix.store.Changes(ctx, position, batchSize)
 		if err != nil || len(changes) == 0 {
 			return err == nil, err

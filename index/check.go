@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -33,27 +34,66 @@ func (ix *Index) Check(ctx context.Context) (*Checkup, error) {
 
 	ix.following.Lock()
 	defer ix.following.Unlock()
-	if ix.discarded != nil && ix.position.Load() == 0 && !ix.Ready() {
+	err = ix.checkIndex(ctx, c)
+	if errors.Is(err, ErrAway) || errors.Is(err, ErrElsewhere) {
+		c.Faults = append(c.Faults, store.Fault{Problem: err.Error()})
+	} else if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (ix *Index) checkIndex(ctx context.Context, c *Checkup) error {
+	indexing, builds, own, err := ix.identify(ctx)
+	if err != nil {
+		return err
+	}
+	if err := misplaced(indexing, ix.place); err != nil {
+		return err
+	}
+	switch there := indexing.Place; {
+	case ix.discarded != nil && ix.position.Load() == 0 && !ix.Ready():
 		c.add(ix.discarded.Error())
+	case !own:
+		c.add(errForeign.Error())
+		return nil
+	case builds.Live != nil || !placed(indexing) || there.Version != version:
+	case there == ix.place:
+		c.add("the index is missing")
+	case ix.store.Shared(): // else the data folder was restored or copied without its index
+		return fmt.Errorf("%w, in %s: give the --data that has it", ErrElsewhere, there.Folder)
 	}
 	// In this order, what another replica indexes meanwhile counts as pending.
 	var nums []store.Num
-	builds, damage := ix.engine.Builds(ctx)
-	if builds.Live != nil && damage == nil {
-		nums, damage = ix.engine.Verify(ctx)
+	if builds.Live != nil {
+		nums, err = ix.engine.Verify(ctx)
+	}
+	if errors.Is(err, ErrAway) {
+		return err
+	} else if err != nil {
+		c.add("the index is damaged: " + err.Error())
+		return nil
 	}
 	standings, err := ix.store.Standings(ctx, builds.Position())
-	switch {
-	case err != nil:
-		return nil, err
-	case errors.Is(damage, ErrAway):
-		c.Faults = append(c.Faults, store.Fault{Problem: damage.Error()})
-	case damage != nil:
-		c.add("the index is damaged: " + damage.Error())
-	default:
+	if err == nil {
 		c.compare(nums, standings)
 	}
-	return c, nil
+	return err
+}
+
+// identify reads the engine's indexes and what the database knows of them. own is false if the live one was made from another database.
+func (ix *Index) identify(ctx context.Context) (indexing store.Indexing, builds engine.Builds, own bool, err error) {
+	const attempts = 3 // another replica may move the index on between the two reads
+	for i := 0; i < attempts && !own; i++ {
+		if builds, err = ix.engine.Builds(ctx); err != nil {
+			return indexing, builds, false, err
+		}
+		if indexing, err = ix.store.Indexing(ctx); err != nil {
+			return indexing, builds, false, err
+		}
+		own = builds.Live == nil || indexing.Accepts(builds.Live.Checkpoint) || indexing.Outgoing(builds.Live.Checkpoint)
+	}
+	return indexing, builds, own, nil
 }
 
 func (c *Checkup) add(problem string) {

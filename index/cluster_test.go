@@ -165,33 +165,6 @@ func TestRebuildKeepsTheOldIndexUntilTheNewIsWhole(t *testing.T) {
 	wantFault(t, ix, "")
 }
 
-func TestNewReportsCanBeMatchedDuringARebuild(t *testing.T) {
-	reports := make([]store.Report, batchSize+1)
-	for i := range reports {
-		reports[i] = report(strconv.Itoa(i), "Till jams", "")
-	}
-	ix, proxy := behindProxy(t, reports...)
-	_, err := ix.store.RequestRebuild(t.Context())
-	storetest.Must(t, err)
-	indexing, builds, err := ix.prepare(t.Context())
-	storetest.Must(t, err)
-	storetest.Put(t, ix.store, report("new", "Voucher lapses", ""))
-	proxy.Intercept(func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
-		if r.URL.Path != "/_aliases" {
-			cluster.ServeHTTP(w, r)
-		}
-	})
-	if err := ix.buildBeside(t.Context(), indexing.Generation, builds, 0); !errors.Is(err, ErrAway) {
-		t.Fatalf("the swap was to fail, and gave %v", err)
-	}
-	if a := ask(t, ix, inWords); a.Pending != 0 || len(a.Matches) != 1 {
-		t.Errorf("from the old index: got %+v", a)
-	}
-	proxy.Intercept(nil)
-	storetest.Must(t, ix.CatchUp(t.Context()))
-	wantFault(t, ix, "")
-}
-
 func TestLostOrForeignIndexIsBuiltAgain(t *testing.T) {
 	for name, harm := range map[string]func(*testing.T, *Index, *Cluster){
 		"deleted": func(t *testing.T, _ *Index, cluster *Cluster) { searchtest.Drop(t, cluster) },
@@ -299,6 +272,37 @@ func TestCatchUpDoesNotWaitForAnIndexThatIsKeptElsewhere(t *testing.T) {
 	if err := ix.CatchUp(t.Context()); !errors.Is(err, errIndexedElsewhere) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAWrongPrefixIsAFaultAndDisturbsNothing(t *testing.T) {
+	right, dir := searchtest.Required(t), t.TempDir()
+	s := storetest.Open(t, dir)
+	storetest.Put(t, s, report("1", "Voucher lapses", ""))
+	ix := openIn(t, dir, right, s)
+	defer ix.Close()
+	storetest.Must(t, ix.CatchUp(t.Context()))
+	before, err := ix.engine.Builds(t.Context())
+	storetest.Must(t, err)
+
+	wrong := &Cluster{URL: right.URL, Prefix: right.Prefix + "-typo"}
+	for _, cluster := range []*Cluster{wrong, nil} {
+		wantInspectedFault(t, dir, cluster, s, "--search-prefix "+right.Prefix+",")
+		other := openIn(t, dir, cluster, s)
+		if err := other.CatchUp(t.Context()); !errors.Is(err, ErrElsewhere) {
+			t.Errorf("catching up in %+v gave %v", cluster, err)
+		}
+		if builds, err := other.engine.Builds(t.Context()); err != nil || builds.Live != nil {
+			t.Errorf("%+v has %+v, with %v", cluster, builds.Live, err)
+		}
+		storetest.Must(t, other.Close())
+	}
+	storetest.Must(t, ix.CatchUp(t.Context()))
+	if after, err := ix.engine.Builds(t.Context()); err != nil || *after.Live != *before.Live {
+		t.Errorf("%+v became %+v, with %v", before.Live, after.Live, err)
+	}
+	wantInspectedFault(t, dir, right, s, "")
+	searchtest.Drop(t, right)
+	wantInspectedFault(t, dir, right, s, "missing")
 }
 
 func TestTLSAndCredentials(t *testing.T) {

@@ -17,45 +17,51 @@ const (
 	retryDelay   = 5 * time.Second
 )
 
-var errIndexedElsewhere = errors.New("another process keeps this database's index elsewhere: give the same --search and --search-prefix to all that share it")
-
 // Follow keeps the index caught up until ctx ends, or stands by while another replica
 // does. It polls, because the changes may come from another process. A failure is
 // logged and tried again.
 func (ix *Index) Follow(ctx context.Context) {
+	ix.movable.Store(true)
+	ix.stopped.Store(false)
 	var chores sync.WaitGroup
 	defer chores.Wait()
 	chores.Go(func() { ix.keepHouse(ctx) })
+	chores.Go(func() {
+		<-ctx.Done()
+		ix.stopped.Store(true)
+	})
 	if ix.shared {
 		chores.Go(func() { ix.watch(ctx) })
 	}
-	for delay := time.Duration(0); pause(ctx, delay, nil); {
+	for delay := time.Duration(0); pause(ctx, delay, ix.wake); {
 		err := ix.store.Exclusively(ctx, indexingJob, ix.lead)
-		if delay = time.Second; err != nil && !errors.Is(err, store.ErrConflict) && ctx.Err() == nil {
-			ix.log.ErrorContext(ctx, "indexing cannot go on here, and will be tried again", "error", err)
-			delay = retryDelay
-		} else if ix.Degraded() {
+		switch {
+		case ix.Degraded() && (err == nil || errors.Is(err, ErrAway) || errors.Is(err, store.ErrConflict)):
 			delay = pollInterval
+		case err == nil || errors.Is(err, store.ErrConflict) || ctx.Err() != nil:
+			delay = time.Second
+		default:
+			ix.log.ErrorContext(ctx, "indexing failed, and will be tried again", "error", err)
+			ix.failure.Store(&err)
+			delay = retryDelay
 		}
 	}
 }
 
-// lead indexes for as long as this process has the job. While the engine is away it
-// gives that up after each pass, since another replica may still reach the engine.
+// lead indexes for as long as this process has the job. It gives that up after a failure,
+// and after each pass while the engine is away, since another replica may fare better.
 func (ix *Index) lead(ctx context.Context) error {
 	if ix.shared && !ix.Degraded() {
 		ix.log.InfoContext(ctx, "this replica does the indexing")
 	}
 	var chores sync.WaitGroup
 	defer chores.Wait()
-	for delay := time.Duration(0); pause(ctx, delay, ix.wake); {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for delay := time.Duration(0); pause(ctx, delay, ix.wake); delay = pollInterval {
 		applied, err := ix.advance(ctx)
-		if delay = pollInterval; err != nil && ctx.Err() == nil {
-			ix.log.ErrorContext(ctx, "indexing failed, and will be tried again", "error", err)
-			delay = retryDelay
-		}
-		if ix.Degraded() {
-			return nil
+		if err != nil || ix.Degraded() {
+			return err
 		}
 		// A bulk load leaves the index in many pieces, and each term is looked up in each.
 		if applied > 2*batchSize && applied > ix.position.Load()/5 {
@@ -79,28 +85,17 @@ func pause(ctx context.Context, delay time.Duration, wake <-chan struct{}) bool 
 	return ctx.Err() == nil
 }
 
-// Await returns once Follow has made what is stored now matchable, or ctx has ended.
-func (ix *Index) Await(ctx context.Context) error {
-	latest, err := ix.store.LatestChange(ctx)
-	if err != nil || ix.position.Load() >= latest {
-		return err
-	}
-	select {
-	case ix.wake <- struct{}{}:
-	default:
-	}
-	for ix.position.Load() < latest {
-		if !pause(ctx, 10*time.Millisecond, nil) {
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
 // CatchUp indexes every change that the store has, from the first if a rebuild was
 // asked for. If another process is indexing, it waits until they can be matched. After
 // an ErrAway they can be, by their signatures.
 func (ix *Index) CatchUp(ctx context.Context) error {
+	indexing, err := ix.store.Indexing(ctx)
+	if err == nil && !ix.movable.Load() {
+		err = misplaced(indexing, ix.place)
+	}
+	if err != nil {
+		return err
+	}
 	latest, err := ix.store.LatestChange(ctx)
 	for lastKept := time.Now(); err == nil; {
 		if err = ix.observe(ctx); err != nil {

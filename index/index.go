@@ -37,6 +37,9 @@ type Index struct {
 
 	store  *store.Store
 	engine engine.Engine
+	// place is where the engine keeps the index. With movable, that may be another than the database recorded.
+	place   store.Place
+	movable atomic.Bool
 	// shared is set if other processes use the engine too. Else lock keeps them from it.
 	shared bool
 	lock   *flock.Flock
@@ -48,6 +51,11 @@ type Index struct {
 	target   atomic.Int64
 	// away holds why the engine did not answer when it was last observed.
 	away atomic.Pointer[error]
+	// failure is why indexing last failed, stopped is set once Follow is to end, and
+	// stuckAt is the position from which AwaitBriefly last waited in vain.
+	failure atomic.Pointer[error]
+	stopped atomic.Bool
+	stuckAt atomic.Pointer[int64]
 	// following lets one goroutine at a time apply changes, and wake hurries Follow.
 	following sync.Mutex
 	wake      chan struct{}
@@ -58,7 +66,8 @@ type Index struct {
 	// learning guards learnt, the lessons as they were last read.
 	learning  sync.Mutex
 	learnt    *lessons
-	sightings sightings
+	sightings *store.SightingQueue
+	searches  *searchLimits
 }
 
 // ModelIn returns the ranking weights that a data folder has, or else the built-in ones.

@@ -100,7 +100,7 @@ func TestReopening(t *testing.T) {
 	}{
 		{"intact", func(string) error { return nil }, true},
 		{"deleted", os.RemoveAll, false},
-		{"of another version", func(index string) error { return os.Rename(index, index+"0") }, false},
+		{"of another version", func(index string) error { return os.Rename(index, filepath.Join(filepath.Dir(index), "v5")) }, false},
 		{"unreadable", func(index string) error { return os.WriteFile(filepath.Join(index, "index_meta.json"), nil, 0o600) }, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -121,6 +121,7 @@ func TestReopening(t *testing.T) {
 			if ix.Ready() != c.ready {
 				t.Errorf("ready: %v, want %v", ix.Ready(), c.ready)
 			}
+			wantFolders(t, dir, 1)
 			storetest.Must(t, ix.CatchUp(t.Context()))
 			if a := ask(t, ix, Question{Title: "the voucher lapses"}); !ix.Ready() || len(a.Matches) != 1 {
 				t.Errorf("after catching up: ready %v, %d matches", ix.Ready(), len(a.Matches))

@@ -24,17 +24,36 @@ type Cluster = opensearch.Cluster
 func Folder(dir string) string { return filepath.Join(dir, "index") }
 
 // Open opens the index in a cluster or, if that is nil, in the data folder dir. One that
-// is missing, damaged or made from another database is started anew. It may lag behind
-// the store until CatchUp or Follow has run.
+// is missing, damaged or made from another database is started anew, and those of other
+// versions are deleted. It may lag behind the store until CatchUp or Follow has run.
+//
+// If the database's index is kept elsewhere, none is started: CatchUp then fails with
+// an ErrElsewhere, and Follow moves the index here.
 func Open(ctx context.Context, dir string, cluster *Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
-	ix := &Index{
-		KeepSightings: DefaultKeepSightings, store: s, shared: cluster != nil, log: log,
-		wake: make(chan struct{}, 1), splitters: make(chan *terms.Splitter, 2),
+	ix, err := Inspect(ctx, dir, cluster, s, log)
+	if err != nil {
+		return nil, err
 	}
-	if err := ix.open(ctx, dir, cluster); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the index: %w", store.NameFull(err)), ix.Close())
+	if err := ix.start(ctx); err != nil {
+		return nil, ix.failToOpen(err)
 	}
 	return ix, nil
+}
+
+// Inspect opens the index as it is, and neither creates nor deletes any. The result is fit only for Check.
+func Inspect(ctx context.Context, dir string, cluster *Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
+	ix := &Index{
+		KeepSightings: DefaultKeepSightings, store: s, shared: cluster != nil, log: log, sightings: s.NewSightingQueue(),
+		wake: make(chan struct{}, 1), splitters: make(chan *terms.Splitter, 2), searches: newSearchLimits(),
+	}
+	if err := ix.open(ctx, dir, cluster); err != nil {
+		return nil, ix.failToOpen(err)
+	}
+	return ix, nil
+}
+
+func (ix *Index) failToOpen(cause error) error {
+	return errors.Join(fmt.Errorf("open the index: %w", store.NameFull(cause)), ix.Close())
 }
 
 func (ix *Index) open(ctx context.Context, dir string, cluster *Cluster) (err error) {
@@ -60,17 +79,16 @@ func (ix *Index) openEmbedded(ctx context.Context, dir string) error {
 	if locked, err := ix.lock.TryLock(); !locked {
 		return cmp.Or(err, ErrBusy)
 	}
-	var damage error
-	if ix.engine, damage = embedded.Open(filepath.Join(Folder(dir), fmt.Sprintf("v%d", version))); damage != nil {
-		ix.discard(ctx, fmt.Errorf("the index was damaged: %w", damage))
-	}
-	err := ix.tryPrepare(ctx)
-	if errors.Is(err, store.ErrConflict) {
-		return errIndexedElsewhere
-	} else if err != nil {
+	folder, err := filepath.Abs(Folder(dir))
+	if err != nil {
 		return err
 	}
-	return ix.observe(ctx)
+	local, damage := embedded.Open(folder, version)
+	if damage != nil {
+		ix.discard(ctx, fmt.Errorf("the index was damaged: %w", damage))
+	}
+	ix.engine, ix.place = local, store.Place{Folder: folder, Version: version}
+	return nil
 }
 
 func (ix *Index) openShared(ctx context.Context, cluster Cluster) error {
@@ -82,9 +100,22 @@ func (ix *Index) openShared(ctx context.Context, cluster Cluster) error {
 	if err != nil {
 		return err
 	}
-	ix.engine = shared
-	// An index is there from the first question on, unless that is for later or for another replica to see to.
-	if err := ix.tryPrepare(ctx); err != nil && !errors.Is(err, store.ErrConflict) && !errors.Is(err, ErrAway) {
+	ix.engine, ix.place = shared, store.Place{Prefix: cluster.Prefix, Version: version}
+	return nil
+}
+
+// start sees to it that there is an index from the first question on, unless that is for later or for another replica.
+func (ix *Index) start(ctx context.Context) error {
+	err := ix.tryPrepare(ctx)
+	switch {
+	case ix.shared && (errors.Is(err, store.ErrConflict) || errors.Is(err, ErrAway) || errors.Is(err, ErrElsewhere)):
+		err = nil
+	case errors.Is(err, store.ErrConflict):
+		err = errIndexedElsewhere
+	case errors.Is(err, ErrElsewhere): // any index in the folder is from before the move
+		err = ix.engine.Drop(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	return ix.observe(ctx)
@@ -92,7 +123,9 @@ func (ix *Index) openShared(ctx context.Context, cluster Cluster) error {
 
 func (ix *Index) tryPrepare(ctx context.Context) error {
 	return ix.store.Exclusively(ctx, indexingJob, func(ctx context.Context) error {
-		_, _, err := ix.prepare(ctx)
-		return err
+		if _, _, err := ix.prepare(ctx); err != nil {
+			return err
+		}
+		return ix.engine.Tidy(ctx)
 	})
 }

@@ -1,19 +1,23 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// rebuildTurn is how long a rebuild goes on before the live index takes in what is new.
-const rebuildTurn = 5 * time.Second
+var errForeign = errors.New("the index was not made from this database as it now is")
+
+// liveTurn is how long the live index may take in what is new before a rebuild goes on.
+const liveTurn = 5 * time.Second
 
 // advance brings the engine up to date or, if it cannot be, at least what is derived
-// from reports. It returns how far the live index moved. The caller has the indexingJob.
+// from reports. It returns how many changes the newest index took in. The caller has the indexingJob.
 func (ix *Index) advance(ctx context.Context) (applied int64, err error) {
 	ix.following.Lock()
 	defer ix.following.Unlock()
@@ -51,53 +55,69 @@ func (ix *Index) feedEngine(ctx context.Context) (applied int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	from := builds.Position()
+	newest := cmp.Or(builds.Next, builds.Live)
+	from := newest.Checkpoint.Position()
 	if builds.Next != nil {
-		err = ix.buildBeside(ctx, indexing.Generation, builds, rebuildTurn)
+		err = ix.buildBeside(ctx, indexing.Generation, builds)
 	} else {
-		_, err = ix.run(ctx, pass{from: from, index: func(ctx context.Context, b *batch) error {
-			err := ix.extend(ctx, indexing.Generation, builds.Live, b)
-			if err == nil {
-				ix.moveTo(b.position)
-			}
-			return err
-		}})
+		_, err = ix.run(ctx, pass{from: from, index: ix.toLive(ix.feeder(indexing.Generation, builds.Live, ix.store.NextCheckpoint))})
 	}
 	if err == nil && indexing.Built < indexing.Generation {
-		err = ix.store.FinishRebuild(ctx, indexing.Generation)
+		// The rebuild is not done while the files of the old index are there, with words that may be redacted now.
+		err = ix.engine.Tidy(ctx)
+		if err == nil {
+			err = ix.store.FinishRebuild(ctx, indexing.Generation)
+		}
 	}
-	return builds.Position() - from, err
+	return newest.Checkpoint.Position() - from, err
 }
 
-// extend adds a batch to the index that the database owns.
-func (ix *Index) extend(ctx context.Context, generation int64, build *engine.Build, b *batch) error {
-	next, err := ix.store.NextCheckpoint(ctx, generation, build.Checkpoint, b.position)
-	if err != nil {
-		return err
-	}
-	return ix.apply(ctx, build, b, next)
-}
+// checkpointer records in the database that an index is about to move to a position.
+type checkpointer func(ctx context.Context, generation int64, from store.Checkpoint, position int64) (store.Checkpoint, error)
 
-// buildBeside fills the next index and publishes it. Until then it takes turns with
-// the live one, so that new reports can be matched all along.
-func (ix *Index) buildBeside(ctx context.Context, generation int64, builds engine.Builds, turn time.Duration) error {
-	live, next := builds.Live, builds.Next
-	for {
-		finished, err := ix.run(ctx, pass{next.Checkpoint.Position(), time.Now().Add(turn), func(ctx context.Context, b *batch) error {
-			return ix.extend(ctx, generation, next, b)
-		}})
+// feeder returns what adds batches to one of the engine's indexes.
+func (ix *Index) feeder(generation int64, build *engine.Build, next checkpointer) feed {
+	return func(ctx context.Context, b *batch) error {
+		checkpoint, err := next(ctx, generation, build.Checkpoint, b.position)
 		if err != nil {
 			return err
 		}
-		if finished {
-			break
+		return ix.apply(ctx, build, b, checkpoint)
+	}
+}
+
+// toLive notes, after each batch that the live index was fed, that it can be matched.
+func (ix *Index) toLive(add feed) feed {
+	return func(ctx context.Context, b *batch) error {
+		err := add(ctx, b)
+		if err == nil {
+			ix.moveTo(b.position)
 		}
-		if from := live.Checkpoint.Position(); from > 0 && live.Name != next.Name {
-			if _, err := ix.run(ctx, pass{from, time.Now().Add(turn), func(ctx context.Context, b *batch) error {
-				return ix.apply(ctx, live, b, store.Disowned(b.position))
-			}}); err != nil {
+		return err
+	}
+}
+
+// buildBeside fills the next index and publishes it. Until then it gives way to the
+// live one whenever there is a change, so that new reports can be matched all along.
+func (ix *Index) buildBeside(ctx context.Context, generation int64, builds engine.Builds) error {
+	live, next := builds.Live, builds.Next
+	var liveIsBehind func(context.Context) bool
+	if live.Name != next.Name {
+		liveIsBehind = func(ctx context.Context) bool {
+			latest, err := ix.store.LatestChange(ctx)
+			return err != nil || latest > live.Checkpoint.Position()
+		}
+	}
+	for finished := false; !finished; {
+		if liveIsBehind != nil {
+			if err := ix.feedOutgoing(ctx, generation, live); err != nil {
 				return err
 			}
+		}
+		var err error
+		finished, err = ix.run(ctx, pass{next.Checkpoint.Position(), liveIsBehind, ix.feeder(generation, next, ix.store.NextCheckpoint)})
+		if err != nil {
+			return err
 		}
 	}
 	if err := ix.engine.Publish(ctx, next); err != nil {
@@ -108,8 +128,19 @@ func (ix *Index) buildBeside(ctx context.Context, generation int64, builds engin
 	return nil
 }
 
-// prepare returns the engine's indexes, after starting a new one unless the newest
-// follows from this database. The caller has the indexingJob.
+// feedOutgoing gives the live index its turn during a rebuild.
+func (ix *Index) feedOutgoing(ctx context.Context, generation int64, live *engine.Build) error {
+	end := time.Now().Add(liveTurn)
+	_, err := ix.run(ctx, pass{
+		from:  live.Checkpoint.Position(),
+		yield: func(context.Context) bool { return time.Now().After(end) },
+		index: ix.toLive(ix.feeder(generation, live, ix.store.NextOutgoingCheckpoint)),
+	})
+	return err
+}
+
+// prepare returns the engine's indexes, after starting a new one unless they follow
+// from this database. The caller has the indexingJob.
 func (ix *Index) prepare(ctx context.Context) (indexing store.Indexing, builds engine.Builds, err error) {
 	if indexing, err = ix.store.Indexing(ctx); err != nil {
 		return indexing, builds, err
@@ -117,16 +148,14 @@ func (ix *Index) prepare(ctx context.Context) (indexing store.Indexing, builds e
 	if builds, err = ix.engine.Builds(ctx); err != nil {
 		return indexing, builds, err
 	}
+	if err := ix.settle(ctx, indexing); err != nil {
+		return indexing, builds, err
+	}
 	if builds.FollowFrom(indexing) {
 		return indexing, builds, nil
 	}
-	if builds.Live != nil {
-		if err := ix.disown(ctx, indexing, builds.Live); err != nil {
-			return indexing, builds, err
-		}
-	}
-	if !ix.shared { // reports count as pending before they are gone
-		ix.moveTo(0)
+	if err := ix.keepOrDrop(ctx, indexing, builds.Live); err != nil {
+		return indexing, builds, err
 	}
 	if err = ix.engine.Begin(ctx); err == nil {
 		builds, err = ix.engine.Builds(ctx)
@@ -137,22 +166,25 @@ func (ix *Index) prepare(ctx context.Context) (indexing store.Indexing, builds e
 	return indexing, builds, err
 }
 
-// disown says why the live index is to be replaced. One of another history goes back
-// to position 0, so that answers say that it cannot be relied on.
-func (ix *Index) disown(ctx context.Context, indexing store.Indexing, live *engine.Build) error {
-	latest, err := ix.store.LatestChange(ctx)
-	if err != nil {
-		return err
+// keepOrDrop deletes the live index, which may be nil, unless it can be relied on until its successor is whole.
+func (ix *Index) keepOrDrop(ctx context.Context, indexing store.Indexing, live *engine.Build) error {
+	switch {
+	case live == nil:
+	case !indexing.Outgoing(live.Checkpoint):
+		ix.discard(ctx, errForeign)
+	default:
+		_, damage := ix.engine.Verify(ctx)
+		if damage == nil {
+			ix.log.InfoContext(ctx, "the index will be rebuilt", "generation", indexing.Generation)
+			return nil
+		}
+		if errors.Is(damage, ErrAway) || ctx.Err() != nil {
+			return damage
+		}
+		ix.discard(ctx, fmt.Errorf("the index was damaged: %w", damage))
 	}
-	if indexing.Built < indexing.Generation && live.Checkpoint.Position() <= latest {
-		ix.log.InfoContext(ctx, "the index will be rebuilt", "generation", indexing.Generation)
-		return nil
-	}
-	ix.discard(ctx, errors.New("the index was not made from this database as it now is"))
-	if !ix.shared {
-		return nil
-	}
-	return ix.apply(ctx, live, &batch{}, store.Disowned(0))
+	ix.moveTo(0) // reports count as pending before they are gone
+	return ix.engine.Drop(ctx)
 }
 
 func (ix *Index) discard(ctx context.Context, cause error) {

@@ -3,8 +3,10 @@ package index
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -108,7 +110,7 @@ func TestSegmentThatACrashLeftUnfinishedIsNoDamage(t *testing.T) {
 
 func TestIndexOfAnotherHistoryIsRebuilt(t *testing.T) {
 	t.Setenv("SEENIT_TEST_DATABASE", "") // it swaps SQLite's files
-	for _, name := range []string{"another database", "an older copy that was written to"} {
+	for _, name := range []string{"another database", "an older copy that was written to", "an older copy that is to be reindexed"} {
 		t.Run(name, func(t *testing.T) {
 			dir, other, first := t.TempDir(), t.TempDir(), report("1", "Till jams", "")
 			fill(t, dir, first)
@@ -120,12 +122,16 @@ func TestIndexOfAnotherHistoryIsRebuilt(t *testing.T) {
 			fill(t, other, first, report("2", "Voucher lapses", ""))
 			_, _, err := store.Restore(t.Context(), dir, filepath.Join(other, "seenit.db"), true)
 			storetest.Must(t, err)
+			if strings.HasSuffix(name, "reindexed") {
+				_, err := storetest.Open(t, dir).RequestRebuild(t.Context())
+				storetest.Must(t, err)
+			}
 			wantRebuild(t, dir, 2, "not made from this database")
 		})
 	}
 }
 
-func TestAnswersDuringRebuildsAreRightOrSayThatTheyAreEarly(t *testing.T) {
+func TestAnswersDuringRebuildsAreWhole(t *testing.T) {
 	ix := indexOf(t, report("1", "Voucher lapses", sample(t, "voucher")))
 	ctx, stop := context.WithCancel(t.Context())
 	var rebuilding sync.WaitGroup
@@ -141,7 +147,7 @@ func TestAnswersDuringRebuildsAreRightOrSayThatTheyAreEarly(t *testing.T) {
 		}
 	})
 	for ctx.Err() == nil {
-		if a := ask(t, ix, Question{Title: "the voucher lapses"}); (a.Verdict == rank.New && a.Pending == 0) || !ix.Ready() {
+		if a := ask(t, ix, Question{Title: "the voucher lapses"}); a.Verdict == rank.New || a.Pending > 0 || a.Degraded || !ix.Ready() {
 			t.Fatalf("got %+v, ready: %v", a, ix.Ready())
 		}
 	}
@@ -182,6 +188,191 @@ func TestCheckFindsWhatARebuildMends(t *testing.T) {
 			_, err := ix.store.RequestRebuild(t.Context())
 			storetest.Must(t, errors.Join(err, ix.CatchUp(t.Context())))
 			wantFault(t, ix, "")
+		})
+	}
+}
+
+func wantFolders(t *testing.T, dir string, count int) {
+	t.Helper()
+	if folders, err := os.ReadDir(Folder(dir)); err != nil || len(folders) != count {
+		t.Errorf("the index has the folders %v, with %v, want %d", folders, err, count)
+	}
+}
+
+// watchedEngine calls before ahead of each write of a rebuild, which fails if before does.
+type watchedEngine struct {
+	engine.Engine
+	before func() error
+}
+
+func (e watchedEngine) Begin(ctx context.Context) error {
+	if err := e.before(); err != nil {
+		return err
+	}
+	return e.Engine.Begin(ctx)
+}
+
+func (e watchedEngine) Apply(ctx context.Context, to *engine.Build, b *engine.Batch) error {
+	if err := e.before(); err != nil {
+		return err
+	}
+	return e.Engine.Apply(ctx, to, b)
+}
+
+func (e watchedEngine) Publish(ctx context.Context, next *engine.Build) error {
+	if err := e.before(); err != nil {
+		return err
+	}
+	return e.Engine.Publish(ctx, next)
+}
+
+func (e watchedEngine) Tidy(ctx context.Context) error {
+	if err := e.before(); err != nil {
+		return err
+	}
+	return e.Engine.Tidy(ctx)
+}
+
+func TestARebuildThatIsCutOffAtAnyStepKeepsAWholeIndex(t *testing.T) {
+	t.Parallel()
+	dir, errCut := t.TempDir(), errors.New("cut off")
+	s := storetest.Open(t, dir)
+	storetest.Put(t, s, report("voucher", "Voucher lapses", ""))
+	ix := open(t, dir, s)
+	storetest.Must(t, ix.CatchUp(t.Context()))
+	for step, cut := 0, errCut; cut != nil; step++ {
+		_, err := s.RequestRebuild(t.Context())
+		storetest.Must(t, err)
+		storetest.Put(t, s, report(strconv.Itoa(step), "Till jams", ""))
+		left := step
+		ix.engine = watchedEngine{ix.engine, func() error {
+			if left--; left < 0 {
+				return errCut
+			}
+			return nil
+		}}
+		if cut = ix.CatchUp(t.Context()); cut != nil && !errors.Is(cut, errCut) {
+			t.Fatal(cut)
+		}
+		storetest.Must(t, ix.Close())
+		if step%2 == 1 { // someone asks again
+			_, err := s.RequestRebuild(t.Context())
+			storetest.Must(t, err)
+		}
+
+		ix = open(t, dir, s)
+		if a := ask(t, ix, inWords); len(a.Matches) != 1 || a.Pending > 1 || a.Reports+a.Pending != step+2 || ix.discarded != nil {
+			t.Errorf("after step %d: got %+v, discarded: %v", step, a, ix.discarded)
+		}
+		wantFault(t, ix, "")
+		storetest.Must(t, ix.CatchUp(t.Context()))
+		wantFault(t, ix, "")
+		if !ix.shared {
+			wantFolders(t, dir, 1)
+		}
+	}
+	storetest.Must(t, ix.Close())
+}
+
+func TestNewReportsCanBeMatchedDuringARebuild(t *testing.T) {
+	t.Parallel()
+	reports := make([]store.Report, 3*batchSize+1)
+	for i := range reports {
+		reports[i] = report(strconv.Itoa(i), "Till jams", "")
+	}
+	ix := indexOf(t, reports...)
+	_, err := ix.store.RequestRebuild(t.Context())
+	storetest.Must(t, errors.Join(err, ix.tryPrepare(t.Context())))
+	var added, matched bool
+	ix.engine = watchedEngine{ix.engine, func() error {
+		builds, err := ix.engine.Builds(t.Context())
+		if err != nil || builds.Next == nil {
+			return err
+		}
+		if !added {
+			added = true
+			_, err := ix.store.Put(t.Context(), storetest.Batch(report("new", "Voucher lapses", "")))
+			return err
+		}
+		a, err := ix.Match(t.Context(), inWords)
+		if err == nil && builds.Next.Checkpoint.Position() < int64(len(reports)) {
+			matched = matched || (a.Pending == 0 && len(a.Matches) == 1)
+		}
+		return err
+	}}
+	storetest.Must(t, ix.CatchUp(t.Context()))
+	if !matched {
+		t.Error("the new report could not be matched before the rebuild came to it")
+	}
+	wantFault(t, ix, "")
+}
+
+func TestADamagedIndexIsNotKeptDuringARebuild(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	fill(t, dir, report("1", "Voucher lapses", ""))
+	ix := openIn(t, dir, nil, storetest.Open(t, dir))
+	defer ix.Close()
+	spoil(t, dir, "*.zap", flipBit)
+	_, err := ix.store.RequestRebuild(t.Context())
+	storetest.Must(t, errors.Join(err, ix.tryPrepare(t.Context())))
+	if a := ask(t, ix, inWords); a.Reports != 0 || a.Pending != 1 {
+		t.Errorf("got %+v", a)
+	}
+}
+
+func wantInspectedFault(t *testing.T, dir string, cluster *Cluster, s *store.Store, phrase string) {
+	t.Helper()
+	for range 2 { // the first check must not hide the fault from the second
+		ix, err := Inspect(t.Context(), dir, cluster, s, slog.New(slog.DiscardHandler))
+		storetest.Must(t, err)
+		wantFault(t, ix, phrase)
+		storetest.Must(t, ix.Close())
+	}
+}
+
+func TestCheckFindsAnIndexThatIsOfNoUse(t *testing.T) {
+	t.Parallel()
+	for phrase, harm := range map[string]func(*testing.T, string){
+		"missing":       func(t *testing.T, dir string) { storetest.Must(t, os.RemoveAll(Folder(dir))) },
+		"damaged":       func(t *testing.T, dir string) { spoil(t, dir, "*.zap", flipBit) },
+		"not made from": func(t *testing.T, dir string) { storetest.Exec(t, dir, `UPDATE indexing SET latest = '1/other'`) },
+		"--search-prefix shop": func(t *testing.T, dir string) {
+			storetest.Exec(t, dir, `UPDATE indexing SET index_folder = '', index_prefix = 'shop'`)
+		},
+	} {
+		t.Run(phrase, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			fill(t, dir, report("1", "Voucher lapses", ""))
+			harm(t, dir)
+			wantInspectedFault(t, dir, nil, storetest.Open(t, dir), phrase)
+		})
+	}
+}
+
+func TestOnlyAServerOrAMoveTakesTheIndexFromElsewhere(t *testing.T) {
+	t.Parallel()
+	for name, take := range map[string]func(*testing.T, *Index) error{
+		"server": func(t *testing.T, ix *Index) error { defer follow(t, ix)(); return ix.Await(t.Context()) },
+		"move":   func(t *testing.T, ix *Index) error { return errors.Join(ix.Move(t.Context()), ix.CatchUp(t.Context())) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			s := storetest.Open(t, dir)
+			fill(t, dir, report("1", "Voucher lapses", ""))
+			storetest.Must(t, s.SetPlace(t.Context(), store.Place{Prefix: "shop", Version: version}))
+			ix := openIn(t, dir, nil, s)
+			defer ix.Close()
+			if err := ix.CatchUp(t.Context()); !errors.Is(err, ErrElsewhere) {
+				t.Errorf("catching up gave %v", err)
+			}
+			wantFolders(t, dir, 0)
+			storetest.Must(t, take(t, ix))
+			if a := ask(t, ix, inWords); len(a.Matches) != 1 || Locate(t.Context(), nil, s) != nil {
+				t.Errorf("got %+v", a)
+			}
 		})
 	}
 }

@@ -3,12 +3,7 @@ package index
 import (
 	"context"
 	"fmt"
-	"runtime"
-	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/rules"
@@ -38,7 +33,7 @@ type Preview struct {
 	// Total counts the stored reports that it hits, and Hits shows the first.
 	Total int          `json:"total"`
 	Hits  []PreviewHit `json:"hits"`
-	// Unchecked counts the reports that there were too many of to read.
+	// Unchecked counts the reports that there were too many of to read, or no time for.
 	Unchecked int `json:"unchecked"`
 }
 
@@ -61,7 +56,7 @@ func (ix *Index) Preview(ctx context.Context, owner store.Key, rule store.Rule) 
 			wanted.add(strings.ReplaceAll(pattern.Text, "_", " "), true)
 		}
 	}
-	found, err := ix.find(ctx, engine.Query{Words: wanted.required, Check: ix.checkFor(nil, rule), MaxChecked: thoroughChecks, Limit: shown})
+	found, err := ix.find(ctx, engine.Query{Words: wanted.required, Check: ix.checkFor(nil, rule, newVerdicts()), Limit: shown})
 	if err != nil {
 		return nil, err
 	}
@@ -109,55 +104,4 @@ func (ix *Index) previewHit(ctx context.Context, l *lessons, b *store.Brief, mat
 
 func wholeText(r *store.Report, note *store.Note) string {
 	return strings.Join(append(r.Texts(), r.Title, note.Text()), "\n")
-}
-
-// checkFor returns a function that reads reports, on all cores, and says which a
-// rule hits. With lessons, their notes count as part of them.
-func (ix *Index) checkFor(l *lessons, rule store.Rule) func(context.Context, []store.Num) (map[store.Num]bool, error) {
-	const chunk = 50
-	matcher := rules.Compile([]store.Rule{rule})
-	var notes map[store.Num]*store.Note
-	if l != nil {
-		notes = l.notes
-	}
-	return func(ctx context.Context, nums []store.Num) (map[store.Num]bool, error) {
-		var mu sync.Mutex
-		passed := map[store.Num]bool{}
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for some := range slices.Chunk(nums, chunk) {
-			group.Go(func() error {
-				hit, err := ix.hitAmong(ctx, matcher, some, notes)
-				mu.Lock()
-				defer mu.Unlock()
-				for _, num := range hit {
-					passed[num] = true
-				}
-				return err
-			})
-		}
-		err := group.Wait()
-		return passed, err
-	}
-}
-
-func (ix *Index) hitAmong(ctx context.Context, matcher *rules.Set, nums []store.Num, notes map[store.Num]*store.Note) (hit []store.Num, err error) {
-	contents, err := ix.store.Contents(ctx, nums)
-	if err != nil {
-		return nil, err
-	}
-	for _, content := range contents {
-		r, err := content.Report()
-		if err != nil {
-			return nil, err
-		}
-		hits, err := matcher.Match(ctx, wholeText(r, notes[content.Num]))
-		if err != nil {
-			return nil, err
-		}
-		if len(hits) > 0 {
-			hit = append(hit, content.Num)
-		}
-	}
-	return hit, nil
 }

@@ -19,16 +19,15 @@ type Search struct {
 	Text                                                string
 	Tracker, Project, Component, Outcome, Version, Year string
 	// From and To are the first and last day of filing.
-	From, To time.Time
-	// Thorough reads every report that may have the phrases, and not only the likeliest.
-	Thorough      bool
+	From, To      time.Time
 	Offset, Limit int
 }
 
 // Results are one page of a search.
 type Results struct {
 	Total int `json:"total"`
-	// Unchecked counts the reports that may have the phrases too, and were not read.
+	// Unchecked counts the reports that may have the phrases too, and were not read, since there
+	// were too many or the time ran out. Unless it is 0, Total and Counts are partial.
 	Unchecked int      `json:"unchecked"`
 	Results   []Result `json:"results"`
 	Counts    Counts   `json:"counts"`
@@ -50,12 +49,6 @@ type Counts struct {
 	Version   []store.Tally `json:"version"`
 	Year      []store.Tally `json:"year"`
 }
-
-// How many reports are read for a phrase. The index has no word order, numbers or hashes.
-const (
-	quickChecks    = 400
-	thoroughChecks = 200_000
-)
 
 // Search finds reports.
 func (ix *Index) Search(ctx context.Context, s Search) (*Results, error) {
@@ -97,33 +90,38 @@ func (ix *Index) Search(ctx context.Context, s Search) (*Results, error) {
 }
 
 func (ix *Index) engineQuery(ctx context.Context, l *lessons, s Search, wanted *sought) (q engine.Query, err error) {
-	q = engine.Query{Words: wanted.required, From: s.From, MaxChecked: quickChecks, Offset: s.Offset, Limit: s.Limit}
+	q = engine.Query{Words: wanted.required, From: s.From, Offset: s.Offset, Limit: s.Limit}
 	if !s.To.IsZero() {
 		q.To = s.To.AddDate(0, 0, 1)
-	}
-	if s.Thorough {
-		q.MaxChecked = thoroughChecks
 	}
 	q.Facets = slices.DeleteFunc([]engine.Facet{
 		{Kind: engine.ByTracker, Value: s.Tracker}, {Kind: engine.ByProject, Value: s.Project}, {Kind: engine.ByComponent, Value: s.Component},
 		{Kind: engine.ByOutcome, Value: s.Outcome}, {Kind: engine.ByVersion, Value: s.Version}, {Kind: engine.ByYear, Value: s.Year},
 	}, func(f engine.Facet) bool { return f.Value == "" })
-	var allIDs bool
-	if q.Pinned, allIDs, err = ix.named(ctx, s.Text); err != nil {
+	var onlyIDs bool
+	if q.Pinned, onlyIDs, err = ix.named(ctx, s.Text); err != nil {
 		return q, err
 	}
 	noWords := strings.TrimSpace(s.Text) != "" && len(wanted.words) == 0
-	if q.OnlyPinned = noWords || (allIDs && len(wanted.phrases) > 0); !q.OnlyPinned && len(wanted.phrases) > 0 {
-		q.Check = ix.checkFor(l, store.Rule{All: wanted.phrases})
+	q.OnlyPinned = noWords || onlyIDs
+	if q.OnlyPinned || len(wanted.phrases) == 0 {
+		return q, nil
 	}
+	latest, err := ix.store.LatestChange(ctx)
+	if err != nil {
+		return q, err
+	}
+	known := ix.searches.verdictsOn(phraseSearch{fmt.Sprintf("%#v", wanted.phrases), latest, l.taught})
+	q.Check = ix.checkFor(l.notes, store.Rule{All: wanted.phrases}, known)
 	return q, nil
 }
 
-// named returns the reports whose ids stand in a search, as "7", "#7" or "shop/7", and whether it has nothing else.
+// named returns the reports whose ids stand in a search, as "7", "#7" or "shop/7", and whether it
+// has nothing but the last two forms. A bare id may also be a code or a port that other reports have.
 func (ix *Index) named(ctx context.Context, text string) (nums []store.Num, onlyIDs bool, err error) {
 	const maxIDs = 20
 	fields := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == ',' })
-	onlyIDs = len(fields) > 0
+	onlyIDs = len(fields) <= maxIDs
 	for _, field := range fields[:min(len(fields), maxIDs)] {
 		tracker, id, qualified := strings.Cut(field, "/")
 		if !qualified {
@@ -134,7 +132,7 @@ func (ix *Index) named(ctx context.Context, text string) (nums []store.Num, only
 			return nil, false, err
 		}
 		briefs = slices.DeleteFunc(briefs, func(b *store.Brief) bool { return qualified && b.Tracker != tracker })
-		onlyIDs = onlyIDs && len(briefs) > 0
+		onlyIDs = onlyIDs && len(briefs) > 0 && id != field
 		// Among other words, a short number is a count or a code.
 		for _, b := range briefs {
 			if len(fields) == 1 || len(id) > 3 || id != field {

@@ -3,6 +3,7 @@ package index
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -112,6 +113,87 @@ func TestOddSyntaxIsSearchedAsText(t *testing.T) {
 		}
 		if results, found := search(t, ix, Search{Text: text.String()}); results.Total != len(found) {
 			t.Errorf("%q: %d results of %d", text.String(), len(found), results.Total)
+		}
+	}
+}
+
+// jams returns reports that all have the same words. Every third has them as a phrase, every fifth
+// has a code, and every other is fixed. Those with the phrase rank last.
+func jams(count int) []store.Report {
+	reports := make([]store.Report, count)
+	for i := range reports {
+		r := report(strconv.Itoa(i), "Jam of paper", "An error.")
+		if i%3 == 0 {
+			r.Title, r.Body = "Till stops", "An error: paper jam."
+		}
+		if i%5 == 0 {
+			r.Body += " Its code is 111."
+		}
+		if i%2 == 0 {
+			r.Status, r.Resolution = "CLOSED", "FIXED"
+		}
+		r.Comments = []store.Comment{{Body: strings.Repeat("The drawer opened at 12:04:55, and the receipt of order 3041 was printed.\n", 20)}}
+		reports[i] = r
+	}
+	return reports
+}
+
+func TestSearchCountsAllThatMatch(t *testing.T) {
+	t.Parallel()
+	ix := indexOf(t, jams(900)...)
+	for text, want := range map[string]struct{ total, fixed int }{
+		`"paper jam"`: {300, 150}, "error 111": {180, 90}, `"paper jam" 111`: {60, 30},
+		"111": {181, 90}, "#111": {1, 0}, "shop/110": {1, 1},
+	} {
+		all, _ := search(t, ix, Search{Text: text})
+		fixed, _ := search(t, ix, Search{Text: text, Outcome: "fixed"})
+		counted := slices.Contains(all.Counts.Outcome, store.Tally{Name: "fixed", Count: want.fixed})
+		if all.Total != want.total || fixed.Total != want.fixed || counted != (want.fixed > 0) || all.Unchecked+fixed.Unchecked > 0 {
+			t.Errorf("%s: got %d with %v, and %d fixed, want %+v", text, all.Total, all.Counts.Outcome, fixed.Total, want)
+		}
+	}
+	if _, found := search(t, ix, Search{Text: "111"}); found[0] != "111" {
+		t.Errorf("the report with the id is not the first of %v", found)
+	}
+}
+
+func TestSearchThatRunsOutOfTimeSaysHowMuchItLeft(t *testing.T) {
+	t.Parallel()
+	ix := indexOf(t, jams(120)...)
+	ix.searches.checkTime = -1
+	if results, _ := search(t, ix, Search{Text: `"an error"`}); results.Unchecked == 0 || results.Total+results.Unchecked != 120 {
+		t.Errorf("got %d, and %d unchecked", results.Total, results.Unchecked)
+	}
+}
+
+func TestRepeatedSearchSeesChanges(t *testing.T) {
+	t.Parallel()
+	ix := searchable(t)
+	want := func(total int) {
+		t.Helper()
+		storetest.Must(t, ix.CatchUp(t.Context()))
+		if results, found := search(t, ix, Search{Text: `"paper jam"`}); results.Total != total {
+			t.Errorf("got %v, want %d", found, total)
+		}
+	}
+	want(1)
+	storetest.Teach(t, ix.store, shop("2"), store.Lesson{Note: &store.Note{Cause: "A paper jam."}})
+	want(2)
+	storetest.Put(t, ix.store, report("1", "Printer jam of paper", "It stops with ORA-00942."))
+	want(1)
+}
+
+func BenchmarkSearch(b *testing.B) {
+	for _, count := range []int{2_000, 20_000} {
+		ix := indexOf(b, jams(count)...)
+		for name, text := range map[string]string{"words": "paper jam", "phrase": `"paper jam"`, "number": "error 111"} {
+			b.Run(name+"/"+strconv.Itoa(count), func(b *testing.B) {
+				for b.Loop() {
+					ix.searches = newSearchLimits()
+					_, err := ix.Search(b.Context(), Search{Text: text, Limit: 20})
+					storetest.Must(b, err)
+				}
+			})
 		}
 	}
 }

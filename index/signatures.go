@@ -17,21 +17,20 @@ type Charted struct {
 
 // Signatures returns a stretch of a list. What is marked as harmless is in none.
 func (ix *Index) Signatures(ctx context.Context, list store.SignatureList, offset, limit int) ([]Charted, error) {
-	ix.saveSightings(ctx)
 	l, err := ix.currentLessons(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// At most so many are dropped, so the page is among those read.
 	droppable := len(l.hints) + len(l.corrections)
-	all, err := ix.store.Signatures(ctx, list, offset+limit+droppable)
+	all, err := ix.sightings.Signatures(ctx, list, offset+limit+droppable)
 	if err != nil {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(s *store.Signature) bool {
 		return l.harmless(s.Signature) || (list == store.Unreported && l.confirmed(s.Signature))
 	})
-	days := ix.store.SeenDays
+	days := ix.sightings.SeenDays
 	if list == store.MostReported {
 		days = ix.store.ReportedDays
 	}
@@ -84,7 +83,7 @@ func (ix *Index) Successor(ctx context.Context, id string) (string, *store.Key, 
 		return "", nil, err
 	}
 	if successor, ok := l.successors[id]; ok {
-		switch s, err := ix.store.Signature(ctx, id); {
+		switch s, err := ix.sightings.Signature(ctx, id); {
 		case errors.Is(err, store.ErrNotFound), err == nil && s.Reports == 0:
 			return successor, nil, nil
 		case err != nil:
@@ -97,14 +96,13 @@ func (ix *Index) Successor(ctx context.Context, id string) (string, *store.Key, 
 // Signature describes a signature, or returns a store.ErrNotFound.
 func (ix *Index) Signature(ctx context.Context, id string, offset, limit int) (*SignatureDetail, error) {
 	const maxSightings = 20
-	ix.saveSightings(ctx)
 	l, err := ix.currentLessons(ctx)
 	if err != nil {
 		return nil, err
 	}
 	d := &SignatureDetail{Signature: store.Signature{Signature: id}, Frames: []store.Frame{}, Examples: []SignatureExample{}}
 	confirmed := d.addLessons(l)
-	if s, err := ix.store.Signature(ctx, id); err == nil {
+	if s, err := ix.sightings.Signature(ctx, id); err == nil {
 		d.Signature = *s
 	} else if !errors.Is(err, store.ErrNotFound) || d.Template == "" {
 		return nil, err
@@ -115,9 +113,9 @@ func (ix *Index) Signature(ctx context.Context, id string, offset, limit int) (*
 		func() { d.Confirmed, err = ix.list(ctx, l, confirmed) },
 		func() { d.Versions, err = ix.store.AffectedVersions(ctx, id) },
 		func() { d.Reported, err = ix.store.ReportedDays(ctx, id) },
-		func() { d.Sighted, err = ix.store.SeenDays(ctx, id) },
-		func() { d.Seen, err = ix.store.Seen(ctx, id) },
-		func() { d.Latest, err = ix.store.Sightings(ctx, id, maxSightings) },
+		func() { d.Sighted, err = ix.sightings.SeenDays(ctx, id) },
+		func() { d.Seen, err = ix.sightings.Seen(ctx, id) },
+		func() { d.Latest, err = ix.sightings.Sightings(ctx, id, maxSightings) },
 		func() { err = ix.addExamples(ctx, d, nums) },
 	} {
 		if err != nil {

@@ -66,11 +66,3 @@ func (ix *Index) observe(ctx context.Context) error {
 	}
 	return nil
 }
-
-// find searches, but does not wait for an engine that is known to be away.
-func (ix *Index) find(ctx context.Context, q engine.Query) (*engine.Found, error) {
-	if err := ix.absence(); err != nil {
-		return nil, err
-	}
-	return ix.engine.Find(ctx, q)
-}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -21,26 +22,49 @@ func (c Checkpoint) Position() int64 {
 	return position
 }
 
-// Disowned is the checkpoint of an index that is still searched, but is to be replaced.
-func Disowned(position int64) Checkpoint { return Checkpoint(fmt.Sprintf("%d/", position)) }
+func newCheckpoint(position int64) Checkpoint {
+	return Checkpoint(fmt.Sprintf("%d/%s", position, rand.Text()))
+}
+
+// Place is where an index is kept: in a Folder, or in OpenSearch under a Prefix.
+type Place struct {
+	Folder, Prefix string
+	Version        int
+}
 
 // Indexing is what the database knows of its index.
 type Indexing struct {
 	// Generation counts the rebuilds that were asked for, and Built is the last that was finished.
 	Generation, Built int64
 	// Derived is the last change that was analysed. It runs ahead of an index that is away.
-	Derived         int64
+	Derived int64
+	// Place is the last that was set. It says nothing while Derived is 0.
+	Place           Place
 	latest, earlier Checkpoint
+	// outgoing lists, between spaces, the checkpoints of earlier generations.
+	outgoing string
 }
 
 // Accepts reports whether an index at a checkpoint may go on from there.
 func (in Indexing) Accepts(c Checkpoint) bool { return c == "" || c == in.latest || c == in.earlier }
 
+// Outgoing reports whether an index at a checkpoint was made from this database, and is to be replaced.
+func (in Indexing) Outgoing(c Checkpoint) bool {
+	return slices.Contains(strings.Fields(in.outgoing), string(c))
+}
+
 // Indexing returns the state of indexing.
 func (s *Store) Indexing(ctx context.Context) (in Indexing, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT generation, built, derived, latest, earlier FROM indexing`).
-		Scan(&in.Generation, &in.Built, &in.Derived, &in.latest, &in.earlier)
+	err = s.reader.QueryRowContext(ctx, `
+		SELECT generation, built, derived, index_folder, index_prefix, index_version, latest, earlier, outgoing FROM indexing`).
+		Scan(&in.Generation, &in.Built, &in.Derived, &in.Place.Folder, &in.Place.Prefix, &in.Place.Version, &in.latest, &in.earlier, &in.outgoing)
 	return in, explain(err)
+}
+
+// SetPlace records where the index is kept.
+func (s *Store) SetPlace(ctx context.Context, p Place) error {
+	_, err := s.exec(ctx, `UPDATE indexing SET index_folder = $1, index_prefix = $2, index_version = $3`, p.Folder, p.Prefix, p.Version)
+	return err
 }
 
 // Installation returns the random name that tells this database's indexes from another's.
@@ -66,15 +90,27 @@ func (s *Store) MarkDerived(ctx context.Context, position int64) error {
 // there. An ErrConflict means that a newer generation has been asked for, or that
 // another process has moved the index on.
 func (s *Store) NextCheckpoint(ctx context.Context, generation int64, from Checkpoint, position int64) (Checkpoint, error) {
-	next := Checkpoint(fmt.Sprintf("%d/%s", position, rand.Text()))
-	moved, err := s.exec(ctx, `UPDATE indexing SET latest = $1, earlier = $2 WHERE generation = $3 AND $2 IN ('', latest, earlier)`, next, from, generation)
+	next := newCheckpoint(position)
+	return next, s.moveCheckpoint(ctx, `
+		UPDATE indexing SET latest = $1, earlier = $2 WHERE generation = $3 AND $2 IN ('', latest, earlier)`, next, from, generation)
+}
+
+// NextOutgoingCheckpoint is NextCheckpoint for the index that is searched while a generation is built.
+func (s *Store) NextOutgoingCheckpoint(ctx context.Context, generation int64, from Checkpoint, position int64) (Checkpoint, error) {
+	next := newCheckpoint(position)
+	return next, s.moveCheckpoint(ctx, `
+		UPDATE indexing SET outgoing = $1 WHERE generation = $2 AND outgoing LIKE $3`, from+" "+next, generation, "%"+from+"%")
+}
+
+func (s *Store) moveCheckpoint(ctx context.Context, statement string, args ...any) error {
+	moved, err := s.exec(ctx, statement, args...)
 	if err == nil && moved == 0 {
 		err = fmt.Errorf("%w: the index is no longer the one to build", ErrConflict)
 	}
-	return next, err
+	return err
 }
 
-// RequestRebuild disowns the index, so that whoever has it builds it anew, and
+// RequestRebuild makes the index outgoing, so that whoever has it builds another, and
 // returns the generation to wait for. It counts the signatures afresh, since
 // indexing only ever adjusts those counts.
 func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error) {
@@ -88,7 +124,9 @@ func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error
 				return err
 			}
 		}
-		return tx.QueryRowContext(ctx, `UPDATE indexing SET generation = generation + 1, latest = '', earlier = '' RETURNING generation`).Scan(&generation)
+		return tx.QueryRowContext(ctx, `
+			UPDATE indexing SET generation = generation + 1, outgoing = trim(outgoing || ' ' || latest || ' ' || earlier), latest = '', earlier = ''
+			RETURNING generation`).Scan(&generation)
 	})
 	return generation, err
 }
@@ -102,7 +140,8 @@ const (
 
 // FinishRebuild records that the index of a generation has caught up.
 func (s *Store) FinishRebuild(ctx context.Context, generation int64) error {
-	_, err := s.exec(ctx, `UPDATE indexing SET built = $1 WHERE built < $1`, generation)
+	_, err := s.exec(ctx, `
+		UPDATE indexing SET built = $1, outgoing = CASE WHEN generation = $1 THEN '' ELSE outgoing END WHERE built < $1`, generation)
 	return err
 }
 

@@ -1,11 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/redact"
 )
 
 // Origin is where a paste came from, as far as its sender said.
@@ -37,41 +41,77 @@ type Seen struct {
 
 // AddSightings stores sightings, which come oldest first.
 func (s *Store) AddSightings(ctx context.Context, sightings []Sighting) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		redactor, err := s.redactorIn(ctx, tx)
-		if err != nil {
-			return err
-		}
-		short := func(text string) string { return shortText(redactor.Text(text)) }
-		var each, sums [][]any
-		for _, one := range sightings {
-			each = append(each, []any{one.Signature, one.Time.Unix(), short(one.Job), short(one.Branch), short(one.BuildURL)})
-			sums = append(sums, []any{one.Signature, short(one.Template), one.Time.Unix(), one.Known})
-		}
-		if err := s.dialect.execEach(ctx, tx, `INSERT INTO sightings (signature, seen, job, branch, build_url) VALUES ($1, $2, $3, $4, $5)`, each); err != nil {
-			return err
-		}
-		return s.dialect.execEach(ctx, tx, `
-			INSERT INTO sighted (signature, template, sightings, latest, known) VALUES ($1, $2, 1, $3, $4)
-			ON CONFLICT (signature) DO UPDATE SET sightings = sighted.sightings + 1, latest = excluded.latest, known = excluded.known`, sums)
-	})
+	return s.write(ctx, func(tx *sql.Tx) error { return s.addSightings(ctx, tx, sightings) })
 }
 
-// Seen sums up a signature's sightings.
-func (s *Store) Seen(ctx context.Context, signature string) (seen Seen, err error) {
+func (s *Store) addSightings(ctx context.Context, tx *sql.Tx, sightings []Sighting) error {
+	redactor, err := s.redactorIn(ctx, tx)
+	if err != nil {
+		return err
+	}
+	var each, sums [][]any
+	for _, one := range sightings {
+		one = one.cleaned(redactor)
+		each = append(each, []any{one.Signature, one.Time.Unix(), one.Job, one.Branch, one.BuildURL})
+		sums = append(sums, []any{one.Signature, one.Template, one.Time.Unix(), one.Known})
+	}
+	if err := s.dialect.execEach(ctx, tx, `INSERT INTO sightings (signature, seen, job, branch, build_url) VALUES ($1, $2, $3, $4, $5)`, each); err != nil {
+		return err
+	}
+	return s.dialect.execEach(ctx, tx, `
+		INSERT INTO sighted (signature, template, sightings, latest, known) VALUES ($1, $2, 1, $3, $4)
+		ON CONFLICT (signature) DO UPDATE SET sightings = sighted.sightings + 1, latest = excluded.latest, known = excluded.known`, sums)
+}
+
+// cleaned returns a sighting as it is stored.
+func (s Sighting) cleaned(redactor *redact.Redactor) Sighting {
+	for _, text := range []*string{&s.Job, &s.Branch, &s.BuildURL, &s.Template} {
+		*text = shortText(redactor.Text(*text))
+	}
+	s.Time = fromUnixSeconds(s.Time.Unix())
+	return s
+}
+
+// Seen sums up a signature's stored sightings.
+func (s *Store) Seen(ctx context.Context, signature string) (Seen, error) {
+	return s.seenWith(ctx, signature, nil)
+}
+
+// seenWith sums up a signature's stored sightings and some later ones, which come oldest first.
+func (s *Store) seenWith(ctx context.Context, signature string, later []Sighting) (seen Seen, err error) {
+	const originsAmong = 200
 	var first, last int64
-	err = s.reader.QueryRowContext(ctx, `SELECT sightings, latest FROM sighted WHERE signature = $1`, signature).Scan(&seen.Count, &last)
-	if errors.Is(err, sql.ErrNoRows) {
+	err = s.reader.QueryRowContext(ctx, `
+		SELECT sightings, (SELECT coalesce(min(seen), 0) FROM sightings WHERE signature = $1), latest FROM sighted WHERE signature = $1`,
+		signature).Scan(&seen.Count, &first, &last)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return seen, err
+	}
+	if len(later) > 0 {
+		seen.Count, first, last = seen.Count+len(later), cmp.Or(first, later[0].Time.Unix()), max(last, later[len(later)-1].Time.Unix())
+	}
+	if seen.Count == 0 {
 		return seen, nil
 	}
-	if err == nil {
-		err = s.reader.QueryRowContext(ctx, `
-			SELECT (SELECT coalesce(min(seen), 0) FROM sightings WHERE signature = $1), count(DISTINCT nullif(job, '')), count(DISTINCT nullif(branch, ''))
-			FROM (SELECT job, branch FROM sightings WHERE signature = $1 ORDER BY seen DESC LIMIT 200) AS latest`,
-			signature).Scan(&first, &seen.Jobs, &seen.Branches)
+	latest, err := s.sightingsWith(ctx, signature, originsAmong, later)
+	jobs, branches := map[string]bool{}, map[string]bool{}
+	for _, one := range latest {
+		jobs[one.Job], branches[one.Branch] = true, true
 	}
-	seen.First, seen.Last = fromUnixSeconds(first), fromUnixSeconds(last)
+	delete(jobs, "")
+	delete(branches, "")
+	seen.First, seen.Last, seen.Jobs, seen.Branches = fromUnixSeconds(first), fromUnixSeconds(last), len(jobs), len(branches)
 	return seen, err
+}
+
+// sightingsWith is Sightings with some later ones, which come oldest first.
+func (s *Store) sightingsWith(ctx context.Context, signature string, limit int, later []Sighting) ([]Sighting, error) {
+	all, err := s.Sightings(ctx, signature, limit)
+	newest := slices.Clone(later[max(len(later)-limit, 0):])
+	slices.Reverse(newest)
+	all = slices.Insert(all, 0, newest...)
+	slices.SortStableFunc(all, func(a, b Sighting) int { return b.Time.Compare(a.Time) })
+	return all[:min(len(all), limit)], err
 }
 
 // Sightings returns a signature's latest sightings, newest first.
@@ -97,6 +137,7 @@ func (s *Store) Expire(ctx context.Context, sightingsBefore time.Time) error {
 			 WHERE signature IN (SELECT signature FROM sightings WHERE seen < $1)`,
 			`DELETE FROM sighted WHERE latest < $1 OR sightings = 0`,
 			`DELETE FROM sightings WHERE seen < $1`,
+			`DELETE FROM sighting_queues WHERE latest + 86400 < $1`,
 		} {
 			if _, err := tx.ExecContext(ctx, statement, sightingsBefore.Unix()); err != nil {
 				return err

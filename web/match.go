@@ -2,10 +2,8 @@ package web
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -94,16 +92,13 @@ func (s *Server) answerView(c echo.Context, q index.Question) (templ.Component, 
 
 // match gives the index a moment to take in what was just stored. After that
 // it answers from what is indexed, and the answer says how much is not. With
-// wait, it gives the index as long as it needs.
+// wait, it gives the index as long as it needs, and fails if indexing does.
 func (s *Server) match(ctx context.Context, q index.Question, wait bool) (*index.Answer, error) {
-	const moment = 2 * time.Second
-	patience := ctx
-	if !wait {
-		var cancel context.CancelFunc
-		patience, cancel = context.WithTimeout(ctx, moment)
-		defer cancel()
+	await := s.Index.AwaitBriefly
+	if wait {
+		await = s.Index.Await
 	}
-	if err := s.Index.Await(patience); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+	if err := await(ctx); err != nil {
 		return nil, err
 	}
 	return s.matchNow(ctx, q)
@@ -117,19 +112,10 @@ func (s *Server) matchNow(ctx context.Context, q index.Question) (*index.Answer,
 	return answer, err
 }
 
-// awaitIndex lets a list show a change that was just made, but does not wait for
-// a bulk import. It returns how many reports are still not indexed.
+// awaitIndex lets a list show a change that was just made, and returns how many reports are still not indexed.
 func (s *Server) awaitIndex(ctx context.Context) (pending int, err error) {
-	const few, moment = 100, time.Second
-	if pending, err = s.Index.Pending(ctx); err != nil || pending > few {
-		return pending, err
-	}
-	patience, cancel := context.WithTimeout(ctx, moment)
-	defer cancel()
-	if err := s.Index.Await(patience); errors.Is(err, context.DeadlineExceeded) {
-		return pending, nil
-	} else if err != nil {
+	if err := s.Index.AwaitBriefly(ctx); err != nil {
 		return 0, err
 	}
-	return 0, nil
+	return s.Index.Pending(ctx)
 }

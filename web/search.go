@@ -24,10 +24,9 @@ func (s *Server) search(c echo.Context) (page views.SearchPage, err error) {
 		Text: c.QueryParam("q"), Tracker: c.QueryParam("tracker"), Project: c.QueryParam("project"), Component: c.QueryParam("component"),
 		Outcome: c.QueryParam("outcome"), Version: c.QueryParam("version"), Year: c.QueryParam("year"), Offset: page.Offset(), Limit: page.Limit,
 	}
-	var errs [3]error
+	var errs [2]error
 	search.From, errs[0] = date(c, "from")
 	search.To, errs[1] = date(c, "to")
-	search.Thorough, errs[2] = flag(c.QueryParams(), "thorough", false)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return page, err
 	}

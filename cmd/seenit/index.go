@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"time"
 
@@ -38,20 +39,36 @@ func (s *searchSettings) cluster() (*index.Cluster, error) {
 	return cluster, nil
 }
 
-func (a *app) openIndex(ctx context.Context, s *store.Store) (*index.Index, error) {
+// indexOpener is index.Open or index.Inspect.
+type indexOpener func(context.Context, string, *index.Cluster, *store.Store, *slog.Logger) (*index.Index, error)
+
+func (a *app) openIndex(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, error) {
 	cluster, err := a.search.cluster()
 	if err != nil {
 		return nil, err
 	}
-	return index.Open(ctx, a.dataDir, cluster, s, a.logger())
+	return open(ctx, a.dataDir, cluster, s, a.logger())
+}
+
+// locateIndex fails if the settings do not name the place where the index is kept.
+func (a *app) locateIndex(ctx context.Context, s *store.Store) error {
+	cluster, err := a.search.cluster()
+	if err != nil {
+		return err
+	}
+	return index.Locate(ctx, cluster, s)
 }
 
 // reachIndex opens the index, or returns the server that has it open. While some
 // other command has it, it waits.
 func (a *app) reachIndex(ctx context.Context, s *store.Store) (*index.Index, *local.Server, error) {
+	return a.reachIndexWith(ctx, s, index.Open)
+}
+
+func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *local.Server, error) {
 	const pause, tellAfter = 50 * time.Millisecond, 20
 	for attempt := 1; ; attempt++ {
-		ix, err := a.openIndex(ctx, s)
+		ix, err := a.openIndex(ctx, s, open)
 		if !errors.Is(err, index.ErrBusy) {
 			return ix, nil, err
 		}

@@ -13,16 +13,38 @@ import (
 )
 
 func (a *app) reindexCommand() *cobra.Command {
-	return &cobra.Command{
+	var move bool
+	cmd := &cobra.Command{
 		Use:   "reindex",
 		Short: "Build the index anew from the database",
 		Long: "Reindex derives everything again from the stored reports, and returns when that is done. A running server\n" +
-			"does the work, and says so on its pages meanwhile. Interrupting the command does not call the rebuild off.",
+			"does the work, and answers from the old index meanwhile. Interrupting the command does not call the rebuild off.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.rebuild(cmd.Context(), s) })
+			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.reindex(cmd.Context(), s, move) })
 		},
 	}
+	cmd.Flags().BoolVar(&move, "move", false, "keep the index where --search and --search-prefix say from now on; stop any server first")
+	return cmd
+}
+
+func (a *app) reindex(ctx context.Context, s *store.Store, move bool) error {
+	err := a.locateIndex(ctx, s)
+	if move && errors.Is(err, index.ErrElsewhere) {
+		err = a.moveIndex(ctx, s)
+	}
+	if err != nil {
+		return err
+	}
+	return a.rebuild(ctx, s)
+}
+
+func (a *app) moveIndex(ctx context.Context, s *store.Store) error {
+	ix, err := a.openIndex(ctx, s, index.Open)
+	if err != nil {
+		return err
+	}
+	return errors.Join(ix.Move(ctx), ix.Close())
 }
 
 func (a *app) rebuild(ctx context.Context, s *store.Store) error {
@@ -36,33 +58,50 @@ func (a *app) rebuild(ctx context.Context, s *store.Store) error {
 	return err
 }
 
-// awaitRebuild waits for whoever is indexing to build a generation, and does so itself once nobody is.
+// awaitRebuild waits for whoever is indexing to build a generation, and does so itself
+// once nobody is. It outlasts a short absence of the search engine.
 func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64) (err error) {
-	const pause, tellAfter = 100 * time.Millisecond, 20
+	const pause, tellAfter, maxAbsence = 100 * time.Millisecond, 20, 20 * time.Second
 	var ix *index.Index
+	var awaySince time.Time
 	for attempt := 1; ; attempt++ {
 		if indexing, err := s.Indexing(ctx); err != nil || indexing.Built >= generation {
 			return err
 		}
 		if ix == nil {
-			if ix, err = a.openIndex(ctx, s); err == nil {
+			ix, err = a.openIndex(ctx, s, index.Open)
+			if err == nil {
 				defer func() { err = errors.Join(err, ix.Close()) }()
-			} else if !errors.Is(err, index.ErrBusy) {
-				return err
 			}
 		}
 		if ix != nil {
-			if err := ix.CatchUp(ctx); err != nil {
-				return err
-			}
+			err = ix.CatchUp(ctx)
+		}
+		switch {
+		case err == nil || errors.Is(err, index.ErrBusy):
+			awaySince = time.Time{}
+		case !errors.Is(err, index.ErrAway):
+			return err
+		case awaySince.IsZero():
+			awaySince = time.Now()
+		case time.Since(awaySince) > maxAbsence:
+			return fmt.Errorf("%w; a server or the next command finishes the rebuild once it is back", err)
 		}
 		if attempt == tellAfter {
-			fmt.Fprintln(a.stderr, "Waiting for the running server to rebuild the index. Its log tells of any failure…")
+			a.sayWhatIsAwaited(err)
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(pause):
 		}
+	}
+}
+
+func (a *app) sayWhatIsAwaited(cause error) {
+	if errors.Is(cause, index.ErrAway) {
+		fmt.Fprintln(a.stderr, "Waiting for the search engine to come back…")
+	} else {
+		fmt.Fprintln(a.stderr, "Waiting for the running server to rebuild the index. Its log tells of any failure…")
 	}
 }

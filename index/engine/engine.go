@@ -4,7 +4,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,7 +11,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// ErrAway is in every error of an engine that runs elsewhere, and did not do as it was asked.
+// ErrAway is in every error of an engine that has no index, or that runs elsewhere and did not do as it was asked.
 var ErrAway = errors.New("the search engine is away")
 
 // Engine keeps the index that is searched and, for a while, the one that is to replace it.
@@ -25,11 +24,15 @@ type Engine interface {
 	Verify(ctx context.Context) ([]store.Num, error)
 
 	Builds(ctx context.Context) (Builds, error)
-	// Begin starts an empty index. It is the next if the engine can keep a live one beside it, and else the live one.
+	// Begin starts an empty index. It is the next if there is a live one, and else the live one.
 	Begin(ctx context.Context) error
+	// Drop deletes all the indexes. Until Begin, reading gives an ErrAway.
+	Drop(ctx context.Context) error
+	// Tidy deletes all but the live and the next index: those of other versions, and what a crash left.
+	Tidy(ctx context.Context) error
 	// Apply takes in a batch, and saves its checkpoint only with or after all the rest.
 	Apply(ctx context.Context, to *Build, b *Batch) error
-	// Publish puts the next index in the place of the live one.
+	// Publish puts the next index in the place of the live one, which it deletes.
 	Publish(ctx context.Context, next *Build) error
 	// Compact makes searches quick after a bulk load. Searches and writes may go on meanwhile.
 	Compact(ctx context.Context) error
@@ -47,9 +50,15 @@ func (b Builds) Position() int64 {
 	return b.Live.Checkpoint.Position()
 }
 
-// FollowFrom reports whether there is a live index, and the newest may go on from a database's state.
+// FollowFrom reports whether there is a live index, and each may go on from a database's state.
 func (b Builds) FollowFrom(indexing store.Indexing) bool {
-	return b.Live != nil && indexing.Accepts(cmp.Or(b.Next, b.Live).Checkpoint)
+	switch {
+	case b.Live == nil:
+		return false
+	case b.Next == nil || b.Next.Name == b.Live.Name:
+		return indexing.Accepts(b.Live.Checkpoint)
+	}
+	return indexing.Outgoing(b.Live.Checkpoint) && indexing.Accepts(b.Next.Checkpoint)
 }
 
 // Build is one index, and the checkpoint that it saved last.

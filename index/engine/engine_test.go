@@ -3,11 +3,11 @@ package engine_test
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +33,7 @@ func onEach(t *testing.T, documents []engine.Document, test func(*testing.T, eng
 		test(t, e)
 	}
 	t.Run("embedded", func(t *testing.T) {
-		e, err := embedded.Open(filepath.Join(t.TempDir(), "v1"))
+		e, err := embedded.Open(t.TempDir(), 1)
 		run(t, e, err)
 	})
 	t.Run("opensearch", func(t *testing.T) {
@@ -175,6 +175,11 @@ func TestFindFiltersChecksAndCounts(t *testing.T) {
 		if err != nil || found.Total != 2 || found.Unchecked != 116 || !slices.Equal(found.Nums, []store.Num{120, 118}) {
 			t.Errorf("checking only four gave %+v, %v", found, err)
 		}
+		inAHurry := func(ctx context.Context, nums []store.Num) (map[store.Num]bool, error) { return even(ctx, nums[:4]) }
+		found, err = e.Find(t.Context(), engine.Query{Check: inAHurry, MaxChecked: 50, Limit: 50})
+		if err != nil || found.Total != 2 || found.Unchecked != 116 {
+			t.Errorf("reading only four gave %+v, %v", found, err)
+		}
 	})
 }
 
@@ -212,6 +217,35 @@ func TestListsLongerThanOneReply(t *testing.T) {
 		nums, err := e.Verify(t.Context())
 		if err != nil || len(nums) != len(documents) || !slices.Equal(found.Nums, []store.Num{2, 1}) {
 			t.Errorf("the last page is %v; %d are listed, with %v", found.Nums, len(nums), err)
+		}
+	})
+}
+
+func TestTheLiveIndexIsSearchedUntilTheNextIsPublished(t *testing.T) {
+	onEach(t, []engine.Document{{Num: 1, Tracker: "shop"}}, func(t *testing.T, e engine.Engine) {
+		ctx := t.Context()
+		want := func(num store.Num) {
+			t.Helper()
+			found, err := e.Find(ctx, engine.Query{Limit: 5})
+			if err != nil || !slices.Equal(found.Nums, []store.Num{num}) {
+				t.Fatalf("got %+v, %v, want only %d", found, err, num)
+			}
+		}
+		var builds engine.Builds
+		for _, num := range []store.Num{2, 3} { // the second takes the place of the first
+			storetest.Must(t, e.Begin(ctx))
+			var err error
+			builds, err = e.Builds(ctx)
+			storetest.Must(t, err)
+			storetest.Must(t, e.Apply(ctx, builds.Next, &engine.Batch{Documents: []engine.Document{{Num: num, Tracker: "shop"}}, Checkpoint: "9/y"}))
+			storetest.Must(t, e.Tidy(ctx))
+			want(1)
+		}
+		storetest.Must(t, e.Publish(ctx, builds.Next))
+		want(3)
+		storetest.Must(t, e.Drop(ctx))
+		if _, err := e.Find(ctx, engine.Query{Limit: 5}); !errors.Is(err, engine.ErrAway) {
+			t.Errorf("without an index: got %v", err)
 		}
 	})
 }

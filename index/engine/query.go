@@ -18,17 +18,34 @@ type Query struct {
 	// A report must have every facet, and be created from From and before To, where those are set.
 	Facets   []Facet
 	From, To time.Time
-	// Check, if set, says which reports really match. It is asked of the best
-	// MaxChecked, and the rest are left out.
+	// Check, if set, says of each report that it had time to read whether it really
+	// matches. It is asked of the best MaxChecked, and the rest are left out.
 	Check         func(context.Context, []store.Num) (map[store.Num]bool, error)
 	MaxChecked    int
 	Offset, Limit int
 }
 
+// Passing returns which of some reports pass the Check or are pinned, and how many of the others were not read.
+func (q *Query) Passing(ctx context.Context, nums []store.Num) (passed map[store.Num]bool, unread int, _ error) {
+	passed, err := q.Check(ctx, nums)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, num := range q.Pinned {
+		passed[num] = true
+	}
+	for _, num := range nums {
+		if _, read := passed[num]; !read {
+			unread++
+		}
+	}
+	return passed, unread, nil
+}
+
 // Found is one page of a search.
 type Found struct {
 	Nums []store.Num
-	// Total counts every page, and Unchecked the reports that Check was not asked of.
+	// Total counts every page, and Unchecked the reports that were left out unread.
 	Total, Unchecked int
 	// Counts says how many of the Total have each facet, for at least the MaxValues commonest of each kind.
 	Counts map[Facet]int

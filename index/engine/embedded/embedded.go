@@ -1,4 +1,7 @@
 // Package embedded is the search engine that needs no set-up: bleve, in a folder.
+//
+// Each index has a subfolder named vVERSION-SERIAL. Of two, the older is the live
+// one and the newer the next, so one rename publishes an index.
 package embedded
 
 import (
@@ -7,218 +10,180 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
-	"time"
-
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/document"
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
-	bleveindex "github.com/blevesearch/bleve_index_api"
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
 )
 
-const (
-	fieldText    = "text"
-	fieldTracker = "tracker"
-	fieldProject = "project"
-	fieldCreated = "created"
-	fieldFacet   = "facet"
+var errNoIndex = fmt.Errorf("%w: it has no index yet", engine.ErrAway)
 
-	checkpointKey = "position"
-
-	pauseOnError = "pause"
-)
-
-// bleve tries a failed write again at once, which on a full disk keeps a core busy.
-func init() {
-	scorch.RegistryAsyncErrorCallbacks[pauseOnError] = func(error, string) { time.Sleep(250 * time.Millisecond) }
-}
-
-func settings() map[string]any {
-	return map[string]any{"bolt_timeout": "5s", "asyncErrorCallbackName": pauseOnError}
-}
-
-// Engine is a bleve index on disk. Only one process may have it open.
+// Engine is the indexes in a folder. Only one process may have it open.
 type Engine struct {
 	dir string
-	// mu is shared by all that use index, and held alone to replace it. While
-	// there is no index, absent says why.
-	mu     sync.RWMutex
-	index  bleve.Index
-	absent error
-	// columns are those of the last search.
-	columns atomic.Pointer[columns]
+	// prefix starts the names of this version's subfolders, and serial ends that of the newest.
+	prefix string
+	serial int
+	// mu guards live and next, either of which may be nil. Only the one writer changes them.
+	mu         sync.RWMutex
+	live, next *folder
 }
 
-// Open verifies and opens the index in dir. If it is missing or damaged, the engine has none until Begin.
-func Open(dir string) (e *Engine, damage error) {
-	e = &Engine{dir: dir}
-	if _, e.absent = os.Stat(dir); errors.Is(e.absent, os.ErrNotExist) {
+// Open verifies and opens the indexes of a version in dir, and deletes nothing. If
+// the live one is missing or damaged, the engine has none until Begin.
+func Open(dir string, version int) (e *Engine, damage error) {
+	e = &Engine{dir: dir, prefix: fmt.Sprintf("v%d-", version)}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return e, err
+	}
+	var serials []int
+	for _, entry := range entries {
+		var serial int
+		_, err := fmt.Sscanf(entry.Name(), e.prefix+"%d", &serial)
+		if err == nil && e.path(serial) == filepath.Join(dir, entry.Name()) {
+			serials = append(serials, serial)
+		}
+	}
+	if len(serials) == 0 {
 		return e, nil
 	}
-	e.index, e.absent = openVerified(dir)
-	return e, e.absent
+	e.serial = slices.Max(serials)
+	e.live, damage = openFolder(e.path(slices.Min(serials)))
+	if damage == nil && len(serials) > 1 {
+		e.next, _ = openFolder(e.path(e.serial)) // one that a crash left half made is begun again
+	}
+	return e, damage
 }
 
-func openVerified(dir string) (bleve.Index, error) {
-	if err := verify(dir); err != nil {
-		return nil, err
-	}
-	index, err := bleve.OpenUsing(dir, settings())
-	if err != nil {
-		return nil, err
-	}
-	return index, nil
+func (e *Engine) path(serial int) string {
+	return filepath.Join(e.dir, fmt.Sprint(e.prefix, serial))
 }
 
-// Builds implements engine.Engine. There is never a next one.
-func (e *Engine) Builds(context.Context) (engine.Builds, error) {
+func (e *Engine) folders() (live, next *folder) {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
-	if e.index == nil {
-		return engine.Builds{}, nil
-	}
-	checkpoint, err := e.index.GetInternal([]byte(checkpointKey))
-	return engine.Builds{Live: &engine.Build{Name: e.dir, Checkpoint: store.Checkpoint(checkpoint)}}, err
+	return e.live, e.next
 }
 
-// Publish implements engine.Engine.
-func (e *Engine) Publish(context.Context, *engine.Build) error { return errors.ErrUnsupported }
-
-// Begin replaces the index with an empty one, once the open snapshots are closed, and
-// removes the folders beside it, which other versions left. If it fails, so does all
-// else until it is called again.
-func (e *Engine) Begin(context.Context) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	_ = e.close() // its files are about to go
-	err := os.RemoveAll(filepath.Dir(e.dir))
-	if err == nil {
-		// Documents come with their fields made, so the mapping is never consulted.
-		e.index, err = bleve.NewUsing(e.dir, bleve.NewIndexMapping(), scorch.Name, scorch.Name, settings())
-	}
-	if e.absent = nil; err != nil {
-		e.index, e.absent = nil, fmt.Errorf("create the search index: %w", store.NameFull(err))
-	}
-	return e.absent
-}
-
-// Close closes the index.
-func (e *Engine) Close() error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.close()
-}
-
-func (e *Engine) close() (err error) {
-	if e.index != nil {
-		err = e.index.Close()
-	}
-	e.index, e.absent = nil, bleve.ErrorIndexClosed
-	e.columns.Store(nil)
-	return err
-}
-
-// advanced returns the index below bleve's front. The caller holds mu.
-func (e *Engine) advanced() (bleveindex.Index, error) {
-	if e.absent != nil {
-		return nil, e.absent
-	}
-	return e.index.Advanced()
-}
-
-// Compact merges the index into one piece. Searches and changes may go on meanwhile, and Begin cuts it short.
-func (e *Engine) Compact(ctx context.Context) error {
-	e.mu.RLock()
-	advanced, err := e.advanced()
-	e.mu.RUnlock()
-	if segments, ok := advanced.(*scorch.Scorch); ok {
-		return segments.ForceMerge(ctx, &mergeplan.SingleSegmentMergePlanOptions)
-	}
-	return err
-}
-
-// Apply indexes documents, drops the deleted ones and saves a checkpoint, in one
-// durable step. If that fails, the index goes back to what is on the disk.
-func (e *Engine) Apply(_ context.Context, _ *engine.Build, b *engine.Batch) error {
-	if err := e.apply(b); err != nil {
-		return fmt.Errorf("update the search index: %w", store.NameFull(errors.Join(err, e.reopen())))
-	}
-	return nil
-}
-
-// reopen drops a batch that could not be written. bleve closes such a batch's
-// segment but keeps it in the index, where the next search or batch panics on it.
-func (e *Engine) reopen() error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	_ = e.close() // what matters is whether it opens
-	e.index, e.absent = openVerified(e.dir)
-	return e.absent
-}
-
-func (e *Engine) apply(b *engine.Batch) error {
+// Builds implements engine.Engine.
+func (e *Engine) Builds(context.Context) (builds engine.Builds, err error) {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
-	if e.absent != nil {
-		return e.absent
+	builds.Live, err = e.live.build()
+	if builds.Live != nil && err == nil {
+		builds.Next, err = e.next.build()
 	}
-	batch := e.index.NewBatch()
-	var err error
-	for i := range b.Documents {
-		err = errors.Join(err, batch.IndexAdvanced(documentOf(&b.Documents[i])))
-	}
-	for _, num := range b.Deleted {
-		batch.Delete(documentID(num))
-	}
-	batch.SetInternal([]byte(checkpointKey), []byte(b.Checkpoint))
+	return builds, err
+}
+
+// Begin implements engine.Engine.
+func (e *Engine) Begin(ctx context.Context) error {
+	builds, err := e.Builds(ctx)
 	if err != nil {
 		return err
 	}
-	return e.index.Batch(batch)
-}
-
-func documentID(num store.Num) string { return strconv.FormatInt(int64(num), 10) }
-
-func documentOf(d *engine.Document) *document.Document {
-	doc := document.NewDocument(documentID(d.Num))
-	doc.AddField(newTermField(fieldText, d.Terms...))
-	doc.AddField(newTermField(fieldFacet, facetPostings(d)...))
-	doc.AddField(newTermField(fieldTracker, engine.Posting{Term: d.Tracker, Emphasis: 1}))
-	if d.Project != "" {
-		doc.AddField(newTermField(fieldProject, engine.Posting{Term: d.Project, Emphasis: 1}))
+	var live *folder
+	if builds.Live != nil {
+		live, _ = e.folders()
 	}
-	if !d.Created.IsZero() {
-		doc.AddField(document.NewNumericFieldWithIndexingOptions(fieldCreated, nil, float64(d.Created.Unix()), bleveindex.IndexField))
+	if err := e.keepOnly(live, nil); err != nil {
+		return err
 	}
-	return doc
-}
-
-// termField is a field whose terms are already known, so that bleve need not
-// analyse text. It is indexed without being stored.
-type termField struct {
-	*document.TextField
-	frequencies bleveindex.TokenFrequencies
-}
-
-func newTermField(name string, postings ...engine.Posting) termField {
-	frequencies := make(bleveindex.TokenFrequencies, len(postings))
-	tokens := make([]bleveindex.TokenFreq, len(postings))
-	for i, p := range postings {
-		// A segment is built from the map's keys. The token's own Term is never read.
-		tokens[i].SetFrequency(p.Emphasis)
-		frequencies[p.Term] = &tokens[i]
+	e.serial++
+	created, err := createFolder(e.path(e.serial))
+	if err != nil {
+		return fmt.Errorf("create the search index: %w", store.NameFull(err))
 	}
-	return termField{document.NewTextFieldWithIndexingOptions(name, nil, nil, bleveindex.IndexField), frequencies}
+	if live == nil {
+		return e.keepOnly(created, nil)
+	}
+	return e.keepOnly(live, created)
 }
 
-func (termField) Analyze() {}
+// Publish implements engine.Engine.
+func (e *Engine) Publish(_ context.Context, build *engine.Build) error {
+	next, err := e.folderOf(build)
+	if err != nil {
+		return err
+	}
+	return e.keepOnly(next, nil)
+}
 
-func (f termField) AnalyzedLength() int { return len(f.frequencies) }
+// Drop implements engine.Engine.
+func (e *Engine) Drop(context.Context) error { return e.keepOnly(nil, nil) }
 
-func (f termField) AnalyzedTokenFrequencies() bleveindex.TokenFrequencies { return f.frequencies }
+// Tidy implements engine.Engine.
+func (e *Engine) Tidy(context.Context) error { return e.keepOnly(e.folders()) }
+
+// keepOnly puts two indexes in use, and deletes all else once the searches in it have ended.
+func (e *Engine) keepOnly(live, next *folder) error {
+	e.mu.Lock()
+	before := []*folder{e.live, e.next}
+	e.live, e.next = live, next
+	e.mu.Unlock()
+	for _, f := range before {
+		if f != live && f != next {
+			_ = f.close() // its files are about to go
+		}
+	}
+	entries, err := os.ReadDir(e.dir)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		path := filepath.Join(e.dir, entry.Name())
+		if (live == nil || path != live.path) && (next == nil || path != next.path) {
+			err = errors.Join(err, e.remove(entry.Name()))
+		}
+	}
+	return store.NameFull(err)
+}
+
+// remove renames an index before it deletes it, so that no crash leaves half of one under its name.
+func (e *Engine) remove(name string) error {
+	path := filepath.Join(e.dir, name)
+	if strings.HasPrefix(name, e.prefix) {
+		discarded := filepath.Join(e.dir, "old-"+name)
+		if os.Rename(path, discarded) == nil { // a full disk may refuse, and deleting is what makes room
+			path = discarded
+		}
+	}
+	return os.RemoveAll(path)
+}
+
+func (e *Engine) folderOf(build *engine.Build) (*folder, error) {
+	live, next := e.folders()
+	for _, f := range []*folder{live, next} {
+		if f != nil && f.path == build.Name {
+			return f, nil
+		}
+	}
+	return nil, fmt.Errorf("%w: the index %s was deleted or replaced", store.ErrConflict, build.Name)
+}
+
+// Apply implements engine.Engine.
+func (e *Engine) Apply(_ context.Context, to *engine.Build, b *engine.Batch) error {
+	f, err := e.folderOf(to)
+	if err != nil {
+		return err
+	}
+	return f.apply(b)
+}
+
+// Compact implements engine.Engine.
+func (e *Engine) Compact(ctx context.Context) error {
+	live, _ := e.folders()
+	if live == nil {
+		return nil
+	}
+	return live.compact(ctx)
+}
+
+// Close closes the indexes.
+func (e *Engine) Close() error {
+	live, next := e.folders()
+	return errors.Join(live.close(), next.close())
+}

@@ -29,9 +29,9 @@ type columns struct {
 	facets map[engine.Facet]*roaring.Bitmap
 }
 
-// columnsOf reads a snapshot's columns, unless the index is as it was at the last search.
-func (e *Engine) columnsOf(ctx context.Context, s *snapshot) (*columns, error) {
-	if c := e.columns.Load(); c != nil && c.of == s.reader {
+// columns reads a snapshot's columns, unless the index is as it was at the last search.
+func (s *snapshot) columns(ctx context.Context) (*columns, error) {
+	if c := s.folder.columns.Load(); c != nil && c.of == s.reader {
 		return c, nil
 	}
 	dictionary, err := s.reader.FieldDict(fieldFacet)
@@ -46,7 +46,7 @@ func (e *Engine) columnsOf(ctx context.Context, s *snapshot) (*columns, error) {
 			return nil, err
 		}
 		if entry == nil {
-			e.columns.Store(c)
+			s.folder.columns.Store(c)
 			return c, nil
 		}
 		if err := c.read(ctx, s, entry.Term); err != nil {

@@ -20,7 +20,7 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 		return nil, err
 	}
 	defer s.Close()
-	columns, err := e.columnsOf(ctx, s)
+	columns, err := s.columns(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +38,7 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 
 	found := &engine.Found{}
 	if q.Check != nil {
-		found.Unchecked = max(len(hits)-q.MaxChecked, 0)
-		if hits, err = s.checked(ctx, q, hits[:len(hits)-found.Unchecked]); err != nil {
+		if hits, found.Unchecked, err = s.checked(ctx, q, hits); err != nil {
 			return nil, err
 		}
 	}
@@ -92,17 +91,19 @@ func (s *snapshot) having(ctx context.Context, q engine.Query, columns *columns)
 	return hits, nil
 }
 
-func (s *snapshot) checked(ctx context.Context, q engine.Query, hits []hit) ([]hit, error) {
-	nums, err := s.nums(hits)
+// checked keeps the hits that pass a query's check.
+func (s *snapshot) checked(ctx context.Context, q engine.Query, hits []hit) (kept []hit, unchecked int, _ error) {
+	best := hits[:min(len(hits), q.MaxChecked)]
+	nums, err := s.nums(best)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	passed, err := q.Check(ctx, nums)
-	kept := hits[:0]
-	for i, h := range hits {
-		if passed[nums[i]] || h.score == pinnedScore {
+	passed, unread, err := q.Passing(ctx, nums)
+	kept = hits[:0]
+	for i, h := range best {
+		if passed[nums[i]] {
 			kept = append(kept, h)
 		}
 	}
-	return kept, err
+	return kept, unread + len(hits) - len(best), err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"syscall"
 	"testing"
@@ -26,13 +25,13 @@ func TestIndexRecoversOnceThereIsRoom(t *testing.T) {
 	const variable = "SEENIT_TEST_INDEX"
 	dir := os.Getenv(variable)
 	if dir == "" {
-		dir = filepath.Join(t.TempDir(), "v1")
+		dir = t.TempDir()
 		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = append(os.Environ(), variable+"="+dir)
 		if output, err := child.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
-		e, err := Open(dir)
+		e, err := Open(dir, 1)
 		must(err)
 		defer e.Close()
 		builds, err := e.Builds(t.Context())
@@ -50,11 +49,13 @@ func TestIndexRecoversOnceThereIsRoom(t *testing.T) {
 	}
 	var roomy syscall.Rlimit
 	must(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &roomy))
-	e, err := Open(dir)
+	e, err := Open(dir, 1)
 	must(err)
 	begin := func() error { return e.Begin(t.Context()) }
 	apply := func() error {
-		applying := e.Apply(t.Context(), nil, &engine.Batch{Documents: documents, Checkpoint: "1/again"})
+		builds, err := e.Builds(t.Context())
+		must(err)
+		applying := e.Apply(t.Context(), builds.Live, &engine.Batch{Documents: documents, Checkpoint: "1/again"})
 		_, searching := e.Find(t.Context(), engine.Query{Limit: 1})
 		must(searching)
 		return applying

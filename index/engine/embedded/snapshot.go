@@ -17,10 +17,10 @@ import (
 // snapshot is the index at one moment, seen through a filter. It is not safe
 // for concurrent use.
 type snapshot struct {
+	// folder cannot be closed until the snapshot is.
+	folder *folder
 	reader bleveindex.IndexReader
 	size   int
-	// release lets the engine replace its index again.
-	release func()
 	// allowed holds the documents that pass the filter, or is nil for all.
 	allowed *roaring64.Bitmap
 	// recent holds those of them that were created lately.
@@ -38,10 +38,10 @@ func (e *Engine) Snapshot(ctx context.Context, filter store.Filter, recentSince 
 		return nil, err
 	}
 	if filter != (store.Filter{}) {
-		s.allowed, err = e.filtered(ctx, s.reader, filter, time.Time{})
+		s.allowed, err = s.filtered(ctx, filter, time.Time{})
 	}
 	if err == nil {
-		s.recent, err = e.filtered(ctx, s.reader, filter, recentSince)
+		s.recent, err = s.filtered(ctx, filter, recentSince)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -51,12 +51,18 @@ func (e *Engine) Snapshot(ctx context.Context, filter store.Filter, recentSince 
 
 func (e *Engine) view() (_ *snapshot, err error) {
 	e.mu.RLock()
+	defer e.mu.RUnlock()
+	f := e.live
+	if f == nil {
+		return nil, errNoIndex
+	}
+	f.mu.RLock()
 	defer func() {
 		if err != nil {
-			e.mu.RUnlock()
+			f.mu.RUnlock()
 		}
 	}()
-	advanced, err := e.advanced()
+	advanced, err := f.advanced()
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +74,12 @@ func (e *Engine) view() (_ *snapshot, err error) {
 	if err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
-	return &snapshot{reader: reader, size: int(size), release: e.mu.RUnlock, postings: map[string][]hit{}}, nil
+	return &snapshot{folder: f, reader: reader, size: int(size), postings: map[string][]hit{}}, nil
 }
 
 // Close releases the snapshot.
 func (s *snapshot) Close() error {
-	defer s.release()
+	defer s.folder.mu.RUnlock()
 	return s.reader.Close()
 }
 
@@ -97,7 +103,7 @@ func (s *snapshot) frequency(ctx context.Context, term string) (int, error) {
 }
 
 // filtered returns the documents that a filter allows, and that were created since a time, if that is set.
-func (e *Engine) filtered(ctx context.Context, reader bleveindex.IndexReader, filter store.Filter, since time.Time) (*roaring64.Bitmap, error) {
+func (s *snapshot) filtered(ctx context.Context, filter store.Filter, since time.Time) (*roaring64.Bitmap, error) {
 	all := bleve.NewConjunctionQuery()
 	for _, exact := range []struct{ field, value string }{{fieldTracker, filter.Tracker}, {fieldProject, filter.Project}} {
 		if exact.value != "" {
@@ -118,13 +124,13 @@ func (e *Engine) filtered(ctx context.Context, reader bleveindex.IndexReader, fi
 		q.SetField(fieldCreated)
 		all.AddQuery(q)
 	}
-	searcher, err := all.Searcher(ctx, reader, e.index.Mapping(), search.SearcherOptions{Score: "none"})
+	searcher, err := all.Searcher(ctx, s.reader, s.folder.index.Mapping(), search.SearcherOptions{Score: "none"})
 	if err != nil {
 		return nil, err
 	}
 	defer searcher.Close()
 	allowed := roaring64.New()
-	state := &search.SearchContext{DocumentMatchPool: search.NewDocumentMatchPool(searcher.DocumentMatchPoolSize()+1, 0), IndexReader: reader}
+	state := &search.SearchContext{DocumentMatchPool: search.NewDocumentMatchPool(searcher.DocumentMatchPoolSize()+1, 0), IndexReader: s.reader}
 	for {
 		match, err := searcher.Next(state)
 		if match == nil || err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/seenit-kb/seenit/store"
 )
@@ -62,9 +63,9 @@ func (a aliases) move(alias, to string) []action {
 	return actions
 }
 
-func (a aliases) deleteBut(kept string) (actions []action) {
+func (a aliases) deleteBut(kept ...string) (actions []action) {
 	for name := range a {
-		if name != kept {
+		if !slices.Contains(kept, name) {
 			actions = append(actions, action{RemoveIndex: &target{Index: name}})
 		}
 	}

@@ -103,15 +103,15 @@ func (e *Engine) checked(ctx context.Context, q *engine.Query, s search) (*engin
 	if err != nil {
 		return nil, nil, err
 	}
-	passed, err := q.Check(ctx, best)
+	passed, unread, err := q.Passing(ctx, best)
 	if err != nil {
 		return nil, nil, err
 	}
-	best = slices.DeleteFunc(best, func(num store.Num) bool { return !passed[num] && !slices.Contains(q.Pinned, num) })
+	best = slices.DeleteFunc(best, func(num store.Num) bool { return !passed[num] })
 	found, err := e.count(ctx, among(best))
 	if err != nil {
 		return nil, nil, err
 	}
-	found.Total, found.Unchecked = len(best), max(all[0].Hits.Total.Value-q.MaxChecked, 0)
+	found.Total, found.Unchecked = len(best), unread+max(all[0].Hits.Total.Value-q.MaxChecked, 0)
 	return found, best, nil
 }

@@ -41,9 +41,8 @@ type Engine struct {
 	live, next string
 }
 
-// Open connects to the indexes that an installation has for a version of its terms. Those
-// of other versions go when one is built. It fails on a cluster that refuses it, but not
-// on one that is away.
+// Open connects to the indexes that an installation has for a version of its terms. It
+// fails on a cluster that refuses it, but not on one that is away.
 func Open(ctx context.Context, cluster Cluster, installation string, version int) (*Engine, error) {
 	if !validPrefix.MatchString(cluster.Prefix) {
 		return nil, fmt.Errorf("the prefix %q is not up to 100 small letters, digits, - and _", cluster.Prefix)
@@ -122,6 +121,24 @@ func (e *Engine) Publish(ctx context.Context, next *engine.Build) error {
 		return err
 	}
 	return e.update(ctx, append(all.deleteBut(next.Name), action{Remove: &target{next.Name, e.next}}))
+}
+
+// Drop implements engine.Engine.
+func (e *Engine) Drop(ctx context.Context) error {
+	all, err := e.aliases(ctx)
+	if err != nil {
+		return err
+	}
+	return e.update(ctx, all.deleteBut())
+}
+
+// Tidy implements engine.Engine.
+func (e *Engine) Tidy(ctx context.Context) error {
+	all, err := e.aliases(ctx)
+	if err != nil {
+		return err
+	}
+	return e.update(ctx, all.deleteBut(all.behind(e.live), all.behind(e.next)))
 }
 
 // Compact does nothing: OpenSearch merges as it goes.

@@ -1,0 +1,59 @@
+package embedded
+
+import (
+	"strconv"
+
+	"github.com/blevesearch/bleve/v2/document"
+	bleveindex "github.com/blevesearch/bleve_index_api"
+
+	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/store"
+)
+
+const (
+	fieldText    = "text"
+	fieldTracker = "tracker"
+	fieldProject = "project"
+	fieldCreated = "created"
+	fieldFacet   = "facet"
+)
+
+func documentID(num store.Num) string { return strconv.FormatInt(int64(num), 10) }
+
+func documentOf(d *engine.Document) *document.Document {
+	doc := document.NewDocument(documentID(d.Num))
+	doc.AddField(newTermField(fieldText, d.Terms...))
+	doc.AddField(newTermField(fieldFacet, facetPostings(d)...))
+	doc.AddField(newTermField(fieldTracker, engine.Posting{Term: d.Tracker, Emphasis: 1}))
+	if d.Project != "" {
+		doc.AddField(newTermField(fieldProject, engine.Posting{Term: d.Project, Emphasis: 1}))
+	}
+	if !d.Created.IsZero() {
+		doc.AddField(document.NewNumericFieldWithIndexingOptions(fieldCreated, nil, float64(d.Created.Unix()), bleveindex.IndexField))
+	}
+	return doc
+}
+
+// termField is a field whose terms are already known, so that bleve need not
+// analyse text. It is indexed without being stored.
+type termField struct {
+	*document.TextField
+	frequencies bleveindex.TokenFrequencies
+}
+
+func newTermField(name string, postings ...engine.Posting) termField {
+	frequencies := make(bleveindex.TokenFrequencies, len(postings))
+	tokens := make([]bleveindex.TokenFreq, len(postings))
+	for i, p := range postings {
+		// A segment is built from the map's keys. The token's own Term is never read.
+		tokens[i].SetFrequency(p.Emphasis)
+		frequencies[p.Term] = &tokens[i]
+	}
+	return termField{document.NewTextFieldWithIndexingOptions(name, nil, nil, bleveindex.IndexField), frequencies}
+}
+
+func (termField) Analyze() {}
+
+func (f termField) AnalyzedLength() int { return len(f.frequencies) }
+
+func (f termField) AnalyzedTokenFrequencies() bleveindex.TokenFrequencies { return f.frequencies }

@@ -1,0 +1,163 @@
+package embedded
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
+	bleveindex "github.com/blevesearch/bleve_index_api"
+
+	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/store"
+)
+
+const (
+	checkpointKey = "position"
+	pauseOnError  = "pause"
+)
+
+// bleve tries a failed write again at once, which on a full disk keeps a core busy.
+func init() {
+	scorch.RegistryAsyncErrorCallbacks[pauseOnError] = func(error, string) { time.Sleep(250 * time.Millisecond) }
+}
+
+func settings() map[string]any {
+	return map[string]any{"bolt_timeout": "5s", "asyncErrorCallbackName": pauseOnError}
+}
+
+// folder is one bleve index on disk.
+type folder struct {
+	path string
+	// mu is shared by all that use index, and held alone to close it. While it
+	// is not open, absent says why.
+	mu     sync.RWMutex
+	index  bleve.Index
+	absent error
+	// columns are those of the last search.
+	columns atomic.Pointer[columns]
+}
+
+func createFolder(path string) (*folder, error) {
+	// Documents come with their fields made, so the mapping is never consulted.
+	index, err := bleve.NewUsing(path, bleve.NewIndexMapping(), scorch.Name, scorch.Name, settings())
+	if err != nil {
+		return nil, err
+	}
+	return &folder{path: path, index: index}, nil
+}
+
+func openFolder(path string) (*folder, error) {
+	index, err := openVerified(path)
+	if err != nil {
+		return nil, err
+	}
+	return &folder{path: path, index: index}, nil
+}
+
+func openVerified(path string) (bleve.Index, error) {
+	if err := verify(path); err != nil {
+		return nil, err
+	}
+	index, err := bleve.OpenUsing(path, settings())
+	if err != nil {
+		return nil, err
+	}
+	return index, nil
+}
+
+// build describes the index, or returns nil if f is nil or could not be opened again.
+func (f *folder) build() (*engine.Build, error) {
+	if f == nil {
+		return nil, nil
+	}
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	if f.absent != nil {
+		return nil, nil
+	}
+	checkpoint, err := f.index.GetInternal([]byte(checkpointKey))
+	return &engine.Build{Name: f.path, Checkpoint: store.Checkpoint(checkpoint)}, err
+}
+
+// close waits for the open snapshots. f may be nil.
+func (f *folder) close() error {
+	if f == nil {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.closeLocked()
+}
+
+func (f *folder) closeLocked() (err error) {
+	if f.index != nil {
+		err = f.index.Close()
+	}
+	f.index, f.absent = nil, bleve.ErrorIndexClosed
+	f.columns.Store(nil)
+	return err
+}
+
+// advanced returns the index below bleve's front. The caller holds mu.
+func (f *folder) advanced() (bleveindex.Index, error) {
+	if f.absent != nil {
+		return nil, f.absent
+	}
+	return f.index.Advanced()
+}
+
+// compact merges the index into one piece. Closing the index cuts it short.
+func (f *folder) compact(ctx context.Context) error {
+	f.mu.RLock()
+	advanced, err := f.advanced()
+	f.mu.RUnlock()
+	if segments, ok := advanced.(*scorch.Scorch); ok {
+		return segments.ForceMerge(ctx, &mergeplan.SingleSegmentMergePlanOptions)
+	}
+	return err
+}
+
+// apply takes in a batch in one durable step. If that fails, the index goes back to what is on the disk.
+func (f *folder) apply(b *engine.Batch) error {
+	if err := f.write(b); err != nil {
+		return fmt.Errorf("update the search index: %w", store.NameFull(errors.Join(err, f.reopen())))
+	}
+	return nil
+}
+
+// reopen drops a batch that could not be written. bleve closes such a batch's
+// segment but keeps it in the index, where the next search or batch panics on it.
+func (f *folder) reopen() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_ = f.closeLocked() // what matters is whether it opens
+	f.index, f.absent = openVerified(f.path)
+	return f.absent
+}
+
+func (f *folder) write(b *engine.Batch) error {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	if f.absent != nil {
+		return f.absent
+	}
+	batch := f.index.NewBatch()
+	var err error
+	for i := range b.Documents {
+		err = errors.Join(err, batch.IndexAdvanced(documentOf(&b.Documents[i])))
+	}
+	for _, num := range b.Deleted {
+		batch.Delete(documentID(num))
+	}
+	batch.SetInternal([]byte(checkpointKey), []byte(b.Checkpoint))
+	if err != nil {
+		return err
+	}
+	return f.index.Batch(batch)
+}

@@ -1,0 +1,12 @@
+-- +goose Up
+
+ALTER TABLE indexing ADD COLUMN outgoing TEXT COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE indexing ADD COLUMN index_folder TEXT COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE indexing ADD COLUMN index_prefix TEXT COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE indexing ADD COLUMN index_version BIGINT NOT NULL DEFAULT 0;
+
+CREATE TABLE sighting_queues (
+    name   TEXT COLLATE "C" PRIMARY KEY,
+    saved  BIGINT NOT NULL,
+    latest BIGINT NOT NULL
+);

@@ -1,0 +1,49 @@
+package web
+
+import (
+	"database/sql"
+	"encoding/json"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/storetest"
+)
+
+func TestAnswersDoNotWaitForAWriter(t *testing.T) {
+	t.Setenv("SEENIT_TEST_DATABASE", "") // it takes SQLite's lock
+	s := newServer(t, Config{AnonymousReading: true}, voucherReport(t))
+	storetest.Must(t, s.Store.AddAccount(t.Context(), "ci", store.Reader, ""))
+	token, err := s.Store.Issue(t.Context(), store.Credential{Kind: store.APIToken, Account: "ci", Label: "ci", Role: store.Reader}, time.Hour)
+	storetest.Must(t, err)
+	db, err := sql.Open("sqlite", "file:"+filepath.ToSlash(filepath.Join(s.DataDir, "seenit.db"))+"?_txlock=immediate&_pragma=busy_timeout(60000)")
+	storetest.Must(t, err)
+	defer db.Close()
+	writing, err := db.BeginTx(t.Context(), nil)
+	storetest.Must(t, err)
+	// A request that waits for the lock gets it only when this gives up.
+	giveUp := time.AfterFunc(30*time.Second, func() { _ = writing.Rollback() })
+	defer giveUp.Stop()
+
+	var signature string
+	for before := range 3 {
+		w := send(t, s, post, apiPrefix+"/match", drawerLog, "Authorization", "Bearer "+token)
+		wantPage(t, w, 200)
+		var a index.Answer
+		storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &a))
+		if signature = a.Failures[0].Signature; a.Failures[0].Seen.Count != before {
+			t.Errorf("it was seen %d times, want %d", a.Failures[0].Seen.Count, before)
+		}
+	}
+	if d := call[index.SignatureDetail](t, s, get, "/signatures/"+signature, ""); d.Seen.Count != 3 || d.Sightings != 3 || len(d.Latest) != 3 {
+		t.Errorf("the signature is %+v", d)
+	}
+	wantPage(t, send(t, s, get, "/signatures?list=unreported", ""), 200, signature)
+	wantPage(t, send(t, s, get, "/signatures/"+signature+"/badge.svg", ""), 200)
+	wantPage(t, send(t, s, get, `/search?q="has+lapsed"`, ""), 200, "1 report")
+	if err := writing.Rollback(); err != nil {
+		t.Errorf("a request waited for the writer: %v", err)
+	}
+}
