@@ -26,7 +26,7 @@ func analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 	if err != nil {
 		return store.Analysis{}, engine.Document{}, err
 	}
-	reading, err := read(ctx, nil, nil, r.Texts()...)
+	reading, err := readReport(ctx, nil, r)
 	if err != nil {
 		return store.Analysis{}, engine.Document{}, err
 	}
@@ -57,6 +57,34 @@ func analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 // clean makes a paste what the store would make of it.
 func clean(ctx context.Context, redactor *redact.Redactor, text string) (string, error) {
 	return redactor.TextContext(ctx, strings.ReplaceAll(text, "\x00", ""))
+}
+
+// readReport extracts a report's failures. What bots posted in its thread holds none. redactor may be nil.
+func readReport(ctx context.Context, redactor *redact.Redactor, r *store.Report) (signature.Reading, error) {
+	texts := r.Texts()
+	for i, c := range r.Comments {
+		texts[1+i] = withoutNotices(c.Body, outcome.Notices(r, c.Body))
+	}
+	return read(ctx, redactor, nil, texts...)
+}
+
+// withoutNotices empties a comment's notices, but for the logs that people quoted in them. Each line keeps its number.
+func withoutNotices(comment string, notices []outcome.Notice) string {
+	if len(notices) == 0 {
+		return comment
+	}
+	var kept strings.Builder
+	end := 0
+	for _, n := range notices {
+		kept.WriteString(comment[end:n.Start])
+		if text := comment[n.Start:n.End]; n.MayQuote {
+			kept.WriteString(signature.QuotedOutput(text))
+		} else {
+			kept.WriteString(strings.Repeat("\n", strings.Count(text, "\n")))
+		}
+		end = n.End
+	}
+	return kept.String() + comment[end:]
 }
 
 // read extracts the failures from redacted texts. redactor and harmless may be nil.

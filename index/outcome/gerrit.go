@@ -2,6 +2,9 @@ package outcome
 
 import "strings"
 
+// mergeOpening starts Gerrit's notice of a merged commit.
+const mergeOpening = "Reviewed: "
+
 // merge is Gerrit's notice of a merged commit that cites the bug.
 type merge struct {
 	commit   reference
@@ -19,14 +22,13 @@ func (t *thread) readGerrit(comment passage) (prose []passage) {
 	if t.readReviewNotice(comment) {
 		return nil
 	}
-	const opening = "Reviewed: "
 	for {
-		start := strings.Index(comment.text, opening)
+		start := strings.Index(comment.text, mergeOpening)
 		if start < 0 {
 			return append(prose, comment)
 		}
 		end := len(comment.text)
-		if next := strings.Index(comment.text[start+1:], opening); next >= 0 {
+		if next := strings.Index(comment.text[start+1:], mergeOpening); next >= 0 {
 			end = start + 1 + next
 		}
 		notice := comment.slice(start, end)

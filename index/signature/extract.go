@@ -76,6 +76,7 @@ type dialect func(w *window, i int) (next int)
 func (w *window) scan() {
 	w.pass(readAnsible, readPython, readPytest, readAtFrames, readGoPanic, readRuby, readRust,
 		readKernel, readNative, readConditions)
+	w.pass(readCommit)
 	w.pass(readTestFailure, readHeatEvent, readKubernetesLine, readDiagnostic, readPackageError)
 	w.pass(readErrorLine)
 }

@@ -8,6 +8,10 @@ type prefix struct {
 	level  level
 	// stamped is set when the line bore a time or a level, as log records do.
 	stamped bool
+	// timed is set when it bore a time, which no sentence does by chance.
+	timed bool
+	// margin is the space before the innermost layer.
+	margin int
 	// annotated is set for "##[error]", with which GitHub and Azure say why a step failed.
 	annotated bool
 }
@@ -20,7 +24,7 @@ func (p prefix) within(outer prefix) prefix {
 	if p.logger == "" {
 		p.logger = outer.logger
 	}
-	p.stamped = p.stamped || outer.stamped
+	p.stamped, p.timed = p.stamped || outer.stamped, p.timed || outer.timed
 	return p
 }
 
@@ -38,7 +42,7 @@ func stripPrefix(text string) (prefix, string) {
 		if !ok {
 			break
 		}
-		text = strings.TrimPrefix(rest, " ")
+		p.margin, text = len(text)-len(s), strings.TrimPrefix(rest, " ")
 	}
 	return p, text
 }
@@ -91,7 +95,7 @@ func (p *prefix) cutTime(s string) (string, bool) {
 	if n == 0 {
 		return s, false
 	}
-	p.stamped = true
+	p.stamped, p.timed = true, true
 	return cutSeparator(s[n:]), true
 }
 

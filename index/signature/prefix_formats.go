@@ -11,7 +11,7 @@ func (p *prefix) cutKlog(s string) (string, bool) {
 	if end < 0 {
 		return s, false
 	}
-	p.level, p.stamped = letterLevel(s[0]), true
+	p.level, p.stamped, p.timed = letterLevel(s[0]), true, true
 	p.logger, _, _ = strings.Cut(afterLast(s[:end], " "), ":")
 	return s[end+1:], true
 }
