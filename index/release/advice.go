@@ -41,22 +41,20 @@ func (c *Clues) Advise(fix Fix) (Advice, bool) {
 	all := histories(fix)
 	dated := c.byDate(fix.At, all[0].fixed)
 	var advice Advice
-	affected := false
 	for i, s := range c.sightings(all) {
-		a := s.advice()
+		a := s.advice(fix.At)
 		if i == 0 {
 			advice = a
 		} else if a.Kind != advice.Kind {
 			return Advice{}, false
 		}
-		affected = affected || s.of.reportedSince(&s.version)
 	}
 	switch {
 	case advice.Kind == regression && !c.date.IsZero() && c.date.Before(fix.At.Add(-24*time.Hour)):
 		return Advice{}, false // whatever its number, it ran before there was a fix
 	case advice.Kind != "":
 		return advice, true
-	case dated.Kind == regression && affected:
+	case dated.Kind == regression && c.showsOlder(all, fix.At):
 		return Advice{}, false
 	}
 	return dated, dated.Kind != ""
@@ -91,8 +89,25 @@ func (c *Clues) sightings(all []*history) []sighting {
 	return unnamed
 }
 
-func (s sighting) advice() Advice {
-	kind, fix := s.of.place(&s.version)
+// showsOlder reports whether the log has a version that could be the product's and
+// could be from before the fix. It only withholds advice, so unlike sightings it
+// takes any name that holds the product's, and any version that is numbered alike.
+func (c *Clues) showsOlder(all []*history, fixedAt time.Time) bool {
+	for _, h := range all {
+		for i := range c.mentions {
+			m := &c.mentions[i]
+			named := len(h.names) > 0 && slices.Contains(words(m.name), h.names[0][0])
+			unnamed := h == all[0] && (m.alone || m.speaker != "" || !m.packaged && (m.isYear() || h.resembles(&m.version) || h.adjoins(&m.version)))
+			if (named || unnamed || h.owns(m)) && h.mayPredate(&m.version, fixedAt) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s sighting) advice(fixedAt time.Time) Advice {
+	kind, fix := s.of.place(&s.version, fixedAt)
 	switch kind {
 	case upgrade:
 		return Advice{kind, fmt.Sprintf("Upgrade to %s, which has the fix. This log shows version %s.", fix.text, s.text), s.line}

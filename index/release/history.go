@@ -1,8 +1,10 @@
 package release
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 var (
@@ -53,13 +55,13 @@ func (h *history) isCalled(name []string) bool {
 	return len(name) == 0 || (len(h.names) > 0 && slices.Equal(h.names[0], name))
 }
 
-// owns reports whether a mention names this software, in the numbering that the report uses.
+// owns reports whether a mention names this software.
 func (h *history) owns(m *mention) bool {
 	for i, name := range h.names {
 		switch like := m.likeness(name); {
 		case like == same && i == 0:
-			return h.knows(func(v *version) bool { return v.isYear() == m.isYear() })
-		case like != unrelated && h.resembles(&m.version):
+			return true
+		case like != unrelated && h.resembles(&m.version), like != unrelated && i == 0 && h.adjoins(&m.version):
 			return true
 		}
 	}
@@ -78,6 +80,15 @@ func (h *history) resembles(v *version) bool {
 	})
 }
 
+// adjoins reports whether a version may be of another branch of a project that gives each branch a new first number.
+func (h *history) adjoins(v *version) bool {
+	const firstOfMany, maxBranches = 8, 6
+	return v.count > 2 && h.knows(func(o *version) bool {
+		apart := v.major() - o.major()
+		return o.major() >= firstOfMany && (v.isYear() || v.major() >= firstOfMany && max(apart, -apart) <= maxBranches)
+	})
+}
+
 func (h *history) knows(test func(*version) bool) bool {
 	return slices.ContainsFunc(h.fixed, test) || slices.ContainsFunc(h.affected, test)
 }
@@ -87,30 +98,57 @@ func (h *history) reportedSince(v *version) bool {
 	return slices.ContainsFunc(h.affected, func(a *version) bool { return a.isYear() == v.isYear() && compare(a, v) >= 0 })
 }
 
+// fixesFor returns the fixed versions that v can be compared with. A distributor
+// patches its packages, so their versions count for that distributor's builds,
+// and for others only when the report has no other versions.
+func (h *history) fixesFor(v *version) []*version {
+	fixed := slices.DeleteFunc(slices.Clone(h.fixed), func(f *version) bool { return f.isYear() != v.isYear() })
+	isPackage := func(f *version) bool { return f.distributor() != "" }
+	isOwn := func(f *version) bool { return isPackage(f) && f.distributor() == v.distributor() && f.sameBranch(v) }
+	switch {
+	case slices.ContainsFunc(fixed, isOwn):
+		return slices.DeleteFunc(fixed, func(f *version) bool { return !isOwn(f) })
+	case slices.ContainsFunc(fixed, func(f *version) bool { return !isPackage(f) }):
+		return slices.DeleteFunc(fixed, isPackage)
+	}
+	return fixed
+}
+
 // place says whether a version lacks the fix (upgrade), has it (regression) or may
 // do either (""), and returns the fixed version that says so.
-func (h *history) place(v *version) (kind string, fix *version) {
-	fixed := slices.DeleteFunc(slices.Clone(h.fixed), func(f *version) bool { return f.isYear() != v.isYear() })
+func (h *history) place(v *version, fixedAt time.Time) (kind string, fix *version) {
+	fixed := h.fixesFor(v)
 	if len(fixed) == 0 {
+		// The project has given up numbering by year since.
+		if len(h.fixed) > 0 && v.isYear() && v.major() < fixedAt.Year() {
+			return upgrade, h.fixed[0]
+		}
 		return "", nil
 	}
-	first, last := fixed[0], fixed[len(fixed)-1]
-	onBranch := slices.IndexFunc(fixed, v.sameBranch)
+	// A fix that came in parts is whole only in its branch's last version.
+	var onBranch *version
+	for _, f := range fixed {
+		if f.sameBranch(v) {
+			onBranch = f
+		}
+	}
 	next := slices.IndexFunc(fixed, func(f *version) bool { return compare(f, v) > 0 })
 	switch {
-	case onBranch >= 0:
-		kind, fix = placeOnBranch(v, fixed[onBranch]), fixed[onBranch]
-	case compare(v, first) < 0:
-		kind, fix = upgrade, first
+	case onBranch != nil:
+		kind, fix = placeOnBranch(v, onBranch), onBranch
 	case next < 0 && (v.stage == final || v.stage == vendor):
 		// Unreleased builds are left out: the trunk takes its next number long before the last branch is done.
-		kind, fix = regression, last
-	case next >= 0 && v.stage == final && slices.ContainsFunc(h.affected, func(a *version) bool { return compare(a, v) == 0 }):
+		kind, fix = regression, fixed[len(fixed)-1]
+	case next < 0:
+	case next == 0, fixed[next-1].major() != v.major(), fixed[next].numbers[2] > 0:
+		// v's line has no earlier fix, or even a later branch started without it.
+		kind, fix = upgrade, fixed[next]
+	case v.stage == final && slices.ContainsFunc(h.affected, func(a *version) bool { return compare(a, v) == 0 }):
 		kind, fix = upgrade, fixed[next]
 	}
 	// A report of the bug on this version outweighs its number, unless that is of another branch with a fix of its own.
 	if kind == regression && slices.ContainsFunc(h.affected, func(a *version) bool {
-		return a.isYear() == v.isYear() && compare(a, v) >= 0 && (onBranch < 0 || a.sameBranch(v))
+		return a.isYear() == v.isYear() && compare(a, v) >= 0 && (onBranch == nil || a.sameBranch(v))
 	}) {
 		return "", nil
 	}
@@ -124,13 +162,33 @@ func placeOnBranch(v, fix *version) string {
 	if order == 0 && fix.stage == preview && (v.stage == preview || v.stage == final) {
 		order = compare(v, fix)
 	}
+	revisions, isRebuild := compareRevisions(v, fix)
+	order = cmp.Or(order, revisions)
 	switch {
 	case fix.stage == series, order < 0 && v.count == 2: // "2.7" may be short for any 2.7.x
 		return ""
 	case order < 0:
 		return upgrade
-	case order > 0, v.stage == vendor && v.text == fix.text: // a package's release names one build
+	case order > 0, isRebuild, v.stage == vendor && v.text == fix.text: // a package's release names one build
 		return regression
 	}
 	return ""
+}
+
+// mayPredate reports whether nothing shows that a version is as new as the fix.
+func (h *history) mayPredate(v *version, fixedAt time.Time) bool {
+	if fixed := h.fixesFor(v); len(fixed) > 0 {
+		last := fixed[len(fixed)-1]
+		if i := slices.IndexFunc(fixed, v.sameBranch); i >= 0 && !last.sameBranch(v) {
+			last = fixed[i]
+		}
+		// A snapshot comes before its number, and a distributor's patch after it.
+		_, isRebuild := compareRevisions(v, last)
+		unsure := compareNumbers(v, last) == 0 && (v.stage == snapshot || last.distributor() != "" && !isRebuild)
+		return compare(v, last) < 0 || unsure || h.reportedSince(v)
+	}
+	if v.isYear() {
+		return v.major() <= fixedAt.Year()
+	}
+	return len(h.affected) == 0 || h.reportedSince(v)
 }

@@ -72,7 +72,12 @@ const (
 
 func (m *mention) likeness(product []string) likeness {
 	best := unrelated
-	for _, name := range m.names {
+	if m.speaker != "" && slices.Contains(words(m.speaker), product[0]) {
+		best = related
+	}
+	for i, name := range m.names {
+		// The last reading is one word, such as "nova-compute".
+		isPackage := m.packaged || i == len(m.names)-1
 		shared := min(len(name), len(product))
 		if !slices.Equal(name[:shared], product[:shared]) {
 			continue
@@ -84,7 +89,7 @@ func (m *mention) likeness(product []string) likeness {
 			}
 		case len(more) == 0, m.packaged && len(more) == 1 && moduleWords[more[0]]:
 			return same
-		case m.packaged && !slices.ContainsFunc(more, addOnWords.has), len(more) == 1 && moduleWords[more[0]]:
+		case isPackage && (m.distributor() != "" || !slices.ContainsFunc(more, addOnWords.has)), len(more) == 1 && moduleWords[more[0]]:
 			best = related
 		}
 	}

@@ -47,6 +47,7 @@ func TestOnlyTheProductsOwnVersionCounts(t *testing.T) {
 }
 
 func TestVersionsAgainstFixes(t *testing.T) {
+	const lines, patched = "14.0.0.0b2,13.1.2,12.0.5,kilo-eol", "14.0.6,2:14.0.4-0ubuntu1.2"
 	const branches, newer = "3.0.0,2.7.4,2.8.1", "newer than the fix: possibly a regression"
 	for _, c := range []struct{ running, affected, fixedIn, want string }{
 		{"2.8.0", "", branches, "Upgrade to 2.8.1"},
@@ -76,7 +77,22 @@ func TestVersionsAgainstFixes(t *testing.T) {
 		{"2.6.0-cdh5.5.0", "", "2.6.0", ""},
 		{"2.1.0.2.5.0.0-248", "", "2.1.0", ""},
 		{"4.5.3", "", "4.5.z", ""},
-		{"13.0.4-0.el8ost", "", "app-13.0.4-1.el8ost", ""},
+		{"13.0.4-0.el8ost", "", "app-13.0.4-1.el8ost", "Upgrade to 13.0.4-1.el8ost"},
+		{"13.1.0", "", lines, "Upgrade to 13.1.2"},
+		{"13.0.0", "", lines, "Upgrade to 13.1.2"},
+		{"12.0.4", "", lines, "Upgrade to 12.0.5"},
+		{"12.0.6", "", lines, newer},
+		{"13.1.3", "", lines, newer},
+		{"14.0.0.0b1", "", lines, "Upgrade to 14.0.0.0b2"},
+		{"14.0.0.0rc1", "", lines, newer},
+		{"13.1.0", "", "12.0.5,14.0.0.0b2", "Upgrade to 14.0.0.0b2"},
+		{"2.8.0", "", "2.7.4,2.9.1", "Upgrade to 2.9.1"},
+		{"14.0.2", "", "14.0.1,14.0.3", "Upgrade to 14.0.3"},
+		{"14.0.4", "", patched, "Upgrade to 14.0.6"},
+		{"14.0.5-1.el7", "", patched, "Upgrade to 14.0.6"},
+		{"14.0.4-0ubuntu1.1", "", patched, "Upgrade to 14.0.4-0ubuntu1.2"},
+		{"14.0.4-0ubuntu1.2~cloud0", "", patched, newer},
+		{"14.0.5-0ubuntu1", "", patched, newer},
 		{"13.0.4-1.el8ost", "", "app-13.0.4-1.el8ost", newer},
 		{"17.0.1", "", "2013.1", ""},
 		{"2012.2", "", "2013.1,grizzly-2", "Upgrade to 2013.1"},
@@ -115,7 +131,7 @@ func TestDates(t *testing.T) {
 		"2026-11-03 10:00:00 app 1.0.0":                   "",
 		"2011-11-03 10:00:00 app 1.2.0":                   "",
 		"2026-11-03 10:00:00 app 1.0.5":                   upgrade,
-		"2026-11-03 10:00:00 app 1.1.0-SNAPSHOT":          regression,
+		"2026-11-03 10:00:00 app 1.1.0-SNAPSHOT":          "",
 		"2026-11-03 10:00:00 app-1.0.5.jar app-1.2.0.jar": "",
 	} {
 		fix := Fix{Products: []string{"app"}, Affected: []string{"1.0.0"}, FixedIn: []string{"1.1.0"}, At: fixedAt}
@@ -128,6 +144,35 @@ func TestDates(t *testing.T) {
 		if got := kindOf(log, Fix{Products: fix.Products}); got != "" {
 			t.Errorf("%q: got %q without a version or a time", log, got)
 		}
+	}
+}
+
+func TestAnOlderVersionOutweighsALaterDate(t *testing.T) {
+	t.Parallel()
+	const failure = "\n2026-11-03 10:00:00 ERROR boom"
+	fix := Fix{Products: []string{"till"}, FixedIn: []string{"14.0.0.0b3"}, At: fixedAt}
+	for want, logs := range map[string][]string{
+		upgrade: {
+			"till 13.1.0", "INFO till.service [-] Starting compute node (version 13.1.0)", "till-compute version 13.1.0",
+			"ii  till-common      2:13.1.0-0ubuntu1   all", "ii  till-api:amd64  2:13.1.0-0ubuntu1", "openstack-till-api-13.1.0-1.el7.noarch",
+			"python-till.noarch   1:13.1.0-1.el7   @cloud", "Setting up till-common (1:2011.2.1-0ubuntu1) ...", `<till:package version="13.1.0"/>`,
+			`File "/usr/lib/till-13.1.0-py2.7.egg/a.py"`, "$ till --version\n13.1.0", "till==14.0.0.0b2", "till version till13.1.0", "till 2011.2",
+		},
+		"": {
+			"Version: 13.1.0", "Starting compute node (version 13.1.0)", "image: registry/centos-till-compute:13.1.0",
+			"13.1.0", "Release: 14.0.0.0b2.dev306", "Essex 2012.1.3", "till 2012.1",
+		},
+		regression: {"", "till 14.0.1", "libvirt version 1.3.1", "Python 2.7.12", "tillclient-13.1.0.whl", "from 10.0.0.1"},
+	} {
+		for _, log := range logs {
+			if got := kindOf(log+failure, fix); got != want {
+				t.Errorf("%q: got %q, want %q", log, got, want)
+			}
+		}
+	}
+	fix.FixedIn = nil
+	if got := kindOf("till 13.1.0"+failure, fix); got != "" {
+		t.Errorf("got %q for a version that nothing shows to be newer than the fix", got)
 	}
 }
 

@@ -35,7 +35,7 @@ var (
 	finalWords   = vocabularyOf("ga final release bin src incubating")
 	// A "v" starts a build's time, as in 3.1.0.v20130101120000.
 	snapshotWords = vocabularyOf("snapshot dev devel nightly ci canary git dirty master main next v")
-	extensions    = []string{".jar", ".war", ".tar", ".tgz", ".zip", ".rpm", ".deb", ".whl", ".gem", ".egg", ".dist-info", ".noarch", ".x86_64", ".aarch64"}
+	extensions    = []string{"-py2", "-py3", ".jar", ".war", ".tar", ".tgz", ".zip", ".rpm", ".deb", ".whl", ".gem", ".egg", ".dist-info", ".noarch", ".x86_64", ".aarch64"}
 )
 
 // parseVersion reads the version of at least two numbers that s starts with. It
@@ -79,6 +79,9 @@ func (v *version) readSuffix(suffix string) {
 		return
 	}
 	v.stage = vendor
+	if strings.HasPrefix(suffix, "~") { // Debian's sign for a build before the release
+		v.stage = snapshot
+	}
 	for i, part := range parts {
 		letters := span(part, isLetter)
 		switch word, digits := part[:letters], part[letters:]; {
@@ -112,8 +115,46 @@ func (v *version) sameBranch(o *version) bool {
 
 func compareNumbers(a, b *version) int { return slices.Compare(a.numbers[:], b.numbers[:]) }
 
+// distributor returns the first word of a package's revision, such as "ubuntu" in 1.2-0ubuntu3, or "".
+func (v *version) distributor() string {
+	_, revision := v.cutRevision()
+	revision = strings.TrimLeft(revision, "0123456789.")
+	return revision[:span(revision, isLetter)]
+}
+
+func (v *version) cutRevision() (upstream, revision string) {
+	at := strings.LastIndexByte(v.text, '-')
+	if at < 0 || at+1 == len(v.text) || !isDigit(v.text[at+1]) {
+		return v.text, ""
+	}
+	return v.text[:at], v.text[at+1:]
+}
+
+// compareRevisions orders two builds that one distributor made of one release. It returns false for any others.
+func compareRevisions(a, b *version) (order int, ok bool) {
+	upstreamA, revisionA := a.cutRevision()
+	upstreamB, revisionB := b.cutRevision()
+	if upstreamA != upstreamB || revisionA == "" || revisionB == "" || a.distributor() != b.distributor() {
+		return 0, false
+	}
+	return slices.Compare(numbersIn(revisionA), numbersIn(revisionB)), true
+}
+
+// numbersIn returns a revision's numbers, without those of a backport's suffix such as "~cloud0".
+func numbersIn(revision string) (numbers []int) {
+	revision, _, _ = strings.Cut(revision, "~")
+	for digits := range strings.FieldsFuncSeq(revision, func(r rune) bool { return r < '0' || r > '9' }) {
+		n, _ := strconv.Atoi(digits)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
 // compare orders versions by their numbers, and puts previews before their release.
 func compare(a, b *version) int {
+	if order, ok := compareRevisions(a, b); ok {
+		return order
+	}
 	order := compareNumbers(a, b)
 	switch {
 	case a.stage == preview && b.stage == preview:
