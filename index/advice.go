@@ -29,12 +29,11 @@ func (in *inquiry) advice(pair rank.Pair, m *Match) *Advice {
 	return nil
 }
 
-// withFix adds to a report's outcome when, and in which versions, it was fixed.
+// withFix adds to a report's outcome when it was fixed.
 func withFix(o store.Outcome, r *store.Report) store.Outcome {
 	if o.Kind != store.Fixed {
 		return o
 	}
-	o.FixedIn = r.FixedIn
 	if n := int(o.Quote.Part); o.Quote.Text != "" && 0 < n && n <= len(r.Comments) {
 		o.FixedAt = r.Comments[n-1].Created
 	}

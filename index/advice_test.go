@@ -3,6 +3,7 @@ package index
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -26,6 +27,25 @@ func TestAdviceComparesThePasteWithTheFix(t *testing.T) {
 		got := ask(t, ix, Question{Text: c.text}).Matches[0].Advice
 		if (got == nil) != (c.kind == "") || (got != nil && (got.Kind != c.kind || !strings.Contains(got.Summary, c.says) || got.Line != 1)) {
 			t.Errorf("%s: got %+v", c.name, got)
+		}
+	}
+}
+
+func TestAdviceUsesTheReleaseOnTheLogsBranch(t *testing.T) {
+	t.Parallel()
+	voucher := sample(t, "voucher")
+	fixed := report("1", "Checkout breaks", voucher)
+	fixed.Project, fixed.Status = "till", "Fix Released"
+	for _, release := range []string{"till 14.0.0", "ledger 13.1.1", "till 13.1.2"} {
+		fixed.Comments = append(fixed.Comments, store.Comment{
+			Created: time.Date(2016, 9, 2, 0, 0, 0, 0, time.UTC), Body: "This issue was fixed in the shop/" + release + " release.",
+		})
+	}
+	ix := indexOf(t, fixed)
+	for version, want := range map[string]string{"13.1.1": "Upgrade to 13.1.2", "13.1.3": "possibly a regression. The fix is in 13.1.2"} {
+		log := "2017-03-01 10:00:00 INFO till.service Starting worker (version " + version + ")\n" + voucher
+		if got := ask(t, ix, Question{Text: log}).Matches[0].Advice; got == nil || !strings.Contains(got.Summary, want) {
+			t.Errorf("%s: got %+v, want %q", version, got, want)
 		}
 	}
 }

@@ -22,13 +22,14 @@ type Outcome struct {
 	Kind OutcomeKind `json:"kind"`
 	// Summary is one short phrase, such as "Fixed by commit 50cbd80".
 	Summary string `json:"summary"`
-	// Fixes holds what the thread names as the fix: the URL of a commit, pull
+	// Fixes holds what the tracker or the thread names as the fix: the URL of a commit, pull
 	// request, review or advisory, or a bare commit id where it gives no URL. It
 	// never holds a proposed, abandoned or merely related change, and is never nil.
 	Fixes       []string `json:"fixes"`
 	DuplicateOf string   `json:"duplicate_of"`
-	// FixedIn and FixedAt are the versions and the time of the fix, where the report gives them.
-	FixedIn []string  `json:"fixed_in,omitempty"`
+	// FixedIn has the versions with the fix, on each branch that the fields or the thread name.
+	FixedIn []string `json:"fixed_in,omitempty"`
+	// FixedAt is the time of the comment that reports the fix.
 	FixedAt time.Time `json:"fixed_at,omitzero"`
 	// Quote is the passage that says so. It is zero when only the fields do.
 	Quote Quote `json:"quote,omitzero"`

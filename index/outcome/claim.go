@@ -66,10 +66,14 @@ func (t *thread) readFixedBy(s *statement, m mark) {
 		return
 	}
 	verb, named := s.words[m.from].text, slices.ContainsFunc(refs, func(r reference) bool { return r.asChange().isChange() })
+	plain := s.isPlain(m) || s.hasBetween(0, m.from, cueClosing)
+	released := plain && verb != "closing" && verb != "closed" && t.addReleases(s, m)
 	switch {
 	case named && (m.cue == cueFixIs || verb == "addressed"):
 		t.addClaims(s, refs, offered)
 	case named:
+		t.addClaims(s, refs, stated)
+	case released:
 		t.addClaims(s, refs, stated)
 	case verb == "closed", verb == "closing":
 		t.readClosing(s, mark{cueClosing, m.from, m.to})
@@ -77,7 +81,7 @@ func (t *thread) readFixedBy(s *statement, m mark) {
 		t.offer(s)
 	case verb == "fix" && (len(refs) == 0 || s.next(m) != "in"), verb == "addressed", verb == "corrected":
 		// With no change named, these describe an approach or answer a review.
-	case (s.isPlain(m) || s.hasBetween(0, m.from, cueClosing)) && (len(refs) > 0 || verb == "fixed" && s.namesMainBranch()):
+	case plain && (len(refs) > 0 || verb == "fixed" && s.namesMainBranch()):
 		t.addClaims(s, refs, stated)
 	}
 }

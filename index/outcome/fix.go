@@ -13,6 +13,7 @@ const (
 	stated                    // someone says that it was fixed
 	mentioned                 // a merged commit cites the bug without saying how
 	merged                    // a merged commit closes the bug
+	recorded                  // the tracker says that this change closed the bug
 )
 
 // fix is one claim that the bug was fixed. Its ref is zero if it names nothing.
@@ -35,6 +36,41 @@ func (t *thread) addFix(f fix) {
 // standingFixes returns the fixes that hold at the end of the thread, given the
 // state in the report's fields. The most useful comes first.
 func (t *thread) standingFixes(s state) []fix {
+	claimed, fixes := t.claimedFixes(s), t.recordedFixes(s)
+	if len(fixes) == 0 {
+		return claimed
+	}
+	for _, f := range claimed {
+		if i := slices.IndexFunc(fixes, func(o fix) bool { return o.ref.name == f.ref.name }); i >= 0 {
+			fixes[i].passage = cmp.Or(fixes[i].passage, f.passage)
+		}
+	}
+	// Of the thread's claims, only a bot's word on a merge and a backport add to the tracker's.
+	return append(fixes, slices.DeleteFunc(claimed, func(f fix) bool { return f.evidence < merged && !f.backport })...)
+}
+
+// recordedFixes returns the changes that the tracker says closed the bug, unless it was reopened or declined since.
+func (t *thread) recordedFixes(s state) (fixes []fix) {
+	if s == stateOpen || s == stateInReview || s.declined() {
+		return nil
+	}
+	for _, link := range t.report.FixedBy {
+		ref := changeAt(link)
+		switch {
+		case isCommitID(link):
+			ref = commitRef(link, link)
+		case !ref.isChange() && isLink(link):
+			ref = reference{refPull, link, link}
+		}
+		if ref.isChange() && (!t.reverted[ref.name] || t.landed[ref.name]) {
+			fixes = append(fixes, fix{ref: ref, evidence: recorded})
+		}
+	}
+	return fixes
+}
+
+// claimedFixes returns the thread's own claims that stand.
+func (t *thread) claimedFixes(s state) []fix {
 	if t.setback.found() && !s.confirmsFix() {
 		return nil
 	}

@@ -19,6 +19,7 @@ const (
 	cueFixIs    // the fix follows, and may be only proposed
 	cueFixes    // the fix, or a workaround, came before
 	cueFixed    // fixed, with no word on how
+	cueReleased // the version with the fix follows
 	cueLanded   // the fix was merged
 	cuePushedBy // a push notice, with its commits to follow
 	cueAdvisory // an errata notice, with its link to follow
@@ -102,6 +103,7 @@ var lexicon = map[cue][]string{
 		"did|does the trick", "helped",
 	},
 	cueFixed:    {"fixed", "verified the fix", "fix verified"},
+	cueReleased: {"released|shipped|included|available in|with|as|since"},
 	cueLanded:   {"committed|commited|merged|landed|pushed|backported|cherry-picked", "checked in|into"}, //nolint:misspell // as people type it
 	cuePushedBy: {"pushed by"},
 	cueAdvisory: {"resolution of errata", "advisory has been issued", "addressed in the|following following|products", "stable repository"},

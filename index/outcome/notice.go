@@ -20,14 +20,17 @@ func (t *thread) readNotices(comment passage) []passage {
 	comment = comment.from(len(comment.text) - len(strings.TrimLeft(comment.text, " \r\n")))
 	head := comment.text[:min(len(comment.text), 200)]
 	line, rest := comment.cutLine()
+	t.readMove(comment)
+	announced := t.readReleaseNotice(comment)
 	switch {
+	case announced:
 	case hasAnyPrefix(head, buildNotices):
 		t.readCommitNotice(line.text, rest, rest.firstLine())
 	case strings.HasPrefix(head, "Commit ") && strings.Contains(line.text, " branch refs/heads/"):
 		_, message := rest.cutLine()
 		t.readCommitNotice(line.text, comment, message.firstLine())
-	case strings.HasPrefix(head, "This bug was fixed in the package "):
-		return []passage{line} // the rest is a change log of many bugs
+	case changeLog.MatchString(head):
+		return []passage{line} // the rest is of many bugs
 	case containsAny(head, patchTests), hasAnyPrefix(head, relayedReviews):
 	default:
 		return t.readGerrit(comment)

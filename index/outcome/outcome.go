@@ -7,7 +7,11 @@
 // a quotation or a log line never counts as a statement.
 package outcome
 
-import "github.com/seenit-kb/seenit/store"
+import (
+	"slices"
+
+	"github.com/seenit-kb/seenit/store"
+)
 
 // Read returns how the thread of r ended. It takes time linear in the size of r.
 func Read(r *store.Report) store.Outcome {
@@ -17,6 +21,7 @@ func Read(r *store.Report) store.Outcome {
 		Kind:        e.kind,
 		Summary:     e.summary,
 		Fixes:       links(e.fixes),
+		FixedIn:     e.fixedIn,
 		DuplicateOf: e.original,
 		Quote:       e.passage.quote(r),
 	}
@@ -27,6 +32,7 @@ type ending struct {
 	kind     store.OutcomeKind
 	summary  string
 	fixes    []fix
+	fixedIn  []string
 	original string
 	passage  passage
 }
@@ -37,7 +43,9 @@ func (t *thread) ending(s state) ending {
 	switch {
 	case s == stateDuplicate:
 		return t.asDuplicate(fixes)
-	case s == stateFixed, s == stateUnreleased:
+	case s == stateMoved, t.move.found() && s != stateOpen && s != stateInReview:
+		return t.asMoved()
+	case s.confirmsFix(), len(fixes) > 0 && fixes[0].evidence == recorded:
 		return t.asFixed(s, fixes)
 	case s == stateOpen, s == stateInReview:
 		return t.orWorkaround(t.asOpen(s, fixes))
@@ -77,7 +85,8 @@ func (t *thread) asDuplicate(fixes []fix) ending {
 }
 
 func (t *thread) asFixed(s state, fixes []fix) ending {
-	e := ending{kind: store.Fixed, fixes: fixes}
+	releases := t.standingReleases(fixes)
+	e := ending{kind: store.Fixed, fixes: fixes, fixedIn: t.fixedIn(releases)}
 	var first reference
 	if len(fixes) > 0 {
 		first, e.passage = fixes[0].ref, fixes[0].passage
@@ -85,19 +94,27 @@ func (t *thread) asFixed(s state, fixes []fix) ending {
 	switch {
 	case first.isChange():
 		e.summary = "Fixed by " + first.name
-	case len(t.report.FixedIn) > 0:
-		e.summary = "Fixed in " + t.report.FixedIn[0]
-	case first.kind == refVersion:
-		e.summary = "Fixed in " + first.name
+	case len(e.fixedIn) > 0:
+		e.summary = "Fixed in " + e.fixedIn[0]
+	case len(releases) > 0: // of other software, such as a library
+		e.summary, e.passage = "Fixed in "+releases[0].String(), releases[0].passage
 	case first.kind == refIssue:
 		e.summary = "Fixed under issue " + first.name
 	default:
 		e.summary = "Fixed, with no change named"
 	}
-	if s == stateUnreleased {
+	if i := slices.IndexFunc(releases, e.leadsWith); i >= 0 && !first.isChange() {
+		e.passage = releases[i].passage
+	}
+	if s == stateUnreleased && !slices.ContainsFunc(releases, func(r release) bool { return r.announced && e.leadsWith(r) }) {
 		e.summary += "; not yet released"
 	}
 	return e
+}
+
+// leadsWith reports whether r is the first version that the ending gives.
+func (e ending) leadsWith(r release) bool {
+	return len(e.fixedIn) > 0 && (e.fixedIn[0] == r.version || e.fixedIn[0] == r.String())
 }
 
 func (t *thread) asOpen(s state, fixes []fix) ending {

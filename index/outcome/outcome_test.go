@@ -52,11 +52,15 @@ func loadFixtures(tb testing.TB) []fixture {
 func (f *fixture) set(name, value string) bool {
 	texts := map[string]*string{
 		"id": &f.report.ID, "url": &f.report.URL, "status": &f.report.Status,
+		"project": &f.report.Project, "component": &f.report.Component, "moved_to": &f.report.MovedTo,
 		"resolution": &f.report.Resolution, "duplicate_of": &f.report.DuplicateOf,
 		"want kind": (*string)(&f.want.Kind), "want summary": &f.want.Summary,
 		"want original": &f.want.DuplicateOf, "want quote": &f.want.Quote.Text,
 	}
-	lists := map[string]*[]string{"fixed_in": &f.report.FixedIn, "label": &f.report.Labels, "want fix": &f.want.Fixes}
+	lists := map[string]*[]string{
+		"fixed_in": &f.report.FixedIn, "fixed_by": &f.report.FixedBy, "label": &f.report.Labels,
+		"want fix": &f.want.Fixes, "want fixed_in": &f.want.FixedIn,
+	}
 	if text, ok := texts[name]; ok {
 		*text = value
 	} else if list, ok := lists[name]; ok {

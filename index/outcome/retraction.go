@@ -34,6 +34,7 @@ func (t *thread) readMisfiling(s *statement, m mark) {
 		return
 	}
 	t.fixes = slices.DeleteFunc(t.fixes, func(f fix) bool { return f.passage.part == s.part-1 })
+	t.releases = slices.DeleteFunc(t.releases, func(r release) bool { return r.passage.part == s.part-1 })
 	if t.duplicate.passage.part == s.part-1 {
 		t.duplicate = duplicate{}
 	}

@@ -13,7 +13,7 @@ func (t *thread) readWithdrawal(s *statement, m mark) {
 	for _, ref := range refs {
 		if ref = ref.asChange(); ref.isChange() {
 			t.ruleOut(ref, s.passage)
-			named = true
+			t.reverted[ref.name], named = m.cue == cueReverted, true
 		}
 		if ref.kind == refIssue {
 			whole = ref.name == t.id
@@ -37,7 +37,7 @@ func (t *thread) revertAll(p passage) {
 	if t.hasFix() {
 		t.setback = p
 	}
-	t.fixes, t.merges, t.expected = nil, nil, expectation{}
+	t.fixes, t.merges, t.releases, t.expected = nil, nil, nil, expectation{}
 	t.proposal = passage{}
 	t.offered = map[string]reference{}
 }

@@ -16,6 +16,7 @@ const (
 	stateInReview   // open, with a fix proposed
 	stateClosed     // with no word on why
 	stateNotPlanned // closed without a fix, with no word on why
+	stateMoved      // to another project or tracker
 	stateUnreleased // fixed, but not yet shipped
 	stateFixed
 	stateDuplicate
@@ -40,7 +41,8 @@ var resolutions = byWord(map[state]string{
 		unreproducible unabletoreproduce incomplete expired eol inactive stale abandoned autoclosed
 		timedout needsmoreinfo noresponse outofdate`,
 	stateNotPlanned: `notplanned cancelled canceled`,
-	stateClosed:     `done completed resolved upstream moved migrated`,
+	stateClosed:     `done completed resolved upstream`,
+	stateMoved:      `moved migrated transferred`,
 })
 
 // statuses say where a report stands in its workflow.
@@ -81,6 +83,9 @@ func stateOf(r *store.Report) state {
 	// A Jira issue can be linked as a duplicate and still get a fix of its own.
 	if r.DuplicateOf != "" && resolution != stateFixed {
 		return stateDuplicate
+	}
+	if r.MovedTo != "" {
+		return stateMoved
 	}
 	s := statusState(status)
 	if resolution != stateUnknown && status != "reopened" && (resolution != stateClosed || s < stateClosed) {

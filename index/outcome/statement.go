@@ -142,6 +142,9 @@ func (s *statement) next(m mark) string {
 	return s.words[m.to].text
 }
 
+// after returns the text that follows m.
+func (s *statement) after(m mark) string { return plainApostrophes(s.text)[s.words[m.to-1].end:] }
+
 // reach is how many words may stand between a cue and what it refers to.
 const reach = 6
 

@@ -18,12 +18,16 @@ type thread struct {
 	offered   map[string]reference
 	announced map[string]relation // what Gerrit called a change when it was proposed
 	landed    map[string]bool     // changes by name that someone says were merged
+	reverted  map[string]bool     // changes by name that someone says were reverted
+	releases  []release
 	expected  expectation
 	proposal  passage
 	disputed  passage // the last word that the bug outlived a fix
 	setback   passage // the last word against a fix, unless another fix followed
 
 	duplicate duplicate
+	movedTo   string
+	move      passage
 
 	advice     passage // waiting for someone to confirm it
 	workaround passage
@@ -40,6 +44,7 @@ func readThread(r *store.Report) *thread {
 		offered:   map[string]reference{},
 		announced: map[string]relation{},
 		landed:    map[string]bool{},
+		reverted:  map[string]bool{},
 		reasons:   map[state]passage{},
 	}
 	if !isTextID(r.ID) {
@@ -95,6 +100,8 @@ func (t *thread) readStatement(s *statement) {
 			t.readFixes(s, m)
 		case cueFixed:
 			t.readFixed(s, m)
+		case cueReleased:
+			t.readReleased(s, m)
 		case cueLanded:
 			t.readLanded(s, m)
 		case cuePushedBy, cueAdvisory:

@@ -6,6 +6,8 @@ import "strings"
 type word struct {
 	text string
 	ref  *reference
+	// end is where it ends in its text, once apostrophes are plain.
+	end int
 }
 
 func (w word) isPunctuation() bool { return w.text == "," || w.text == ":" }
@@ -22,10 +24,10 @@ var suffixes = [][2]string{{"n't", "not"}, {"'ve", "have"}, {"'ll", "will"}, {"'
 
 // appendWords appends the words of text, which is part of the report at reportURL.
 func appendWords(words []word, text, reportURL string) []word {
-	text = strings.ReplaceAll(text, "’", "'")
+	text = plainApostrophes(text)
 	lowered := lower(text)
 	for i := 0; i < len(text); {
-		n := 1
+		n, first := 1, len(words)
 		switch c := lowered[i]; {
 		case c == 'h' && isLink(text[i:]):
 			link := leadingLink(text[i:])
@@ -41,9 +43,14 @@ func appendWords(words []word, text, reportURL string) []word {
 			n = len(leading(text[i:], func(c byte) bool { return c != ']' }))
 		}
 		i += n
+		for added := first; added < len(words); added++ {
+			words[added].end = i
+		}
 	}
 	return words
 }
+
+func plainApostrophes(text string) string { return strings.ReplaceAll(text, "’", "'") }
 
 func newWord(text string, ref reference) word {
 	if ref.kind == refNone {
