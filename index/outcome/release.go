@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ var (
 		out package pr recent release released releases shipped stable tag the upstream v version versions via with`)
 	// units follow a number that is no version.
 	units = strings.Fields("s ms sec secs seconds minutes hours days weeks months years times percent kb mb gb")
+	// patchExtensions end the name of an attachment, such as TILL-12.1.patch.
+	patchExtensions = []string{".patch", ".diff", ".txt"}
 )
 
 // readReleaseNotice reads a bot's announcement of a release, and reports whether the comment is one.
@@ -90,13 +93,16 @@ func releasesIn(text string) (found []release) {
 	for i, token := range tokens {
 		next, _ := cutFirst(tokens[i+1:])
 		switch m := versionToken.FindStringSubmatch(token); {
-		case m != nil && slices.Contains(units, lower(next)):
+		case m != nil && (slices.Contains(units, lower(next)) || slices.Contains(patchExtensions, path.Ext(token))):
 			return found
 		case m != nil:
 			if m[1] != "" && !slices.Contains(releaseFillers, lower(m[1])) {
 				name = append(name, m[1])
 			}
 			r := release{software: strings.Join(name, " "), version: m[2]}
+			if (next == "branch" || m[1] == "branch") && strings.Count(r.version, ".") == 1 {
+				r.version += ".x" // some later release of that branch
+			}
 			if r.software == "" {
 				r.software = softwareAfter(tokens[i+1:])
 			}
