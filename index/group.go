@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -36,12 +37,13 @@ func (n LogName) Shown() LogName {
 // Batch holds the answers to many logs, grouped. It keeps none of their text
 // alive, and its lists are never nil.
 type Batch struct {
-	// Logs counts all of them, with or without a failure or an error.
+	// Logs counts all of them, with or without a failure or an error, but not the files that were skipped.
 	Logs int `json:"logs"`
 	// Groups come most frequent first, and among equals, the new before the known.
-	Groups    []Group    `json:"groups"`
-	NoFailure []LogName  `json:"no_failure"`
-	Errors    []LogError `json:"errors"`
+	Groups    []Group       `json:"groups"`
+	NoFailure []LogName     `json:"no_failure"`
+	Errors    []LogError    `json:"errors"`
+	Skipped   []SkippedFile `json:"skipped"`
 	// Pending is the most changes that were not indexed for any answer.
 	Pending int `json:"pending"`
 	// Degraded is set if any answer was.
@@ -57,6 +59,8 @@ type Group struct {
 	// Match is the best report, without the evidence and advice that hold for one log only.
 	Match *Match    `json:"match,omitempty"`
 	Logs  []LogName `json:"logs"`
+	// latest is the number in the batch of its last log. Of two equal groups, the one that was complete first leads.
+	latest int
 }
 
 // LogError says why a log has no answer.
@@ -65,34 +69,58 @@ type LogError struct {
 	Cause string `json:"error"`
 }
 
-// NewBatch returns a batch of no logs.
-func NewBatch() *Batch {
-	return &Batch{Groups: []Group{}, NoFailure: []LogName{}, Errors: []LogError{}}
+// grouping builds a Batch in time that is linear in its logs.
+type grouping struct {
+	batch Batch
+	// places holds where each group is in the batch.
+	places map[groupKey]int
 }
 
-// AddError lists a log that could not be read or answered.
-func (b *Batch) AddError(name LogName, cause string) {
-	b.Logs++
-	b.Errors = append(b.Errors, LogError{name.Shown(), cause})
+// groupKey is what the logs of a group share. report is set only if they are known.
+type groupKey struct {
+	signature string
+	verdict   rank.Verdict
+	report    store.Key
 }
 
-// Add puts a log in the group of its likeliest cause.
-func (b *Batch) Add(name LogName, a *Answer) {
+func newGrouping() grouping {
+	return grouping{Batch{Groups: []Group{}, NoFailure: []LogName{}, Errors: []LogError{}, Skipped: []SkippedFile{}}, map[groupKey]int{}}
+}
+
+// add lists a log under its likeliest cause, or with those that have none.
+func (g *grouping) add(name LogName, reply Reply) {
+	b, a := &g.batch, reply.Answer
 	b.Logs++
+	if a == nil {
+		b.Errors = append(b.Errors, LogError{name.Shown(), reply.Error})
+		return
+	}
 	b.Pending, b.Degraded = max(b.Pending, a.Pending), b.Degraded || a.Degraded
 	if len(a.Failures) == 0 {
 		b.NoFailure = append(b.NoFailure, name.Shown())
 		return
 	}
-	own := groupOf(&a.Failures[0])
-	i := slices.IndexFunc(b.Groups, own.isLike)
-	if i < 0 {
-		i, b.Groups = len(b.Groups), append(b.Groups, own)
+	cause := &a.Failures[0]
+	key := groupKey{signature: cause.Signature, verdict: cause.Verdict}
+	if cause.Verdict == rank.Known && len(cause.Matches) > 0 {
+		key.report = cause.Matches[0].Key
 	}
-	b.Groups[i].Logs = append(b.Groups[i].Logs, name.Shown())
-	for ; i > 0 && compareGroups(&b.Groups[i], &b.Groups[i-1]) < 0; i-- {
-		b.Groups[i], b.Groups[i-1] = b.Groups[i-1], b.Groups[i]
+	i, ok := g.places[key]
+	if !ok {
+		i = len(b.Groups)
+		g.places[key], b.Groups = i, append(b.Groups, groupOf(cause))
 	}
+	b.Groups[i].Logs, b.Groups[i].latest = append(b.Groups[i].Logs, name.Shown()), b.Logs
+}
+
+// finish puts the groups in order. Nothing can be added after it.
+func (g *grouping) finish() *Batch {
+	urgency := []rank.Verdict{rank.New, rank.Similar, rank.Known}
+	slices.SortFunc(g.batch.Groups, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(len(b.Logs), len(a.Logs)),
+			cmp.Compare(slices.Index(urgency, a.Verdict), slices.Index(urgency, b.Verdict)), cmp.Compare(a.latest, b.latest))
+	})
+	return &g.batch
 }
 
 func groupOf(f *Failure) Group {
@@ -102,18 +130,6 @@ func groupOf(f *Failure) Group {
 		g.Match.Evidence, g.Match.Advice = []Evidence{}, nil
 	}
 	return g
-}
-
-func (g *Group) isLike(other Group) bool {
-	if g.Signature != other.Signature || g.Verdict != other.Verdict {
-		return false
-	}
-	return g.Verdict != rank.Known || g.Match == nil || other.Match == nil || g.Match.Key == other.Match.Key
-}
-
-func compareGroups(a, b *Group) int {
-	urgency := []rank.Verdict{rank.New, rank.Similar, rank.Known}
-	return cmp.Or(cmp.Compare(len(b.Logs), len(a.Logs)), cmp.Compare(slices.Index(urgency, a.Verdict), slices.Index(urgency, b.Verdict)))
 }
 
 // OnlyFlakes reports whether the log has failures, and each is known as a flake.

@@ -1,8 +1,6 @@
 package index_test
 
 import (
-	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/seenit-kb/seenit/index"
@@ -16,21 +14,6 @@ func failedWith(signature string, verdict rank.Verdict, flake bool) index.Failur
 		f.Matches = []index.Match{{Verdict: verdict, Note: &store.Note{Flake: flake}}}
 	}
 	return f
-}
-
-func TestBatchPutsTheMostFrequentFirst(t *testing.T) {
-	b := index.NewBatch()
-	a, c := failedWith("a", rank.Known, false), failedWith("c", rank.Known, false)
-	for _, f := range []index.Failure{a, c, failedWith("a", rank.New, false), c} {
-		b.Add(index.LogName{}, &index.Answer{Failures: []index.Failure{f, a}})
-	}
-	var got []string
-	for _, g := range b.Groups {
-		got = append(got, fmt.Sprintf("%s %s %d", g.Signature, g.Verdict, len(g.Logs)))
-	}
-	if want := []string{"c known 2", "a new 1", "a known 1"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
 }
 
 func TestOnlyFlakesNeedsEveryFailureKnownAsOne(t *testing.T) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,12 +14,16 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/testrun"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views"
 )
 
 func (s *Server) batchAPI(c echo.Context) error {
+	if mediaType(c) == echo.MIMEApplicationJSON {
+		return s.answerEachAPI(c)
+	}
 	if mediaType(c) != echo.MIMEMultipartForm {
-		return fmt.Errorf(`%w request: send a multipart form with a part named "file" for each log`, store.ErrInvalid)
+		return fmt.Errorf(`%w request: send a multipart form with a part named "file" for each log, or JSON with "logs"`, store.ErrInvalid)
 	}
 	q, err := queryQuestion(c)
 	if err != nil {
@@ -52,7 +57,7 @@ func (s *Server) answerForm(c echo.Context) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	isReport := func(log formLog) bool { return testrun.IsReport(log.text) }
+	isReport := func(log formLog) bool { return testrun.IsReport(c.Request().Context(), log.text) }
 	if form.part != nil || slices.ContainsFunc(logs, isReport) {
 		batch, err := s.matchAll(c.Request().Context(), q, logs, form)
 		return views.Batch(batch, site(c).ReportURL), err
@@ -65,70 +70,69 @@ func (s *Server) answerForm(c echo.Context) (templ.Component, error) {
 
 // matchAll asks q of the logs that were read, which it lets go of, and then of those left in the form.
 func (s *Server) matchAll(ctx context.Context, q index.Question, read []formLog, form *logForm) (*index.Batch, error) {
-	batch := index.NewBatch()
-	q.Title, q.FirstLine, q.LastLine = "", 0, 0
+	matcher := s.newLogMatcher(q, false)
+	files := formFiles{batcher: index.NewBatcher(matcher.matchAll)}
+	files.batcher.MaxLogs = maxBatchLogs
 	for len(read) > 0 || form.part != nil {
 		var log formLog
 		var err error
 		if len(read) > 0 {
 			log, read[0], read = read[0], formLog{}, read[1:]
-		} else if log, err = form.read(0); err != nil {
+		} else if log, err = form.read(files.batcher.Held()); err != nil {
 			return nil, err
 		}
 		began := time.Now()
-		if err := s.addLog(ctx, batch, q, &log); err != nil {
+		if err := files.add(ctx, &log); err != nil {
 			return nil, err
 		}
 		form.body.due = form.body.due.Add(time.Since(began)) // it was not the sender who stalled
 	}
-	return batch, nil
+	return files.finish(ctx)
 }
 
-func (s *Server) addLog(ctx context.Context, batch *index.Batch, q index.Question, file *formLog) error {
+// formFiles hands a form's files to a Batcher. Binary and empty ones are
+// skipped if there is another to read, and are errors if there is not.
+type formFiles struct {
+	batcher  *index.Batcher
+	anyRead  bool
+	unusable []unusableFile
+}
+
+type unusableFile struct {
+	index.SkippedFile
+	cause string
+}
+
+func (f *formFiles) add(ctx context.Context, file *formLog) error {
 	if file.isBlank() && !file.isFile {
 		return nil
 	}
-	name := index.LogName{File: file.name}
-	if file.err != nil {
-		return addRefusal(batch, name, file.err)
-	}
-	logs, damage := testrun.Split(file.text)
-	for i, log := range logs {
-		if batch.Logs >= maxBatchLogs {
-			batch.AddError(name, fmt.Sprintf("Over the limit of %d logs at once: %d of this file's were left out.", maxBatchLogs, len(logs)-i))
-			break
-		}
-		q.Text = log.Stated(ctx)
-		if err := s.addAnswer(ctx, batch, index.LogName{File: file.name, Suite: log.Suite, Test: log.Test}, q); err != nil {
+	reason := index.ReasonToSkip(file.name, file.text)
+	switch {
+	case errors.Is(file.err, plaintext.ErrBinary):
+		f.unusable = append(f.unusable, unusableFile{index.SkippedFile{File: file.name, Reason: index.Binary}, problemOf(file.err).Detail})
+	case file.err != nil:
+		reply, err := refusalReply(file.err)
+		if err != nil {
 			return err
 		}
-	}
-	if damage != nil {
-		return addRefusal(batch, name, unreadable(damage))
+		f.batcher.Refuse(file.name, reply.Error)
+	case reason != "":
+		f.unusable = append(f.unusable, unusableFile{index.SkippedFile{File: file.name, Reason: reason}, "The file is " + string(reason) + "."})
+	default:
+		f.anyRead = true
+		return f.batcher.Add(ctx, file.name, file.text)
 	}
 	return nil
 }
 
-func (s *Server) addAnswer(ctx context.Context, batch *index.Batch, name index.LogName, q index.Question) (err error) {
-	var answer *index.Answer
-	if batch.Logs == 0 {
-		answer, err = s.match(ctx, q, false)
-	} else {
-		answer, err = s.matchNow(ctx, q)
+func (f *formFiles) finish(ctx context.Context) (*index.Batch, error) {
+	for _, file := range f.unusable {
+		if f.anyRead {
+			f.batcher.Skip(file.File, file.Reason)
+		} else {
+			f.batcher.Refuse(file.File, file.cause)
+		}
 	}
-	if err != nil {
-		return addRefusal(batch, name, err)
-	}
-	batch.Add(name, answer)
-	return nil
-}
-
-// addRefusal lists an error that is the log's own, and returns any other.
-func addRefusal(batch *index.Batch, name index.LogName, err error) error {
-	status, why, ok := refused(err)
-	if !ok || status >= http.StatusInternalServerError {
-		return err
-	}
-	batch.AddError(name, why)
-	return nil
+	return f.batcher.Finish(ctx)
 }

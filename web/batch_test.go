@@ -50,22 +50,50 @@ func TestBatchAPIGroupsLogs(t *testing.T) {
 	var b index.Batch
 	storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &b))
 	want := []index.LogName{{File: "a.log"}, {File: "b.gz"}, {File: "unit.xml", Suite: "shop", Test: "pays"}}
-	if b.Logs != 8 || len(b.Groups) != 2 || !slices.Equal(b.Groups[0].Logs, want) || b.Groups[0].Match.Outcome.Fixes[0] != commitURL ||
-		b.Groups[1].Verdict != rank.New || len(b.NoFailure) != 1 || len(b.Errors) != 3 {
+	if b.Logs != 6 || len(b.Groups) != 2 || !slices.Equal(b.Groups[0].Logs, want) || b.Groups[0].Match.Outcome.Fixes[0] != commitURL ||
+		b.Groups[1].Verdict != rank.New || len(b.NoFailure) != 1 || len(b.Errors) != 1 ||
+		!slices.Equal(b.Skipped, []index.SkippedFile{{File: "shot.png", Reason: index.Binary}, {File: "empty.log", Reason: index.Empty}}) {
 		t.Errorf("got %s", w.Body)
 	}
 
+	wantPage(t, sendFiles(t, h, path, "", "shot.png", "\x89PNG"), 200, "PNG image", `"skipped":[]`)
+	wantPage(t, sendFiles(t, h, path, "", "shot.png", "\x89PNG", "empty.log", ""), 200, "PNG image", "The file is empty.", `"skipped":[]`)
 	wantPage(t, send(t, h, post, path, log), 400, "multipart")
 	body, contentType := filesForm(t, "", "a.log", log, "b.log", log)
 	wantPage(t, send(t, h, post, path, body[:len(body)-100], "Content-Type", contentType), 400)
 	wantPage(t, sendFiles(t, h, path, "", slices.Repeat([]string{"empty.log", ""}, maxBatchLogs+1)...), 413, "at most")
 }
 
+func TestBatchAPIAnswersEachLogOfJSON(t *testing.T) {
+	t.Parallel()
+	h := newHandler(t, voucherReport(t))
+	ask := func(logs ...index.RepeatedLog) *httptest.ResponseRecorder {
+		body, err := json.Marshal(BatchRequest{logs})
+		storetest.Must(t, err)
+		return send(t, h, post, apiPrefix+"/match/batch", string(body), "Content-Type", "application/json")
+	}
+	w := ask(index.RepeatedLog{Text: voucherLog(t), Count: 3}, index.RepeatedLog{}, index.RepeatedLog{Text: voucherLog(t)})
+	var replies []index.Reply
+	for line := range bytes.Lines(w.Body.Bytes()) {
+		replies = append(replies, index.Reply{})
+		storetest.Must(t, json.Unmarshal(line, &replies[len(replies)-1]))
+	}
+	if len(replies) != 3 || replies[0].Answer.Verdict != rank.Known || len(replies[0].Answer.Matches[0].Evidence) == 0 ||
+		!strings.Contains(replies[1].Error, "empty") || replies[2].Answer.Failures[0].Seen.Count != 3 {
+		t.Errorf("got %s", w.Body)
+	}
+
+	wantPage(t, ask(), 400, "logs")
+	wantPage(t, ask(index.RepeatedLog{Text: drawerLog, Count: -1}), 400, "count")
+	wantPage(t, ask(index.RepeatedLog{Text: drawerLog}, index.RepeatedLog{Text: drawerLog, Count: index.MaxLogsAtOnce}), 413, "at most")
+	wantPage(t, ask(make([]index.RepeatedLog, index.MaxTextsAtOnce+1)...), 413, "at most")
+}
+
 func TestHomeFormGroupsOnlySeveralFiles(t *testing.T) {
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
 	wantPage(t, sendFiles(t, h, "/match", "panic: drawer spring snapped", "a.log", log), 200, "Only 1 of the 2 failures is known")
 	wantPage(t, sendFiles(t, h, "/match", log, "shot.png", "\x89PNG", "<b>.log", log), 200,
-		"1 distinct failure", "3 logs: 2 known, 1 not answered.", "The paste", "&lt;b&gt;.log", "Fixed by commit 1a2b3c4", "PNG image")
+		"1 distinct failure", "2 logs: 2 known. Skipped 1 binary or empty file.", "The paste", "&lt;b&gt;.log", "Fixed by commit 1a2b3c4", "shot.png</code> is binary.")
 }
 
 func TestHomeFormSplitsALoneTestReport(t *testing.T) {

@@ -20,7 +20,7 @@ func (a *app) readText(path string) (string, error) {
 	if path == standardInput {
 		return plaintext.Read(a.stdin)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if isFolder(path) {
 		return "", errors.New("it is a folder: name the files in it")
 	}
 	file, err := os.Open(path)
@@ -31,15 +31,15 @@ func (a *app) readText(path string) (string, error) {
 	return plaintext.Read(file)
 }
 
-// filesIn yields a path itself, or if it is a folder, the files below it that are not hidden.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != standardInput && err == nil && info.IsDir()
+}
+
+// filesIn yields the files below a folder that are not hidden.
 // An error comes with the path that it is about, and leaves naming that to the caller.
 func filesIn(path string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		if info, err := os.Stat(path); path == standardInput || err != nil || !info.IsDir() {
-			yield(path, nil)
-			return
-		}
-		empty := true
 		_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error { // errors are yielded
 			hidden := err == nil && name != "." && strings.HasPrefix(entry.Name(), ".")
 			if hidden && entry.IsDir() {
@@ -52,14 +52,11 @@ func filesIn(path string) iter.Seq2[string, error] {
 			if file == standardInput {
 				file = "./" + file
 			}
-			if empty = false; !yield(file, errors.Unwrap(err)) {
+			if !yield(file, errors.Unwrap(err)) {
 				return fs.SkipAll
 			}
 			return nil
 		})
-		if empty {
-			yield(path, errors.New("the folder has no files"))
-		}
 	}
 }
 

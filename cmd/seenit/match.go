@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seenit-kb/seenit/index"
-	"github.com/seenit-kb/seenit/index/testrun"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views/digest"
 	"github.com/seenit-kb/seenit/views/words"
 	"github.com/seenit-kb/seenit/web/local"
@@ -24,20 +24,22 @@ type matchRun struct {
 	gate     gate
 	// store is nil with a server that is named by its address.
 	store *store.Store
-	// ask answers a question, from the index or from the server that has it. release ends that.
-	ask     func(context.Context, index.Question) (*index.Answer, error)
+	// match asks a question of each log, of the index or of the server that has it. release ends that.
+	match   func(context.Context, index.Question, []index.RepeatedLog) []index.Reply
 	release func()
 	// serverURL is where the reports' pages are, if a server runs.
 	serverURL string
-	batch     *index.Batch
-	// first is the answer to the first log, which is shown in full if no other follows.
+	batcher   *index.Batcher
+	// first is the first answer, which is shown in full if there is no other log.
 	first *fileAnswer
+	// toldPending and toldDegraded are set once standard error has said so.
+	toldPending, toldDegraded bool
 }
 
 func (a *app) matchCommand() *cobra.Command {
 	m := matchRun{
-		app: a, batch: index.NewBatch(), release: func() {},
-		format: choice{asText, []string{asText, asJSON, asMarkdown}}, gate: gate{failOn: choice{"never", []string{"never", "new"}}},
+		app: a, release: func() {},
+		format: choice{asText, []string{asText, asJSON, asMarkdown}}, gate: newGate(),
 	}
 	var jsonLines bool
 	cmd := &cobra.Command{
@@ -45,6 +47,7 @@ func (a *app) matchCommand() *cobra.Command {
 		Short: "Say whether a log is a known issue",
 		Long: "Match answers files, folders or standard input, plain or gzipped. Each failed test in JUnit XML\n" +
 			"or 'go test -json' is a log of its own. Several logs are grouped by their likeliest cause.\n" +
+			"A folder's binary and empty files are skipped.\n" +
 			"The exit status is 0 whatever the verdict, and 1 if a file could not be answered;\n" +
 			"with --fail-on and --flakes it can also be 3 and 4.",
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -83,60 +86,91 @@ func (m *matchRun) start(ctx context.Context, paths []string) error {
 	if err != nil {
 		return fmt.Errorf("--server: %w", err)
 	}
-	m.ask, m.serverURL = remote.Match, remote.Site
+	m.match, m.serverURL = remote.Match, remote.Site
 	return m.run(ctx, paths)
 }
 
 func (m *matchRun) run(ctx context.Context, paths []string) error {
 	defer func() { m.release() }()
+	m.batcher = index.NewBatcher(m.ask)
+	m.batcher.Replied = m.replied
 	for _, path := range paths {
-		for file, err := range filesIn(path) {
-			if err != nil {
-				m.refuse(index.LogName{File: file}, err)
-			} else if err := m.answerFile(ctx, file); err != nil {
+		add := m.addFile
+		if isFolder(path) {
+			add = m.addFolder
+		}
+		if err := add(ctx, path); err != nil {
+			return err
+		}
+	}
+	batch, err := m.batcher.Finish(ctx)
+	if err != nil {
+		return err
+	}
+	if err := m.print(batch); err != nil {
+		return err
+	}
+	return m.gate.close(len(batch.Errors) == 0)
+}
+
+// addFile takes a file that was named. Like addFolder, it returns only an error that ends the run.
+func (m *matchRun) addFile(ctx context.Context, path string) error {
+	if path == standardInput && m.terminals.stdin {
+		fmt.Fprintln(m.stderr, "Paste a log, then press Ctrl-D.")
+	}
+	text, err := m.readText(path)
+	if err != nil {
+		m.batcher.Refuse(path, err.Error())
+		return ctx.Err()
+	}
+	return m.batcher.Add(ctx, path, text)
+}
+
+// addFolder skips binary and empty files, but a folder that has nothing else is an error.
+func (m *matchRun) addFolder(ctx context.Context, folder string) error {
+	files, skipped := 0, 0
+	for file, err := range filesIn(folder) {
+		files++
+		var text string
+		if err == nil {
+			text, err = m.readText(file)
+		}
+		reason := index.ReasonToSkip(file, text)
+		if errors.Is(err, plaintext.ErrBinary) {
+			reason, err = index.Binary, nil
+		}
+		switch {
+		case err != nil:
+			m.batcher.Refuse(file, err.Error())
+		case reason != "":
+			skipped++
+			m.batcher.Skip(file, reason)
+		default:
+			if err := m.batcher.Add(ctx, file, text); err != nil {
 				return err
 			}
 		}
 	}
-	if err := m.print(); err != nil {
-		return err
-	}
-	return m.gate.close(len(m.batch.Errors) == 0)
-}
-
-// answerFile returns only an error that ends the run.
-func (m *matchRun) answerFile(ctx context.Context, path string) error {
-	if path == standardInput && m.terminals.stdin {
-		fmt.Fprintln(m.stderr, "Paste a log, then press Ctrl-D.")
-	}
-	var logs []testrun.Log
-	text, unread := m.readText(path)
-	if unread == nil {
-		logs, unread = testrun.Split(text)
-	}
-	// The index is reached only once there is a log: a pipe may take hours to end.
-	if len(logs) > 0 && m.ask == nil {
-		if err := m.connect(ctx); err != nil {
-			return err
-		}
-	}
-	for _, log := range logs {
-		if err := m.answer(ctx, index.LogName{File: path, Suite: log.Suite, Test: log.Test}, log.Stated(ctx)); err != nil {
-			return err
-		}
-	}
-	if unread != nil && ctx.Err() == nil {
-		m.refuse(index.LogName{File: path}, unread)
+	if files == 0 {
+		m.batcher.Refuse(folder, "the folder has no files")
+	} else if skipped == files {
+		m.batcher.Refuse(folder, "the folder has only binary and empty files")
 	}
 	return ctx.Err()
 }
 
-func (m *matchRun) refuse(name index.LogName, err error) {
-	m.complain(name.Shown().String() + ": " + err.Error())
-	m.batch.AddError(name, err.Error())
+// ask reaches the index only once there is a log: a pipe may take hours to end.
+func (m *matchRun) ask(ctx context.Context, logs []index.RepeatedLog) ([]index.Reply, error) {
+	if m.match == nil {
+		if err := m.connect(ctx); err != nil {
+			return nil, err
+		}
+	}
+	replies := m.match(ctx, m.question, logs)
+	return replies, ctx.Err()
 }
 
-// connect sets ask and release.
+// connect sets match and release.
 func (m *matchRun) connect(ctx context.Context) error {
 	const noticeable = 1000
 	ix, server, err := m.reachIndex(ctx, m.store)
@@ -144,7 +178,7 @@ func (m *matchRun) connect(ctx context.Context) error {
 		return err
 	}
 	if server != nil {
-		m.ask, m.serverURL = server.Match, server.Site
+		m.match, m.serverURL = server.Match, server.Site
 		return nil
 	}
 	if pending, err := ix.Pending(ctx); err == nil && pending >= noticeable {
@@ -153,28 +187,39 @@ func (m *matchRun) connect(ctx context.Context) error {
 	if err := ix.CatchUp(ctx); err != nil && !errors.Is(err, index.ErrAway) {
 		return errors.Join(err, ix.Close())
 	}
-	m.ask, m.release = ix.Match, func() { _ = ix.Close() } // all that it indexed is already on disk
+	m.match, m.release = matchIn(ix), func() { _ = ix.Close() } // all that it indexed is already on disk
 	return nil
 }
 
-func (m *matchRun) answer(ctx context.Context, name index.LogName, text string) error {
-	q := m.question
-	q.Text = text
-	answer, err := m.ask(ctx, q)
-	if ctx.Err() != nil {
-		return ctx.Err()
+func matchIn(ix *index.Index) func(context.Context, index.Question, []index.RepeatedLog) []index.Reply {
+	return func(ctx context.Context, q index.Question, logs []index.RepeatedLog) []index.Reply {
+		replies := make([]index.Reply, len(logs))
+		for i, log := range logs {
+			answer, err := ix.MatchRepeated(ctx, q, log)
+			if err != nil {
+				replies[i].Error = err.Error()
+			} else {
+				replies[i].Answer = answer
+			}
+		}
+		return replies
 	}
-	if err != nil {
-		m.refuse(name, err)
+}
+
+func (m *matchRun) replied(name index.LogName, reply index.Reply) error {
+	answer := reply.Answer
+	if answer == nil {
+		m.complain(name.Shown().String() + ": " + reply.Error)
 		return nil
 	}
-	if answer.Pending > 0 && m.batch.Pending == 0 {
+	if answer.Pending > 0 && !m.toldPending {
+		m.toldPending = true
 		fmt.Fprintf(m.stderr, "Indexing is under way: %s cannot be matched yet.\n", words.Count(answer.Pending, "report"))
 	}
-	if answer.Degraded && !m.batch.Degraded {
+	if answer.Degraded && !m.toldDegraded {
+		m.toldDegraded = true
 		fmt.Fprintln(m.stderr, digest.Degraded)
 	}
-	m.batch.Add(name, answer)
 	m.gate.add(name, answer)
-	return m.show(&fileAnswer{name.Shown(), answer})
+	return m.show(name, answer)
 }

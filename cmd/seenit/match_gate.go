@@ -32,26 +32,40 @@ type gate struct {
 
 	// unknown is set by a log that is not known, and solid by one that is not all flakes.
 	unknown, solid bool
-	retries        []string
+	// retries holds the lines of the retry list, and listed the same as a set.
+	retries []string
+	listed  map[string]bool
+}
+
+func newGate() gate {
+	return gate{failOn: choice{"never", []string{"never", "new"}}, listed: map[string]bool{}}
 }
 
 func (g *gate) declare(flags *pflag.FlagSet) {
-	flags.Var(&g.failOn, "fail-on", "with new, exit 3 if any log is new or only similar")
+	flags.Var(&g.failOn, "fail-on", "with new, exit 3 if any log, failed test or stack trace is new or only similar")
 	flags.BoolVar(&g.flakes, "flakes", false, "exit 4 if every failure is a known flake")
 	flags.StringVar(&g.retryList, "retry-list", "", "as --flakes, and write what to retry to this file: file, suite and test, between tabs")
 }
 
 func (g *gate) add(name index.LogName, a *index.Answer) {
-	// A test that failed for no reason that can be read is not a known failure.
-	if a.Verdict != rank.Known && (a.Verdict != rank.NoFailure || name.IsTest()) {
-		g.unknown = true
-	}
+	g.unknown = g.unknown || !isKnown(name, a)
 	line := printable(name.File) + "\t" + printable(name.Suite) + "\t" + printable(name.Test) + "\n"
 	if !a.OnlyFlakes() {
 		g.solid = true
-	} else if !slices.Contains(g.retries, line) {
-		g.retries = append(g.retries, line)
+	} else if !g.listed[line] {
+		g.retries, g.listed[line] = append(g.retries, line), true
 	}
+}
+
+// isKnown reports whether a log may pass --fail-on new. Its verdict is that of its likeliest cause,
+// which explains the error lines around it, but not another failed test or another stack trace.
+func isKnown(name index.LogName, a *index.Answer) bool {
+	if a.Verdict == rank.NoFailure {
+		return !name.IsTest() // a test that failed for no reason that can be read is not a known failure
+	}
+	return a.Verdict == rank.Known && a.Omitted == 0 && !slices.ContainsFunc(a.Failures, func(f index.Failure) bool {
+		return f.Verdict != rank.Known && (f.Dialect == "test" || len(f.Frames) > 0)
+	})
 }
 
 // close returns how the command ends. complete says whether every log was answered.

@@ -45,32 +45,37 @@ type fileAnswer struct {
 }
 
 // show prints JSON at once. The other formats wait for print, since they depend on how many logs there are.
-func (m *matchRun) show(a *fileAnswer) error {
+func (m *matchRun) show(name index.LogName, a *index.Answer) error {
 	if m.format.value == asJSON {
-		return json.NewEncoder(m.stdout).Encode(a)
+		return json.NewEncoder(m.stdout).Encode(fileAnswer{name.Shown(), a})
 	}
-	if m.batch.Logs == 1 {
-		m.first = a
+	if m.first == nil {
+		m.first = &fileAnswer{name.Shown(), a}
 	}
 	return nil
 }
 
-func (m *matchRun) print() (err error) {
-	alone := m.batch.Logs == 1 && m.first != nil
+func (m *matchRun) print(batch *index.Batch) (err error) {
+	alone := batch.Logs == 1 && m.first != nil
 	switch m.format.value {
+	case asJSON: // scripts take each line of standard output for an answer
+		for _, file := range batch.Skipped {
+			m.complain(file.File + ": skipped, since it is " + string(file.Reason))
+		}
 	case asMarkdown:
 		if alone && !m.first.IsTest() {
-			_, err = io.WriteString(m.stdout, digest.Answer(m.first.Answer, digest.Markdown, m.reportURL))
+			_, err = io.WriteString(m.stdout, digest.Answer(m.first.Answer, digest.Markdown, m.reportURL)+digest.Skipped(batch.Skipped, digest.Markdown))
 		} else {
-			_, err = io.WriteString(m.stdout, digest.Batch(m.batch, digest.Markdown, m.reportURL))
+			_, err = io.WriteString(m.stdout, digest.Batch(batch, digest.Markdown, m.reportURL))
 		}
 	case asText:
 		t := terminal{colour: m.terminals.stdout && m.getenv("NO_COLOR") == "" && m.getenv("TERM") != "dumb", serverURL: m.serverURL}
 		if alone {
 			t.namedAnswer(m.first)
-		} else if m.batch.Logs != 1 { // a lone error has been said
-			t.batch(m.batch)
+		} else if batch.Logs != 1 { // a lone error has been said
+			t.batch(batch)
 		}
+		t.skipped(batch.Skipped)
 		_, err = t.out.WriteTo(m.stdout)
 	}
 	return err

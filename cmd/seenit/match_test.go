@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -16,28 +17,24 @@ import (
 
 // junitOf is a report in which a test passed, and one failed with each text.
 func junitOf(failures ...string) string {
-	report := `<testsuite name="shop"><testcase name="passes"/>`
+	var report strings.Builder
 	for i, text := range failures {
-		report += `<testcase name="test` + string(rune('A'+i)) + `"><failure>` + text + `</failure></testcase>`
+		fmt.Fprintf(&report, `<testcase name="test%c"><failure>%s</failure></testcase>`, 'A'+i, text)
 	}
-	return report + "</testsuite>"
+	return `<testsuite name="shop"><testcase name="passes"/>` + report.String() + "</testsuite>"
 }
 
 const springLog = "panic: coin spring snapped"
 
 func TestMatchGroupsAFolder(t *testing.T) {
-	s, folder := newShell(t), t.TempDir()
+	s := newShell(t)
 	s.run(tillReport, "import", "-").want(t, 0, "1 added")
-	s.run("", "match", folder).want(t, 1, "no files")
-	for name, content := range map[string]string{
-		"@all.log": springLog, "deep/unit.xml": junitOf(tillLog, tillLog), "green.log": "all 3 checks passed", "shot.png": "\x89PNG", ".git/x": springLog,
-	} {
-		path := filepath.Join(folder, name)
-		storetest.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		storetest.Must(t, os.WriteFile(path, []byte(content), 0o600))
-	}
+	s.run("", "match", t.TempDir()).want(t, 1, "no files")
+	folder := folderOf(t, map[string]string{
+		"@all.log": springLog, "deep/unit.xml": junitOf(tillLog, tillLog), "green.log": "all 3 checks passed", "cut.xml": "<testsuite>", ".git/x": springLog,
+	})
 	const detail = "5 logs: 2 known, 1 new, 1 with no failure recognised, 1 not answered."
-	s.run("", "match", folder).want(t, 1, detail+"\n\n[known] 2 logs: ", "- shop testB (", "won't fix", "PNG image")
+	s.run("", "match", folder).want(t, 1, detail+"\n\n[known] 2 logs: ", "- shop testB (", "won't fix", "cut short")
 	s.run("", "match", "--format", "markdown", folder).want(t, 1, detail, "#### 1 log, new: `", "- `"+filepath.Join(folder, "@all.log")+"`")
 	lines := s.run("", "match", "--format", "json", folder)
 	if lines.want(t, 1, `"suite":"shop","test":"testA","verdict":"known"`); strings.Count(lines.stdout, "\n") != 4 {

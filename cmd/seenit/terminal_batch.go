@@ -40,6 +40,16 @@ func (t *terminal) batch(b *index.Batch) {
 	}
 }
 
+func (t *terminal) skipped(files []index.SkippedFile) {
+	if len(files) > 0 {
+		t.blank()
+		t.line(0, bold, "Skipped")
+	}
+	for _, file := range files {
+		t.line(2, plain, "- "+file.File+": "+string(file.Reason))
+	}
+}
+
 func (t *terminal) names(names []index.LogName) {
 	for _, name := range names {
 		t.line(2, plain, "- "+name.String())

@@ -2,7 +2,9 @@ package testrun
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -14,18 +16,31 @@ type event struct {
 	ImportPath, FailedBuild       string
 }
 
-func parseEvent(line string) (e event, ok bool) {
-	ok = strings.HasPrefix(line, "{") && json.Unmarshal([]byte(line), &e) == nil
-	return e, ok && e.Action != "" && e.Package+e.Test+e.ImportPath != ""
+// parseEvent returns a line's event and what stands before it, such as a CI's timestamp.
+// Without an event, that is the whole line.
+func parseEvent(line string) (before string, e *event) {
+	if !strings.Contains(line, `"Action":`) {
+		return line, nil
+	}
+	start := max(strings.Index(line, `{"Time":`), strings.Index(line, `{"Action":`), 0)
+	if json.Unmarshal([]byte(line[start:]), &e) != nil || e == nil || e.Action == "" {
+		return line, nil
+	}
+	// Only "go tool test2json" writes events without a name. Others are a program's own JSON log.
+	if !e.isNamed() && !slices.Contains([]string{"start", "output", "pass", "fail"}, e.Action) {
+		return line, nil
+	}
+	return line[:start], e
 }
 
-// goTest is the latest run of a test, or of a package outside its tests.
+func (e *event) isNamed() bool { return e.Package+e.Test+e.ImportPath != "" }
+
+// goTest is one run of a test, of a package outside its tests, or of a build.
 type goTest struct {
+	name   string
 	output strings.Builder
-	// result is "pass", "fail" or "skip", and empty until the run ends.
-	result string
 	// spoke is set by any output but the runner's own framing.
-	spoke, subtestFailed bool
+	ended, failed, spoke, subtestFailed bool
 }
 
 func (t *goTest) write(output string) {
@@ -33,91 +48,120 @@ func (t *goTest) write(output string) {
 	t.spoke = t.spoke || !hasAnyPrefix(strings.TrimSpace(output), "=== ", "--- ")
 }
 
+func (t *goTest) text() string { return cmp.Or(t.output.String(), noOutput) }
+
+// goPackage is one run of a package's tests.
 type goPackage struct {
 	goTest
-	tests       map[string]*goTest
+	// runs holds every run of every test, since -count and -cpu repeat them, and latest the last of each.
+	runs        []*goTest
+	latest      map[string]*goTest
 	failedBuild string
 }
 
+// goReader keeps all that failed. The events have no mark for a retry, and a package that
+// comes again may as well have been run with other flags, so a later pass cures nothing.
 type goReader struct {
-	packages map[string]*goPackage
-	builds   map[string]*goTest
-	// stray holds the lines that are no events, such as the build errors of Go before 1.24.
-	stray strings.Builder
+	// runs holds every run of every package, and latest the last of each.
+	runs   []*goPackage
+	latest map[string]*goPackage
+	builds map[string]*goTest
+	// stray holds what is no event, such as the build errors of Go before 1.24.
+	stray  strings.Builder
+	damage error
 }
 
-func splitGoTest(text string) (logs []Log, ok bool) {
-	text = strings.TrimLeft(text, "\r\n")
-	opening, _, _ := strings.Cut(text, "\n")
-	if _, ok := parseEvent(opening); !ok && !hasAnyPrefix(opening, "go: ", "# ", "FAIL\t") {
-		return nil, false
+// readGoTest returns nil for a text that is not the output of "go test -json". Events may begin on any
+// line, since make and the shell print theirs first. A log that only quotes one within a line is no report.
+func readGoTest(text string) *goReader {
+	if !strings.Contains(text, `"Action":`) {
+		return nil
 	}
-	r := goReader{packages: map[string]*goPackage{}, builds: map[string]*goTest{}}
+	r := &goReader{latest: map[string]*goPackage{}, builds: map[string]*goTest{}}
+	isReport := false
 	for line := range strings.Lines(text) {
-		if e, ok := parseEvent(line); ok {
-			r.add(&e)
-		} else if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "go: downloading ") {
-			r.stray.WriteString(line)
+		before, e := parseEvent(line)
+		before = strings.TrimRight(before, "\r\n")
+		if strings.TrimSpace(before) != "" && !strings.HasPrefix(before, "go: downloading ") {
+			r.stray.WriteString(before + "\n")
 		}
+		if e == nil {
+			if hasAnyPrefix(line, `{"Time":`, `{"Action":`) && !json.Valid([]byte(line)) {
+				r.damage = errors.New("the output of go test -json is damaged or cut short: an event is not whole")
+			}
+			continue
+		}
+		ends := e.Action == "build-fail" || (e.Test == "" && slices.Contains([]string{"pass", "fail", "skip"}, e.Action))
+		isReport = isReport || (e.isNamed() && (ends || before == ""))
+		r.add(e)
 	}
-	return r.logs(), len(r.packages)+len(r.builds) > 0
+	if !isReport {
+		return nil
+	}
+	return r
 }
 
 func (r *goReader) add(e *event) {
 	if e.ImportPath != "" {
-		build := entry(r.builds, e.ImportPath)
-		if build.write(e.Output); e.Action == "build-fail" {
-			build.result = "fail"
-		}
+		build := cmp.Or(r.builds[e.ImportPath], &goTest{})
+		build.write(e.Output)
+		build.failed = build.failed || e.Action == "build-fail"
+		r.builds[e.ImportPath] = build
 		return
 	}
-	p := entry(r.packages, e.Package)
-	if p.tests == nil {
-		p.tests = map[string]*goTest{}
+	p := r.latest[e.Package]
+	if p == nil || e.Action == "start" || (p.ended && e.Action == "run") {
+		p = &goPackage{goTest: goTest{name: e.Package}, latest: map[string]*goTest{}}
+		r.runs, r.latest[e.Package] = append(r.runs, p), p
 	}
-	if p.result != "" && (e.Action == "start" || e.Action == "run") {
-		*p = goPackage{tests: p.tests}
-	}
-	t := &p.goTest
-	if e.Test != "" {
-		t = entry(p.tests, e.Test)
-	}
+	t := p.runOf(e)
 	switch e.Action {
-	case "run":
-		*t = goTest{}
 	case "output":
 		t.write(e.Output)
 	case "pass", "skip", "bench":
-		t.result = e.Action
+		t.ended = true
 	case "fail":
-		t.result, p.failedBuild = e.Action, e.FailedBuild
+		t.ended, t.failed, p.failedBuild = true, true, e.FailedBuild
 		p.blame(e.Test)
 	}
+}
+
+// runOf returns the run that an event belongs to.
+func (p *goPackage) runOf(e *event) *goTest {
+	if e.Test == "" {
+		return &p.goTest
+	}
+	t := p.latest[e.Test]
+	if t == nil || e.Action == "run" {
+		t = &goTest{name: e.Test}
+		p.runs, p.latest[e.Test] = append(p.runs, t), t
+	}
+	return t
 }
 
 // blame marks the parent that fails along with a subtest.
 func (p *goPackage) blame(test string) {
 	for i := strings.LastIndexByte(test, '/'); i > 0; i = strings.LastIndexByte(test[:i], '/') {
-		if parent := p.tests[test[:i]]; parent != nil {
+		if parent := p.latest[test[:i]]; parent != nil {
 			parent.subtestFailed = true
 			return
 		}
 	}
 }
 
-func (r *goReader) logs() (logs []Log) {
+func (r *goReader) logs(ctx context.Context) (logs []Log) {
 	claimed := map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(r.packages)) {
-		p := r.packages[name]
+	slices.SortStableFunc(r.runs, func(a, b *goPackage) int { return cmp.Compare(a.name, b.name) })
+	for _, p := range r.runs {
 		claimed[p.failedBuild] = true
 		if build := r.builds[p.failedBuild]; build != nil {
-			logs = append(logs, Log{Suite: name, Text: build.text()})
+			logs = append(logs, Log{Suite: p.name, Text: build.text()})
 		} else {
-			logs = append(logs, p.logs(name)...)
+			logs = append(logs, p.logs(ctx)...)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.builds)) {
-		if build := r.builds[name]; build.result == "fail" && !claimed[name] {
+		if build := r.builds[name]; build.failed && !claimed[name] {
 			logs = append(logs, Log{Suite: name, Text: build.text()})
 		}
 	}
@@ -127,31 +171,38 @@ func (r *goReader) logs() (logs []Log) {
 	return logs
 }
 
-func (t *goTest) text() string { return cmp.Or(t.output.String(), noOutput) }
-
-func (p *goPackage) logs(name string) (logs []Log) {
+func (p *goPackage) logs(ctx context.Context) (logs []Log) {
 	// A crash or a timeout is in the output of a test that never ended.
 	var unfinished strings.Builder
-	for _, test := range slices.Sorted(maps.Keys(p.tests)) {
-		if t := p.tests[test]; t.result == "" {
+	slices.SortStableFunc(p.runs, func(a, b *goTest) int { return cmp.Compare(a.name, b.name) })
+	for _, t := range p.runs {
+		if !t.ended {
 			unfinished.WriteString(t.text())
-		} else if t.result == "fail" && (t.spoke || !t.subtestFailed) {
-			logs = append(logs, Log{Suite: name, Test: test, Text: t.text()})
+		} else if t.failed && (t.spoke || !t.subtestFailed) {
+			logs = append(logs, Log{Suite: p.name, Test: t.name, Text: t.text()})
 		}
 	}
-	own := "\n" + p.output.String()
+	name, own := cmp.Or(p.name, "unnamed package"), "\n"+p.output.String()
 	crashed := unfinished.Len() > 0 || strings.Contains(own, "\npanic: ") || strings.Contains(own, "\nfatal error: ")
-	if p.result == "" || (p.result == "fail" && (crashed || len(logs) == 0)) {
-		logs = append(logs, Log{Suite: cmp.Or(name, "unnamed package"), Text: cmp.Or(unfinished.String()+p.output.String(), noOutput)})
+	if !p.ended || (p.failed && (crashed || len(logs) == 0)) {
+		return append(logs, Log{Suite: name, Text: cmp.Or(unfinished.String()+p.output.String(), noOutput)})
+	}
+	if teardown := afterTests(own); p.failed && teardown != "" && showsFailure(ctx, teardown) {
+		logs = append(logs, Log{Suite: name, Text: teardown})
 	}
 	return logs
 }
 
-func entry[T any](m map[string]*T, key string) *T {
-	if m[key] == nil {
-		m[key] = new(T)
+// afterTests returns what a package's TestMain printed once its tests had failed.
+func afterTests(output string) string {
+	_, rest, _ := strings.Cut(output, "\nFAIL\n")
+	var text strings.Builder
+	for line := range strings.Lines(rest) {
+		if !hasAnyPrefix(line, "FAIL", "exit status ", "coverage: ") {
+			text.WriteString(line)
+		}
 	}
-	return m[key]
+	return text.String()
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

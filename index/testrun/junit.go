@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -25,43 +25,26 @@ func isJUnit(text string) bool {
 	}
 }
 
-// XML allows few control characters, and yet runners write them. Colour codes must
-// stay whole to be taken off later, so ESC passes through the decoder as a stand-in.
-const escapeStandIn = '\ue01b'
-
-var (
-	escapeReference  = regexp.MustCompile(`&#(?:0*27|x0*1[bB]);`)
-	controlReference = regexp.MustCompile(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1[[:xdigit:]]));`)
-)
-
-func newDecoder(text string) *xml.Decoder {
-	text = controlReference.ReplaceAllLiteralString(escapeReference.ReplaceAllLiteralString(text, string(escapeStandIn)), " ")
-	d := xml.NewDecoder(strings.NewReader(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\x1b':
-			return escapeStandIn
-		case r < ' ' && r != '\t' && r != '\n' && r != '\r':
-			return ' '
-		}
-		return r
-	}, text)))
-	// The text is UTF-8 by now, whatever it declares.
-	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	return d
-}
-
-// element is one that is open.
+// element is an XML element, with what its children said so far.
 type element struct {
 	xml.StartElement
-	// text is that of a failure or of captured output; for a test or a suite, that of its failures.
-	text strings.Builder
-	// output is what a test printed. It is used only if no failure is explained by a text.
-	output                     strings.Builder
-	failed, explained, skipped bool
-	// accounted is set once a failure was found inside, even one that a retry cured.
-	accounted bool
-	// attempts holds where a suite's failed tests are among the logs, by class and name.
-	attempts map[[2]string][]int
+	// text is that of a failure, and output what a test or a suite printed.
+	text, output strings.Builder
+	failures     []failure
+	// shown counts the failures at any depth inside, with those that a retry cured.
+	shown int
+	// tests counts a suite's test cases, and failedTests holds those that failed.
+	tests       int
+	failedTests []*element
+	// A suite of Ginkgo's says in its properties that it failed, and why.
+	unsuccessful bool
+	reason       string
+}
+
+// failure is a failure, error, rerunFailure or rerunError element.
+type failure struct {
+	kind, message, text string
+	rerun               bool
 }
 
 func (e *element) attr(name string) string {
@@ -71,12 +54,17 @@ func (e *element) attr(name string) string {
 	return ""
 }
 
-func (e *element) log(suite, test string) Log {
-	text := e.text.String()
-	if !e.explained {
-		text += e.output.String()
+// counted returns how many failures a suite says that it has.
+func (e *element) counted() int {
+	count := func(name string) int {
+		n, _ := strconv.Atoi(strings.TrimSpace(e.attr(name))) // either may be missing
+		return max(n, 0)
 	}
-	return Log{Suite: suite, Test: test, Text: strings.ReplaceAll(cmp.Or(strings.TrimSpace(text), noOutput), string(escapeStandIn), "\x1b")}
+	failures, errs := count("failures"), count("errors")
+	if failures == errs && failures == e.shown { // some runners count each failure as both
+		return failures
+	}
+	return failures + errs
 }
 
 type junitReader struct {
@@ -88,10 +76,13 @@ type junitReader struct {
 func splitJUnit(text string) ([]Log, error) {
 	r := junitReader{open: []*element{{}}}
 	err := r.read(newDecoder(text))
+	for _, e := range r.open {
+		r.addTests(e)
+	}
 	if err != nil {
 		err = fmt.Errorf("the JUnit XML is damaged or cut short: %w", err)
 	}
-	return slices.DeleteFunc(r.logs, func(l Log) bool { return l == Log{} }), err
+	return r.logs, err
 }
 
 func (r *junitReader) read(d *xml.Decoder) error {
@@ -108,7 +99,8 @@ func (r *junitReader) read(d *xml.Decoder) error {
 		case xml.StartElement:
 			r.open = append(r.open, &element{StartElement: token})
 		case xml.CharData:
-			if slices.Contains([]string{"failure", "error", "system-out", "system-err"}, r.open[last].Name.Local) {
+			switch r.open[last].Name.Local {
+			case "failure", "error", "rerunFailure", "rerunError", "stackTrace", "system-out", "system-err":
 				r.open[last].text.Write(token)
 			}
 		case xml.EndElement:
@@ -120,54 +112,119 @@ func (r *junitReader) read(d *xml.Decoder) error {
 }
 
 func (r *junitReader) end(e, parent *element) {
-	switch e.Name.Local {
-	case "failure", "error":
-		parent.failed, parent.accounted = true, true
-		parent.explained = parent.explained || strings.TrimSpace(e.text.String()) != ""
-		parent.text.WriteString(failureText(e) + "\n")
-	case "flakyFailure", "flakyError":
-		parent.accounted = true
-	case "skipped":
-		parent.skipped = true
+	switch name := e.Name.Local; name {
+	case "failure", "error", "rerunFailure", "rerunError":
+		parent.shown++
+		parent.failures = append(parent.failures, failure{
+			kind: e.attr("type"), message: strings.TrimSpace(e.attr("message")), text: strings.TrimSpace(e.text.String()),
+			rerun: strings.HasPrefix(name, "rerun"),
+		})
+	case "flakyFailure", "flakyError": // the only mark of an attempt that a retry cured
+		parent.shown++
+	case "stackTrace":
+		parent.text.WriteString(e.text.String())
 	case "system-out", "system-err":
 		parent.output.WriteString(e.text.String() + "\n")
+	case "property":
+		switch e.attr("name") {
+		case "SuiteSucceeded":
+			parent.unsuccessful = e.attr("value") == "false"
+		case "SpecialSuiteFailureReason":
+			parent.reason = e.attr("value")
+		}
+	case "properties":
+		parent.unsuccessful, parent.reason = e.unsuccessful, e.reason
 	case "testcase":
-		r.endTest(e, parent)
+		e.endTest(parent)
 	case "testsuite", "testsuites":
-		counted := strings.Trim(e.attr("failures")+e.attr("errors"), "0") != ""
-		if e.failed || (counted && !e.accounted) {
-			r.logs, e.accounted = append(r.logs, e.log(cmp.Or(e.attr("name"), "unnamed suite"), "")), true
-		}
+		r.endSuite(e)
 	}
-	parent.accounted = parent.accounted || e.accounted
+	r.addTests(e) // some runners put test cases in another element, or in each other
+	parent.shown += e.shown
 }
 
-// endTest takes a name that comes again in its suite for a retry, which is how Gradle writes one.
-func (r *junitReader) endTest(e, suite *element) {
-	key := [2]string{cmp.Or(e.attr("classname"), suite.attr("name")), cmp.Or(e.attr("name"), "unnamed test")}
-	if e.failed {
-		if suite.attempts == nil {
-			suite.attempts = map[[2]string][]int{}
-		}
-		suite.attempts[key] = append(suite.attempts[key], len(r.logs))
-		r.logs = append(r.logs, withPytestHeading(e.log(key[0], key[1])))
-	} else if !e.skipped {
-		for _, i := range suite.attempts[key] {
-			r.logs[i] = Log{}
-		}
-		delete(suite.attempts, key)
+// endTest keeps a failed test whatever comes later under its name. That may be a
+// retry, but just as well another parameter, or a test in another file.
+func (e *element) endTest(suite *element) {
+	failedStatuses := []string{"fail", "failed", "failure", "error", "timedout", "panicked", "aborted", "interrupted"}
+	if e.shown == 0 && slices.Contains(failedStatuses, strings.ToLower(e.attr("status"))) {
+		e.failures, e.shown = []failure{{}}, 1
+	}
+	suite.tests++
+	if len(e.failures) > 0 {
+		suite.failedTests = append(suite.failedTests, e)
 	}
 }
 
-// failureText adds the attributes only where the text does not repeat them, or one failure would read as two.
-func failureText(e *element) string {
-	text, message, kind := strings.TrimSpace(e.text.String()), strings.TrimSpace(e.attr("message")), e.attr("type")
+// addTests adds the logs of a suite's failed tests. They wait for its end, since Bazel
+// writes a suite for each test, and the test's output as that of the suite.
+func (r *junitReader) addTests(suite *element) {
+	for _, test := range suite.failedTests {
+		output := test.output.String()
+		if suite.tests == 1 && strings.TrimSpace(output) == "" {
+			output = suite.output.String()
+		}
+		log := Log{Suite: cmp.Or(test.attr("classname"), suite.attr("name")), Test: cmp.Or(test.attr("name"), "unnamed test")}
+		for _, log.Text = range failureTexts(test.failures, output) {
+			r.logs = append(r.logs, withPytestHeading(log))
+		}
+	}
+	suite.failedTests = nil
+}
+
+// endSuite adds the logs of a suite's tests, and one for what went wrong outside them.
+func (r *junitReader) endSuite(e *element) {
+	r.addTests(e)
+	counted, output := e.counted(), e.output.String()
+	switch {
+	case len(e.failures) > 0:
+	case e.shown == 0 && (counted > 0 || e.unsuccessful):
+		e.failures = []failure{{message: e.reason}}
+	case counted > e.shown:
+		// The output may be that of the failures that are shown, which would then answer for the others.
+		e.failures, output = []failure{{message: fmt.Sprintf("The suite counts %d failures, and shows only %d.", counted, e.shown)}}, ""
+	}
+	for _, text := range failureTexts(e.failures, output) {
+		r.logs = append(r.logs, Log{Suite: cmp.Or(e.attr("name"), "unnamed suite"), Text: text})
+	}
+	e.shown = max(e.shown, counted, len(e.failures))
+}
+
+// failureTexts returns a text for each different failure of a test, so that a known one cannot
+// answer for the rest. The test's output goes with the first, and only if none has a text.
+func failureTexts(failures []failure, output string) (texts []string) {
+	if slices.ContainsFunc(failures, func(f failure) bool { return f.text != "" }) {
+		output = ""
+	}
+	seen := map[failure]bool{}
+	for _, f := range failures {
+		// A rerun that fails in the same way has other frames, those of the runner's loop.
+		gist := failure{kind: f.kind, message: f.message}
+		if f.message == "" {
+			gist.text, _, _ = strings.Cut(f.text, "\n")
+		}
+		if seen[f] || (f.rerun && seen[gist]) {
+			continue
+		}
+		seen[f], seen[gist] = true, true
+		text := cmp.Or(strings.TrimSpace(f.String()+"\n"+output), noOutput)
+		texts, output = append(texts, strings.ReplaceAll(text, string(escapeStandIn), "\x1b")), ""
+	}
+	return texts
+}
+
+// String adds the attributes only where the text does not repeat them, or one failure would read as two.
+func (f failure) String() string {
+	message := f.message
+	if quoted := pytestFixtureError.FindStringSubmatch(message); quoted != nil {
+		message = quoted[1]
+	}
 	opening, _, _ := strings.Cut(message, "\n")
-	if text != "" && (strings.Contains(text, strings.TrimSpace(opening)) || strings.EqualFold(message, "failed")) {
-		return text
+	if f.text != "" && (strings.Contains(f.text, strings.TrimSpace(opening)) || strings.EqualFold(message, "failed")) {
+		return f.text
 	}
-	if kind != "" && !strings.Contains(message, kind) {
-		message = kind + ": " + message
+	if f.kind != "" && !strings.Contains(message, f.kind) {
+		message = f.kind + ": " + message
 	}
-	return message + "\n" + text
+	return message + "\n" + f.text
 }

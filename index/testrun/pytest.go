@@ -9,6 +9,8 @@ var (
 	pytestError    = regexp.MustCompile(`(?m)^E {3}`)
 	pytestLocation = regexp.MustCompile(`(?m)^\S+\.py:\d+:`)
 	pytestClass    = regexp.MustCompile(`\.([A-Z][\w.]*)$`)
+	// pytestFixtureError is a message such as: failed on teardown with "OSError: jammed"
+	pytestFixtureError = regexp.MustCompile(`(?s)^failed on (?:setup|teardown) with "(.+)"$`)
 )
 
 // withPytestHeading restores the line that pytest prints above a failure and leaves out of

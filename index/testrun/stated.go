@@ -12,10 +12,7 @@ import (
 // its text alone does not, such as a bare timeout, it goes below a heading that does.
 func (l Log) Stated(ctx context.Context) string {
 	name := strings.Join(strings.Fields(cmp.Or(l.Test, l.Suite)), " ")
-	if name == "" {
-		return l.Text
-	}
-	if reading, err := signature.Extract(ctx, l.Text); err != nil || len(reading.Failures) > 0 {
+	if name == "" || showsFailure(ctx, l.Text) {
 		return l.Text
 	}
 	var text strings.Builder
@@ -26,4 +23,10 @@ func (l Log) Stated(ctx context.Context) string {
 		}
 	}
 	return text.String()
+}
+
+// showsFailure reports whether a failure can be read in a text, or whether ctx ended first.
+func showsFailure(ctx context.Context, text string) bool {
+	reading, err := signature.Extract(ctx, text)
+	return err != nil || len(reading.Failures) > 0
 }

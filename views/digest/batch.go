@@ -9,8 +9,12 @@ import (
 
 // BatchHeadline says how many failures a batch has, and how its logs were answered.
 func BatchHeadline(b *index.Batch) (title, detail string) {
+	skipped := ""
+	if len(b.Skipped) > 0 {
+		skipped = " Skipped " + words.Count(len(b.Skipped), "binary or empty file") + "."
+	}
 	if b.Logs == 0 {
-		return "No failure found", "No test failed."
+		return "No failure found", "No test failed." + skipped
 	}
 	logs := map[rank.Verdict]int{}
 	for _, g := range b.Groups {
@@ -29,7 +33,7 @@ func BatchHeadline(b *index.Batch) (title, detail string) {
 		title = "No answer"
 	}
 	return title, words.Count(b.Logs, "log") + ": " + joined(", ", share(logs[rank.Known], "known"), share(logs[rank.Similar], "only similar"),
-		share(logs[rank.New], "new"), share(len(b.NoFailure), "with no failure recognised"), share(len(b.Errors), "not answered")) + "."
+		share(logs[rank.New], "new"), share(len(b.NoFailure), "with no failure recognised"), share(len(b.Errors), "not answered")) + "." + skipped
 }
 
 // Batch writes the answers to many logs, short enough for a job's summary. link is as for Answer.
@@ -51,12 +55,27 @@ func Batch(b *index.Batch, f Format, link func(store.Key) string) string {
 	if more := len(b.Groups) - maxGroups; more > 0 {
 		d.paragraph("And " + words.Count(more, "more failure") + ".")
 	}
-	if len(b.Groups) > 0 && len(b.NoFailure)+len(b.Errors) > 0 {
+	if len(b.Groups) > 0 && len(b.NoFailure)+len(b.Errors)+len(b.Skipped) > 0 {
 		d.heading(4, "Other logs")
 	}
 	d.list("No failure recognised", logLines(b.NoFailure, name))
 	d.list("Not answered", logLines(b.Errors, func(e index.LogError) string { return joined(" — ", name(e.LogName), d.text(e.Cause)) }))
+	d.skipped(b.Skipped)
 	return d.String()
+}
+
+// Skipped writes the files that held no log, to follow the answer to the only one that did.
+func Skipped(files []index.SkippedFile, f Format) string {
+	if len(files) == 0 {
+		return ""
+	}
+	d := digest{writer: writer{markup: f.markup()}}
+	d.skipped(files)
+	return "\n" + d.String()
+}
+
+func (d *digest) skipped(files []index.SkippedFile) {
+	d.list("Skipped", logLines(files, func(f index.SkippedFile) string { return joined(" — ", d.code(f.File), d.text(string(f.Reason))) }))
 }
 
 func logLines[T any](logs []T, spell func(T) string) (lines []string) {

@@ -4,6 +4,7 @@
 package local
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,8 +14,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/seenit-kb/seenit/index"
@@ -54,60 +53,80 @@ func Find(ctx context.Context, dataDir string) *Server {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	if _, err := s.call(ctx, http.MethodGet, "/api/v1/me", nil); err != nil {
+	me, err := s.call(ctx, http.MethodGet, "/api/v1/me", "", nil)
+	if err != nil {
+		return nil
+	}
+	defer me.Close()
+	var visitor struct{ Role string }
+	if json.NewDecoder(me).Decode(&visitor) != nil || visitor.Role == "" {
 		return nil
 	}
 	return &s
 }
 
-// Match asks the server a question, once it has indexed all that is stored.
-func (s *Server) Match(ctx context.Context, q index.Question) (*index.Answer, error) {
-	query := matchQuery(q)
-	query.Set("wait", "true")
-	body, err := s.call(ctx, http.MethodPost, "/api/v1/match?"+query.Encode(), strings.NewReader(q.Text))
+// Match asks the server a question of each log, once it has indexed all that is stored.
+func (s *Server) Match(ctx context.Context, q index.Question, logs []index.RepeatedLog) []index.Reply {
+	return matchWith(ctx, q, logs, s.send)
+}
+
+func (s *Server) send(ctx context.Context, request *matchRequest) ([]index.Reply, error) {
+	request.query.Set("wait", "true")
+	body, err := s.call(ctx, http.MethodPost, request.target(), request.contentType, request.body)
 	if err != nil {
 		return nil, err
 	}
-	var answer index.Answer
-	return &answer, json.Unmarshal(body, &answer)
-}
-
-func matchQuery(q index.Question) url.Values {
-	return url.Values{
-		"tracker": {q.Tracker}, "project": {q.Project}, "limit": {strconv.Itoa(q.Limit)},
-		"sight": {strconv.FormatBool(q.Sight)}, "job": {q.Origin.Job}, "branch": {q.Origin.Branch}, "build_url": {q.Origin.BuildURL},
+	defer body.Close()
+	replies, err := request.readReplies(body, s.Token)
+	if err != nil {
+		err = fmt.Errorf("the running server %w", err)
 	}
+	return replies, err
 }
 
 // Check asks the server to verify its database and index.
 func (s *Server) Check(ctx context.Context) (*index.Checkup, error) {
-	body, err := s.call(ctx, http.MethodPost, "/api/v1/check", nil)
+	body, err := s.call(ctx, http.MethodPost, "/api/v1/check", "", nil)
 	if err != nil {
 		return nil, err
 	}
+	defer body.Close()
 	var checkup index.Checkup
-	return &checkup, json.Unmarshal(body, &checkup)
+	if json.NewDecoder(body).Decode(&checkup) != nil || checkup.Faults == nil {
+		return nil, fmt.Errorf("the running server %w", errNoAnswer)
+	}
+	return &checkup, nil
 }
 
-func (s *Server) call(ctx context.Context, method, path string, body io.Reader) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, body)
+// call returns the body of a 200, which the caller closes.
+func (s *Server) call(ctx context.Context, method, path, contentType string, body []byte) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+s.Token)
+	if contentType != "" {
+		request.Header.Set("Content-Type", contentType)
+	}
 	request.Close = true
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("ask the running server: %w", err)
 	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
 	defer response.Body.Close()
-	reply, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode == http.StatusOK {
-		return reply, err
+	if detail := problemDetail(response); detail != "" {
+		return nil, errors.New(detail)
 	}
+	return nil, fmt.Errorf("the running server answered %s", response.Status)
+}
+
+// problemDetail returns the cause that a refusal names. A proxy's page names none.
+func problemDetail(response *http.Response) string {
+	const maxProblem = 1 << 20
 	var problem web.Problem
-	if json.Unmarshal(reply, &problem) != nil || problem.Detail == "" {
-		return nil, fmt.Errorf("the running server answered %s", response.Status)
-	}
-	return nil, errors.New(problem.Detail)
+	_ = json.NewDecoder(io.LimitReader(response.Body, maxProblem)).Decode(&problem)
+	return problem.Detail
 }

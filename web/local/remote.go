@@ -2,10 +2,8 @@ package local
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,7 +13,6 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/seenit-kb/seenit/index"
-	"github.com/seenit-kb/seenit/web"
 )
 
 // Remote is a server that is named by its address. It is not for concurrent use.
@@ -52,35 +49,37 @@ func isBusy(ctx context.Context, response *http.Response, _ error) (bool, error)
 	return busy && retryablehttp.DefaultBackoff(0, 0, 0, response) <= patience, ctx.Err()
 }
 
-// Match asks the server a question, to be answered from what it has indexed so far.
-func (r *Remote) Match(ctx context.Context, q index.Question) (*index.Answer, error) {
+// Match asks the server a question of each log, to be answered from what it has indexed so far.
+func (r *Remote) Match(ctx context.Context, q index.Question, logs []index.RepeatedLog) []index.Reply {
+	return matchWith(ctx, q, logs, r.sendUnlessDown)
+}
+
+func (r *Remote) sendUnlessDown(ctx context.Context, request *matchRequest) ([]index.Reply, error) {
 	if r.down != nil {
 		return nil, r.down
 	}
-	answer, status, err := r.ask(ctx, q)
+	replies, status, err := r.send(ctx, request)
 	if err == nil {
-		return answer, nil
+		return replies, nil
 	}
 	if r.token != "" {
 		err = errors.New(strings.ReplaceAll(err.Error(), r.token, hiddenToken))
 	}
-	if !slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusInternalServerError}, status) {
+	ofTheseLogs := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusInternalServerError}
+	if len(replies) == 0 && !slices.Contains(ofTheseLogs, status) {
 		r.down = err
 	}
-	return nil, err
+	return replies, err
 }
 
 const hiddenToken = "[REDACTED]"
 
-func (r *Remote) ask(ctx context.Context, q index.Question) (answer *index.Answer, status int, err error) {
-	// A token shorter than any that Seenit makes could be a part of the JSON itself.
-	const maxReply, shortestToken = 64 << 20, 16
-	body := func() (io.Reader, error) { return strings.NewReader(q.Text), nil }
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, r.Site+"/api/v1/match?"+matchQuery(q).Encode(), body)
+func (r *Remote) send(ctx context.Context, match *matchRequest) (replies []index.Reply, status int, err error) {
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, r.Site+match.target(), match.body)
 	if err != nil {
 		return nil, 0, err
 	}
-	request.Header.Set("Content-Type", "text/plain; charset=utf-8")
+	request.Header.Set("Content-Type", match.contentType)
 	if r.token != "" {
 		request.Header.Set("Authorization", "Bearer "+r.token)
 	}
@@ -92,30 +91,23 @@ func (r *Remote) ask(ctx context.Context, q index.Question) (answer *index.Answe
 		return nil, 0, fmt.Errorf("ask %s: %w", r.Site, err)
 	}
 	defer response.Body.Close()
-	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
-	if err != nil {
-		return nil, 0, fmt.Errorf("ask %s: %w", r.Site, err)
-	}
 	if response.StatusCode != http.StatusOK {
-		return nil, response.StatusCode, r.refusal(response, reply)
+		return nil, response.StatusCode, r.refusal(response)
 	}
-	if len(r.token) >= shortestToken {
-		reply = []byte(strings.ReplaceAll(string(reply), r.token, hiddenToken))
+	replies, err = match.readReplies(response.Body, r.token)
+	if err != nil {
+		err = fmt.Errorf("%s %w", r.Site, err)
 	}
-	if json.Unmarshal(reply, &answer) != nil || answer == nil || answer.Verdict == "" {
-		return nil, response.StatusCode, fmt.Errorf("%s did not answer as Seenit does", r.Site)
-	}
-	return answer, response.StatusCode, nil
+	return replies, response.StatusCode, err
 }
 
-func (r *Remote) refusal(response *http.Response, reply []byte) error {
-	var problem web.Problem
-	_ = json.Unmarshal(reply, &problem) // a proxy's page has no detail
+func (r *Remote) refusal(response *http.Response) error {
+	detail := problemDetail(response)
 	if location := response.Header.Get("Location"); location != "" {
 		location, _, _ = strings.Cut(location, "?")
-		problem.Detail = "Its redirect to " + location + " is not followed: give the server's final address."
+		detail = "Its redirect to " + location + " is not followed: give the server's final address."
 	} else if response.StatusCode == http.StatusUnauthorized {
-		problem.Detail += " The token is read from SEENIT_TOKEN."
+		detail += " The token is read from SEENIT_TOKEN."
 	}
-	return errors.New(strings.TrimSpace(fmt.Sprintf("%s answered %s. %s", r.Site, response.Status, strings.TrimSpace(problem.Detail))))
+	return errors.New(strings.TrimSpace(fmt.Sprintf("%s answered %s. %s", r.Site, response.Status, strings.TrimSpace(detail))))
 }

@@ -14,6 +14,8 @@ import (
 
 const testToken = "not-a-real-token-at-all"
 
+var twoLogs = []index.RepeatedLog{{Text: "one", Count: 1}, {Text: "two", Count: 1}}
+
 func remoteFor(t *testing.T, handler http.HandlerFunc) *Remote {
 	t.Helper()
 	server := httptest.NewServer(handler)
@@ -36,8 +38,43 @@ func TestRemoteAsksAgainAfter429(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, `{"verdict": "new", "pending": 2}`)
 	})
-	if answer, err := remote.Match(t.Context(), index.Question{Text: "log"}); err != nil || answer.Pending != 2 || calls.Load() != 3 {
-		t.Errorf("got %+v, %v after %d calls", answer, err, calls.Load())
+	reply := remote.Match(t.Context(), index.Question{}, []index.RepeatedLog{{Text: "log", Count: 1}})[0]
+	if reply.Answer == nil || reply.Answer.Pending != 2 || calls.Load() != 3 {
+		t.Errorf("got %+v after %d calls", reply, calls.Load())
+	}
+}
+
+func TestNoClientTakesAnEmpty200ForAnAnswer(t *testing.T) {
+	t.Parallel()
+	for _, body := range []string{"", "\n", "null", "{}", `{"answer": {}}`, "<html>"} {
+		remote := remoteFor(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
+		server, dataDir := &Server{URL: remote.Site, Token: testToken}, t.TempDir()
+		for _, logs := range [][]index.RepeatedLog{twoLogs[:1], twoLogs} {
+			remote.down = nil
+			for _, reply := range append(remote.Match(t.Context(), index.Question{}, logs), server.Match(t.Context(), index.Question{}, logs)...) {
+				if reply.Answer != nil || !strings.Contains(reply.Error, "as Seenit does") {
+					t.Errorf("%q: got %+v", body, reply)
+				}
+			}
+		}
+		if checkup, err := server.Check(t.Context()); err == nil {
+			t.Errorf("%q: got the checkup %+v", body, checkup)
+		}
+		_, err := server.Announce(dataDir)
+		storetest.Must(t, err)
+		if Find(t.Context(), dataDir) != nil {
+			t.Errorf("%q was taken for a server", body)
+		}
+	}
+}
+
+func TestRemoteKeepsTheAnswersBeforeABreak(t *testing.T) {
+	t.Parallel()
+	remote := remoteFor(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"answer": {"verdict": "new"}}`+"\n"+`{"answer": {"verd`)
+	})
+	if got := remote.Match(t.Context(), index.Question{}, twoLogs); got[0].Answer == nil || !strings.Contains(got[1].Error, "only 1 of 2") {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -62,8 +99,9 @@ func TestRemoteRefusals(t *testing.T) {
 			_, _ = io.WriteString(w, c.body)
 		})
 		for range 2 {
-			if _, err := remote.Match(t.Context(), index.Question{}); err == nil || !strings.Contains(err.Error(), c.says) || strings.Contains(err.Error(), testToken) {
-				t.Errorf("%d: got %v", c.status, err)
+			reply := remote.Match(t.Context(), index.Question{}, twoLogs)[1]
+			if !strings.Contains(reply.Error, c.says) || strings.Contains(reply.Error, testToken) {
+				t.Errorf("%d: got %+v", c.status, reply)
 			}
 		}
 		if calls.Load() != c.calls {

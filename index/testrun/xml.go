@@ -1,0 +1,33 @@
+package testrun
+
+import (
+	"encoding/xml"
+	"io"
+	"regexp"
+	"strings"
+)
+
+// XML allows few control characters, and yet runners write them. Colour codes must
+// stay whole to be taken off later, so ESC passes through the decoder as a stand-in.
+const escapeStandIn = '\ue01b'
+
+var (
+	escapeReference  = regexp.MustCompile(`&#(?:0*27|x0*1[bB]);`)
+	controlReference = regexp.MustCompile(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1[[:xdigit:]]));`)
+)
+
+func newDecoder(text string) *xml.Decoder {
+	text = controlReference.ReplaceAllLiteralString(escapeReference.ReplaceAllLiteralString(text, string(escapeStandIn)), " ")
+	d := xml.NewDecoder(strings.NewReader(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\x1b':
+			return escapeStandIn
+		case r < ' ' && r != '\t' && r != '\n' && r != '\r':
+			return ' '
+		}
+		return r
+	}, text)))
+	// The text is UTF-8 by now, whatever it declares.
+	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	return d
+}

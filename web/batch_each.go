@@ -1,0 +1,77 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/plaintext"
+)
+
+// BatchRequest is the JSON body of a batch whose sender splits and groups the logs itself.
+type BatchRequest struct {
+	Logs []index.RepeatedLog `json:"logs"`
+}
+
+// check takes a count that is left out for 1.
+func (r *BatchRequest) check() error {
+	if len(r.Logs) == 0 {
+		return fmt.Errorf(`%w request: it has no "logs"`, store.ErrInvalid)
+	}
+	total := 0
+	for i := range r.Logs {
+		log := &r.Logs[i]
+		if log.Count < 0 {
+			return fmt.Errorf("%w count %d: it must be at least 1", store.ErrInvalid, log.Count)
+		}
+		if len(log.Text) > plaintext.MaxSize {
+			return plaintext.ErrTooLarge
+		}
+		log.Count = max(log.Count, 1)
+		if i == index.MaxTextsAtOnce || log.Count > index.MaxLogsAtOnce-total {
+			return echo.NewHTTPError(http.StatusRequestEntityTooLarge,
+				fmt.Sprintf("send at most %d logs at once, whose counts add up to at most %d", index.MaxTextsAtOnce, index.MaxLogsAtOnce))
+		}
+		total += log.Count
+	}
+	return nil
+}
+
+// answerEachAPI sends a line of JSON for each log as soon as it is answered, so that it holds one answer at a
+// time. The whole request is read and checked first: one that is refused has left no sightings, and can be sent again.
+func (s *Server) answerEachAPI(c echo.Context) error {
+	wait, err := flag(c.QueryParams(), "wait", false)
+	if err != nil {
+		return err
+	}
+	q, err := queryQuestion(c)
+	if err != nil {
+		return err
+	}
+	var request BatchRequest
+	if err := readJSON(c, &request, maxJSONWithLog, true); err != nil {
+		return err
+	}
+	if err := request.check(); err != nil {
+		return err
+	}
+	if wait {
+		unhurried(c)
+	}
+	c.Response().Header().Set(echo.HeaderContentType, "application/x-ndjson")
+	matcher, lines := s.newLogMatcher(q, wait), json.NewEncoder(c.Response())
+	for _, log := range request.Logs {
+		reply, err := matcher.match(c.Request().Context(), log)
+		if err != nil {
+			return err
+		}
+		if err := lines.Encode(reply); err != nil {
+			return err
+		}
+	}
+	return nil
+}
