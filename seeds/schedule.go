@@ -21,7 +21,8 @@ func KeepInSync(ctx context.Context, s *store.Store, log *slog.Logger, tick time
 			log.ErrorContext(ctx, "the sources cannot be read", "error", err)
 		}
 		for _, src := range sources {
-			if !isDue(src) && !isWoken(src) {
+			// Its page says why a source may not sync.
+			if (!isDue(src) && !isWoken(src)) || checkUsable(ctx, s, src) != nil {
 				continue
 			}
 			runs.Go(func() {
@@ -38,16 +39,26 @@ func KeepInSync(ctx context.Context, s *store.Store, log *slog.Logger, tick time
 	}
 }
 
-// catchUp asks again what is due, since another process may just have done it.
-// It does both jobs, or a steady stream of webhooks would put off the sync for ever.
-func catchUp(ctx context.Context, p *pull) error {
-	if isWoken(p.source) {
-		if err := p.fetchWoken(ctx); err != nil {
+// WantSync asks a running server for a sync, which may also read every bug again. It fails for a source that may not sync.
+func WantSync(ctx context.Context, s *store.Store, src *store.Source, reread bool) error {
+	if err := checkUsable(ctx, s, src); err != nil {
+		return err
+	}
+	if reread {
+		if err := s.WantReread(ctx, src.Name); err != nil {
 			return err
 		}
 	}
-	if isDue(p.source) {
+	return s.WantSync(ctx, src.Name, true)
+}
+
+// catchUp asks again what is due, since another process may just have done it.
+func catchUp(ctx context.Context, p *pull) error {
+	switch {
+	case isDue(p.source):
 		return p.sync(ctx)
+	case isWoken(p.source):
+		return p.end(ctx, p.fetchWoken(ctx))
 	}
 	return nil
 }
@@ -59,8 +70,14 @@ func isDue(src *store.Source) bool {
 	switch paused := time.Now().Before(p.NotBefore); {
 	case paused:
 		return src.Wanted && !p.Limited
-	case src.Wanted, p.Limited, !p.Started.IsZero() && p.Finished.IsZero():
+	case src.Wanted, p.Limited, !p.Started.IsZero() && p.Finished.IsZero(), p.Reread.IsUnderWay() && p.Error == "":
 		return true
+	case src.Minutes == 0:
+		return false
 	}
-	return src.Minutes > 0 && time.Since(p.Finished) >= time.Duration(src.Minutes)*time.Minute
+	interval := time.Duration(src.Minutes) * time.Minute
+	if !p.CaughtUp.IsZero() && (p.Reread.IsUnderWay() || isRereadDue(&p.Reread)) {
+		interval = min(interval, time.Hour)
+	}
+	return time.Since(p.Finished) >= interval
 }

@@ -3,6 +3,7 @@ package seeds
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -19,6 +20,9 @@ import (
 
 // Connect returns the client of a source, or a store.ErrInvalid. It contacts nothing.
 func Connect(src *store.Source) (remote.Client, error) {
+	if err := checkToken(src); err != nil {
+		return nil, err
+	}
 	site, err := url.Parse(src.URL)
 	if err != nil || (site.Scheme != "https" && site.Scheme != "http") || site.Host == "" || site.User != nil || strings.ContainsAny(src.URL, "?#") {
 		return nil, fmt.Errorf("%w URL: it must be the site's address, such as https://bugs.example.com, with no password or query", store.ErrInvalid)
@@ -47,8 +51,39 @@ type TrackerError struct{ error }
 
 func (e TrackerError) Unwrap() error { return e.error }
 
-// TestSource returns an error unless a source's project can be read with its token.
-func TestSource(ctx context.Context, src *store.Source) error {
+// checkUsable returns why a source may not contact its tracker until an admin acts, if that is so.
+func checkUsable(ctx context.Context, s *store.Store, src *store.Source) error {
+	return cmp.Or(checkUndeleted(ctx, s, src), checkToken(src))
+}
+
+// checkToken refuses a source whose token is lost. Without it, all that is not public would seem to be gone.
+func checkToken(src *store.Source) error {
+	if src.TokenLost {
+		return fmt.Errorf("%w token: the key that sealed it is missing, so enter the token again, on the source's page or with 'seenit source set %s --token-stdin'",
+			store.ErrInvalid, src.Name)
+	}
+	return nil
+}
+
+// checkUndeleted returns a store.ErrConflict if an admin deleted a source's tracker.
+func checkUndeleted(ctx context.Context, s *store.Store, src *store.Source) error {
+	deleted, err := s.IsDeleted(ctx, store.Key{Tracker: src.Tracker})
+	if deleted {
+		return fmt.Errorf("%w: an admin deleted the tracker %s, so this source contacts nothing: run 'seenit undelete %[2]s', or remove the source",
+			store.ErrConflict, src.Tracker)
+	}
+	return err
+}
+
+// TestSource returns an error unless a stored source's project can be read with its token.
+func TestSource(ctx context.Context, s *store.Store, src *store.Source) error {
+	if err := checkUsable(ctx, s, src); err != nil {
+		return err
+	}
+	return testConnection(ctx, src)
+}
+
+func testConnection(ctx context.Context, src *store.Source) error {
 	client, err := Connect(src)
 	if err != nil {
 		return err
@@ -59,7 +94,7 @@ func TestSource(ctx context.Context, src *store.Source) error {
 	return nil
 }
 
-// AddSource stores a source once its connection has been tested.
+// AddSource stores a source once its connection has been tested, and undeletes its tracker if that was deleted.
 func AddSource(ctx context.Context, s *store.Store, src *store.Source) error {
 	for _, field := range []*string{&src.Name, &src.URL, &src.Project, &src.User, &src.Tracker, &src.Token} {
 		*field = strings.TrimSpace(*field)
@@ -73,16 +108,23 @@ func AddSource(ctx context.Context, s *store.Store, src *store.Source) error {
 	if err := src.Check(); err != nil {
 		return err
 	}
-	if err := TestSource(ctx, src); err != nil {
+	if err := testConnection(ctx, src); err != nil {
 		return err
 	}
-	return s.AddSource(ctx, src)
+	if err := s.AddSource(ctx, src); err != nil {
+		return err
+	}
+	if err := s.Undelete(ctx, store.Key{Tracker: src.Tracker}); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return nil
 }
 
 // ChangeSource replaces a source's options and, if one is given and passes the test, its token.
 func ChangeSource(ctx context.Context, s *store.Store, src store.Source, options store.SourceOptions, token string) error {
 	if src.Token = strings.TrimSpace(token); src.Token != "" {
-		if err := cmp.Or(src.Check(), TestSource(ctx, &src)); err != nil {
+		src.TokenLost = false
+		if err := cmp.Or(src.Check(), testConnection(ctx, &src)); err != nil {
 			return err
 		}
 	}

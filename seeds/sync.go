@@ -1,10 +1,11 @@
 package seeds
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/remote"
@@ -29,11 +30,27 @@ type pull struct {
 	*Import
 	source *store.Source
 	client remote.Client
+	// siblings are the other sources that file the same site's bugs under the same tracker.
+	siblings []*store.Source
+	// failures counts the bugs in a row that could not be read for the first time.
+	failures int
+	// doubts are the bugs that were found to have vanished since the last settle.
+	doubts []string
 }
 
-func newPull(s *store.Store, src *store.Source) (*pull, error) {
+// newPull contacts nothing, and fails for a source that may not contact its tracker.
+func newPull(ctx context.Context, s *store.Store, src *store.Source) (*pull, error) {
+	if err := checkUsable(ctx, s, src); err != nil {
+		return nil, err
+	}
 	client, err := Connect(src)
-	return &pull{&Import{store: s, options: Options{Tracker: src.Tracker, Private: src.Private}}, src, client}, err
+	if err != nil {
+		return nil, err
+	}
+	// A pull leaves out what is private by itself, so that a bug which is public again is not taken for private.
+	im := &Import{store: s, options: Options{Tracker: src.Tracker, Private: true}}
+	siblings, err := siblingsOf(ctx, s, src, client.Tracker())
+	return &pull{Import: im, source: src, client: client, siblings: siblings}, err
 }
 
 // withPull runs fn as the only sync of a source, which it reads once it is that.
@@ -46,7 +63,7 @@ func withPull(ctx context.Context, s *store.Store, name string, fn func(context.
 		if err != nil {
 			return err
 		}
-		p, err := newPull(s, src)
+		p, err := newPull(ctx, s, src)
 		if err != nil {
 			return err
 		}
@@ -54,7 +71,8 @@ func withPull(ctx context.Context, s *store.Store, name string, fn func(context.
 	})
 }
 
-// Sync pulls what has changed in a source, and returns how that went. It is a
+// Sync pulls what has changed in a source, reads all its bugs again if that is due, and returns how
+// that went. Single bugs that need attention are no error: store.SourceStatus has them. It is a
 // store.ErrConflict if the source is being synced already.
 func Sync(ctx context.Context, s *store.Store, name string) (progress store.SyncProgress, err error) {
 	err = withPull(ctx, s, name, func(ctx context.Context, p *pull) error {
@@ -81,23 +99,46 @@ func checkLimit(src *store.Source) error {
 
 func (p *pull) sync(ctx context.Context) error {
 	progress := &p.source.Progress
-	*progress = store.SyncProgress{Cursor: progress.Cursor, CaughtUp: progress.CaughtUp, Started: time.Now().UTC()}
+	*progress = store.SyncProgress{Cursor: progress.Cursor, CaughtUp: progress.CaughtUp, Reread: progress.Reread}
+	if err := p.beginReread(ctx); err != nil {
+		return err
+	}
+	err := p.pullNews(ctx)
+	if err == nil && progress.Reread.IsUnderWay() {
+		err = p.reread(ctx)
+	}
+	return p.end(ctx, err)
+}
+
+// pullNews is the ordinary sync: the bugs that webhooks named, those that changed, and those to try again.
+func (p *pull) pullNews(ctx context.Context) error {
+	progress := &p.source.Progress
+	progress.Started, progress.Finished = time.Now().UTC(), time.Time{}
 	if err := errors.Join(p.store.WantSync(ctx, p.source.Name, false), p.saveProgress(ctx)); err != nil {
 		return err
 	}
-	err := p.pullChanges(ctx)
-	if ctx.Err() != nil {
-		return ctx.Err() // left unfinished, so that the next start goes on at once
+	var err error
+	for _, step := range []func(context.Context) error{p.pullChanges, p.fetchWoken, p.retry} {
+		if err == nil {
+			err = step(ctx)
+		}
 	}
-	if progress.Finished = time.Now().UTC(); err == nil && progress.CaughtUp.IsZero() {
+	progress.Finished = time.Now().UTC()
+	if err != nil {
+		return err
+	}
+	if progress.CaughtUp.IsZero() {
 		progress.CaughtUp = progress.Finished
 	}
-	return p.end(ctx, err)
+	return p.saveProgress(ctx)
 }
 
 // end saves the progress, with any failure and the pause that follows it.
 func (p *pull) end(ctx context.Context, err error) error {
 	const pause = time.Minute
+	if ctx.Err() != nil {
+		return ctx.Err() // left unfinished, so that the next start goes on at once
+	}
 	if progress := &p.source.Progress; err != nil {
 		progress.Error, progress.NotBefore = err.Error(), time.Now().UTC().Add(pause)
 		if until := remote.LimitedUntil(err); !until.IsZero() {
@@ -111,97 +152,103 @@ func (p *pull) saveProgress(ctx context.Context) error {
 	return p.store.SaveProgress(ctx, p.source.Name, p.source.Progress)
 }
 
-// pullChanges moves the cursor only past what is stored, so that a crash repeats work and misses nothing.
+// pullChanges moves the cursor only past what is stored or listed as unreadable, so that a crash repeats work and misses nothing.
 func (p *pull) pullChanges(ctx context.Context) error {
-	const maxBugs, maxWait = 100, 2 * time.Second
 	progress := &p.source.Progress
-	var bugs []remote.Bug
-	flushed := time.Now()
-	flush := func() error {
-		if err := p.putBugs(ctx, bugs); err != nil {
+	return inBatches(p.changes(ctx, progress.Cursor), func(batch []reading) error {
+		if err := p.take(ctx, batch); err != nil {
 			return err
 		}
-		for _, bug := range bugs {
+		for _, r := range batch {
 			// A date in the future would hide all that changes until then.
-			if next := cursorAfter(bug.Updated, progress.Started); next.After(progress.Cursor) && bug.Updated.Before(time.Now()) {
+			if next := cursorAfter(r.Updated, progress.Started); next.After(progress.Cursor) && r.Updated.Before(time.Now()) {
 				progress.Cursor = next
 			}
+			if r.err == nil {
+				progress.Bugs++
+			}
 		}
-		progress.Bugs, progress.Problems = progress.Bugs+len(bugs), p.Status().Problems
-		bugs, flushed = nil, time.Now()
 		return p.saveProgress(ctx)
-	}
-	for bug, err := range p.client.Changes(ctx, progress.Cursor) {
-		if err != nil {
-			return errors.Join(TrackerError{err}, flush())
-		}
-		if bugs = append(bugs, bug); len(bugs) == maxBugs || time.Since(flushed) > maxWait {
-			if err := flush(); err != nil {
-				return err
-			}
-		}
-	}
-	return flush()
+	})
 }
 
-func (p *pull) putBugs(ctx context.Context, bugs []remote.Bug) error {
-	var entries []entry
-	var synced []store.Synced
-	for _, bug := range bugs {
-		one := store.Synced{Key: store.Key{Tracker: p.source.Tracker, ID: bug.ID}, Source: p.source.Name, Private: bug.Records[0].Private}
-		records := bug.Records
-		if one.Private && !p.source.Private {
-			records = records[:1]
-		} else if p.source.Answers(records[0].Report.Created) {
-			one.Reply = store.ReplyDue
-		}
-		for _, r := range records {
-			if entries = append(entries, entry{Record: r, file: "bug " + bug.ID}); r.Answered {
-				one.Reply = store.ReplyPosted
-			}
-		}
-		synced = append(synced, one)
-	}
-	if err := p.put(ctx, entries); err != nil {
-		return err
-	}
-	return p.store.SaveSynced(ctx, synced)
-}
-
-// Fetch pulls one bug of a source, or returns a store.ErrNotFound.
-func Fetch(ctx context.Context, s *store.Store, src *store.Source, id string) (store.Key, error) {
-	p, err := newPull(s, src)
-	if err = cmp.Or(err, checkLimit(src)); err != nil {
-		return store.Key{}, err
-	}
-	return p.fetch(ctx, id)
-}
-
-func (p *pull) fetch(ctx context.Context, id string) (store.Key, error) {
-	bug, err := p.client.Fetch(ctx, id)
-	if err != nil {
-		return store.Key{}, TrackerError{err}
-	}
-	return store.Key{Tracker: p.source.Tracker, ID: bug.ID}, p.putBugs(ctx, []remote.Bug{bug})
-}
-
-// fetchWoken tries each bug that a webhook named once, unless a rate limit is in the way. The next sync has whatever fails.
+// fetchWoken tries each bug that a webhook named once, unless a rate limit is in the way.
+// It then settles what the run has found to have vanished.
 func (p *pull) fetchWoken(ctx context.Context) error {
 	wakes, err := p.store.Wakes(ctx, p.source.Name)
 	if err != nil {
 		return err
 	}
 	for _, wake := range wakes {
-		_, err := p.fetch(ctx, wake.ID)
+		err := p.fetchAll(ctx, []string{wake.ID})
 		if ctx.Err() != nil || !remote.LimitedUntil(err).IsZero() {
-			return p.end(ctx, err)
+			return err
 		}
-		if errors.Is(err, store.ErrNotFound) {
-			err = nil
-		}
-		if err = errors.Join(err, p.store.EndWake(ctx, wake)); err != nil {
-			return p.end(ctx, err)
+		if err := errors.Join(err, p.store.EndWake(ctx, wake)); err != nil {
+			return err
 		}
 	}
-	return nil
+	return p.settle(ctx)
 }
+
+// retry reads the troubled bugs again, a few at a time, for as long as some of them recover.
+func (p *pull) retry(ctx context.Context) error {
+	const few = 5
+	progress := &p.source.Progress
+	troubled, err := p.store.Troubled(ctx, p.source)
+	if err != nil {
+		return err
+	}
+	// What an unfinished reread has found missing is judged when it is known in full.
+	searching := progress.Reread.IsUnderWay() && progress.Reread.Listed
+	troubled = slices.DeleteFunc(troubled, func(w store.Watched) bool {
+		return !w.Tried.Before(progress.Started) || (searching && w.IsInDoubt())
+	})
+	for ids := range slices.Chunk(idsOf(troubled), few) {
+		recovered, err := p.anyReads(ctx, ids)
+		if err != nil {
+			return err
+		}
+		if !recovered {
+			break
+		}
+	}
+	return p.settle(ctx)
+}
+
+// Fetch pulls one bug of a source, or returns a store.ErrNotFound. It is a store.ErrConflict if an admin deleted the bug.
+func Fetch(ctx context.Context, s *store.Store, src *store.Source, id string) (store.Key, error) {
+	p, err := newPull(ctx, s, src)
+	if err != nil {
+		return store.Key{}, err
+	}
+	if src.Kind == "jira" { // it takes a key in any case
+		id = strings.ToUpper(id)
+	}
+	deleted, err := s.IsDeleted(ctx, p.key(id))
+	if err != nil {
+		return store.Key{}, err
+	}
+	if deleted {
+		return store.Key{}, fmt.Errorf("%w: an admin deleted %s, so it is not fetched until an admin undeletes it", store.ErrConflict, p.key(id))
+	}
+	if err := checkLimit(src); err != nil {
+		return store.Key{}, err
+	}
+	r := p.read(ctx, id)
+	if r.err != nil && !r.isMissing() {
+		return store.Key{}, TrackerError{r.err}
+	}
+	if err := p.take(ctx, []reading{r}); err != nil {
+		return store.Key{}, err
+	}
+	if err := p.settle(ctx); err != nil {
+		return store.Key{}, err
+	}
+	if r.err != nil {
+		return store.Key{}, TrackerError{r.err}
+	}
+	return p.key(r.ID), nil
+}
+
+func (p *pull) key(id string) store.Key { return store.Key{Tracker: p.source.Tracker, ID: id} }

@@ -71,18 +71,27 @@ func TestSyncPullsAllAndThenOnlyChanges(t *testing.T) {
 	}
 }
 
+// endLimit lets a rate limit pass.
+func endLimit(t *testing.T, s *store.Store) {
+	t.Helper()
+	progress := storedSource(t, s).Progress
+	progress.NotBefore = time.Now()
+	storetest.Must(t, s.SaveProgress(t.Context(), "till", progress))
+}
+
 func TestSyncGoesOnWhereItFailed(t *testing.T) {
 	project, s := threeIssues(t)
-	project.Refuse("GET issues/3/notes", http.StatusForbidden, "")
+	project.Refuse("GET issues/3/notes", http.StatusTooManyRequests, "3600")
 	_, err := Sync(t.Context(), s, "till")
 	p := storedSource(t, s).Progress
-	if err == nil || p.Bugs != 2 || !p.CaughtUp.IsZero() || !strings.HasPrefix(p.Error, "at bug 3: ") || !strings.Contains(p.Error, "403") || strings.Contains(p.Error+err.Error(), remotetest.Secret) {
+	if err == nil || p.Bugs != 2 || !p.CaughtUp.IsZero() || !strings.HasPrefix(p.Error, "at bug 3: ") || !strings.Contains(p.Error, "429") || strings.Contains(p.Error+err.Error(), remotetest.Secret) {
 		t.Errorf("got %+v, %v", p, err)
 	}
 	wantThreads(t, s, "1 Jam 1", "2 Jam 1")
 
 	project.Refuse("GET issues/3/notes", 0, "")
 	project.Requests()
+	endLimit(t, s)
 	if p := mustSync(t, s); p.Error != "" || p.CaughtUp.IsZero() || slices.Contains(project.Requests(), "GET issues/1/notes") {
 		t.Errorf("it started over, or kept its error: %+v", p)
 	}
@@ -95,10 +104,11 @@ func TestSyncGetsThroughABulkEditThatOutlastsAQuota(t *testing.T) {
 		project.Put(remotetest.Issue{ID: id, Title: "Stale", Notes: []string{"Closing"}, Updated: time.Now().Add(time.Duration(id)*time.Minute - 2*settled)})
 	}
 	storetest.Must(t, AddSource(t.Context(), s, project.Source()))
-	project.Refuse("GET issues/3/notes", http.StatusForbidden, "")
+	project.Refuse("GET issues/3/notes", http.StatusTooManyRequests, "3600")
 	if _, err := Sync(t.Context(), s, "till"); err == nil {
 		t.Fatal("the first run did not stop")
 	}
+	endLimit(t, s)
 	project.Refuse("GET issues/3/notes", 0, "")
 	project.Requests()
 	if mustSync(t, s); slices.Contains(project.Requests(), "GET issues/1/notes") {
@@ -171,6 +181,9 @@ func TestAWakeDoesNotPutOffASync(t *testing.T) {
 
 func TestWhenASourceIsDue(t *testing.T) {
 	ago := func(minutes time.Duration) time.Time { return time.Now().Add(-minutes * time.Minute) }
+	lastPass := func(hoursAgo, hours time.Duration) store.SyncProgress {
+		return store.SyncProgress{CaughtUp: ago(9999), Finished: ago(61), Reread: store.Reread{Started: ago(hoursAgo * 60), Finished: ago((hoursAgo - hours) * 60)}}
+	}
 	for _, c := range []struct {
 		name        string
 		progress    store.SyncProgress
@@ -184,6 +197,12 @@ func TestWhenASourceIsDue(t *testing.T) {
 		{"crashed", store.SyncProgress{Started: ago(1)}, 0, false, true},
 		{"asked for after a failure", store.SyncProgress{Finished: ago(0), NotBefore: ago(-1)}, 15, true, true},
 		{"after a rate limit", store.SyncProgress{Finished: ago(2), NotBefore: ago(1), Limited: true}, 0, false, true},
+		{"a weekly sync soon after a reread", lastPass(19, 0), 7 * 24 * 60, false, false},
+		{"a weekly sync a day after a reread", lastPass(21, 0), 7 * 24 * 60, false, true},
+		{"a reread that takes long", lastPass(15, 6), 7 * 24 * 60, false, true},
+		{"no schedule a day after a reread", lastPass(21, 0), 0, false, false},
+		{"crashed in a reread", store.SyncProgress{Finished: ago(1), Reread: store.Reread{Started: ago(2)}}, 15, false, true},
+		{"failed in a reread", store.SyncProgress{Finished: ago(2), Error: "down", Reread: store.Reread{Started: ago(3)}}, 15, false, false},
 	} {
 		src := &store.Source{Progress: c.progress, Wanted: c.wanted}
 		if src.Minutes = c.minutes; isDue(src) != c.due {

@@ -19,9 +19,37 @@ type SyncProgress struct {
 	// Finished is zero while it runs, and after a crash.
 	Finished time.Time `json:"finished,omitzero"`
 	// Bugs counts those that were pulled, whether or not they had changed.
-	Bugs     int       `json:"bugs"`
-	Error    string    `json:"error"`
-	Problems []Problem `json:"problems"`
+	Bugs int `json:"bugs"`
+	// Withdrawn counts the reports that it took out, since their bugs are private or gone.
+	Withdrawn int       `json:"withdrawn"`
+	Error     string    `json:"error"`
+	Problems  []Problem `json:"problems"`
+	Reread    Reread    `json:"reread,omitzero"`
+}
+
+// Reread is the daily pass over all of a source's bugs. It may take several runs.
+type Reread struct {
+	Started time.Time `json:"started,omitzero"`
+	// Finished is zero while it goes on.
+	Finished time.Time `json:"finished,omitzero"`
+	// Cursor is how far it has come in the tracker's list. Listed is set once
+	// only the stored bugs that the list did not give are left.
+	Cursor time.Time `json:"cursor,omitzero"`
+	Listed bool      `json:"listed"`
+}
+
+// IsUnderWay reports whether the pass has begun and not ended.
+func (r *Reread) IsUnderWay() bool { return !r.Started.IsZero() && r.Finished.IsZero() }
+
+// WantReread asks a source's next sync to read every bug again.
+func (s *Store) WantReread(ctx context.Context, name string) error {
+	return s.changeSource(ctx, name, `UPDATE sources SET reread_wanted = TRUE WHERE name = $1`)
+}
+
+// TakeRereadWish reports whether WantReread was called since this last was.
+func (s *Store) TakeRereadWish(ctx context.Context, name string) (bool, error) {
+	taken, err := s.exec(ctx, `UPDATE sources SET reread_wanted = FALSE WHERE name = $1 AND reread_wanted`, name)
+	return taken > 0, err
 }
 
 // WantSync sets or clears the wish for a sync.

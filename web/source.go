@@ -19,10 +19,36 @@ func (s *Server) sourcesPage(c echo.Context) error {
 
 func (s *Server) renderSources(c echo.Context, typed *store.Source, failure error) (err error) {
 	page := views.SourcesPage{Typed: typed}
-	if page.Sources, err = s.Store.Sources(c.Request().Context()); err != nil {
+	page.Sources, err = s.sourceStates(c)
+	if err != nil {
 		return err
 	}
 	return renderForm(c, failure, &page.Refusal, views.Sources(&page))
+}
+
+func (s *Server) sourceStates(c echo.Context) ([]views.SourceState, error) {
+	sources, err := s.Store.Sources(c.Request().Context())
+	states := make([]views.SourceState, len(sources))
+	for i := 0; i < len(sources) && err == nil; i++ {
+		states[i], err = s.sourceState(c, sources[i])
+	}
+	return states, err
+}
+
+func (s *Server) sourceState(c echo.Context, src *store.Source) (views.SourceState, error) {
+	status, err := s.Store.SourceStatus(c.Request().Context(), src)
+	if err != nil {
+		return views.SourceState{}, err
+	}
+	return views.NewSourceState(src, status), nil
+}
+
+func (s *Server) namedSourceState(c echo.Context) (views.SourceState, error) {
+	src, err := s.namedSource(c)
+	if err != nil {
+		return views.SourceState{}, err
+	}
+	return s.sourceState(c, src)
 }
 
 func (s *Server) addSourcePage(c echo.Context) error {
@@ -48,7 +74,8 @@ func (s *Server) namedSource(c echo.Context) (*store.Source, error) {
 func (s *Server) sourcePage(c echo.Context) error { return s.renderSource(c, views.SourcePage{}, nil) }
 
 func (s *Server) renderSource(c echo.Context, page views.SourcePage, failure error) (err error) {
-	if page.Source, err = s.namedSource(c); err != nil {
+	page.SourceState, err = s.namedSourceState(c)
+	if err != nil {
 		return err
 	}
 	if page.Replies, err = s.replies(c, page.Source); err != nil {
@@ -86,7 +113,7 @@ func (s *Server) changeSourcePage(c echo.Context) error {
 	next := views.SourcePath(src.Name)
 	switch fields.Get("do") {
 	case "test":
-		err = seeds.TestSource(ctx, src)
+		err = seeds.TestSource(ctx, s.Store, src)
 		return s.renderSource(c, views.SourcePage{Tested: err == nil}, err)
 	case "webhook":
 		if given := fields.Get("secret"); given != "" {
@@ -99,7 +126,11 @@ func (s *Server) changeSourcePage(c echo.Context) error {
 		}
 		return s.renderSource(c, views.SourcePage{NewSecret: secret}, nil)
 	case "sync":
-		err = s.Store.WantSync(ctx, src.Name, true)
+		err = seeds.WantSync(ctx, s.Store, src, false)
+	case "reread":
+		err = seeds.WantSync(ctx, s.Store, src, true)
+	case "confirm":
+		err = s.confirmVanished(c, src, fields)
 	case "remove":
 		next, err = "/sources", s.Store.RemoveSource(ctx, src.Name)
 	default:
@@ -111,6 +142,14 @@ func (s *Server) changeSourcePage(c echo.Context) error {
 	return redirect(c, next)
 }
 
+func (s *Server) confirmVanished(c echo.Context, src *store.Source, fields url.Values) error {
+	shown, err := number(fields, "count")
+	if err != nil {
+		return err
+	}
+	return seeds.Confirm(c.Request().Context(), s.Store, src, shown)
+}
+
 func (s *Server) saveSourceForm(c echo.Context, src *store.Source, fields url.Values) (err error) {
 	options := store.SourceOptions{Answer: store.AnswerMode(fields.Get("answer")), NameOthers: fields.Has("name_others")}
 	if options.Minutes, err = number(fields, "minutes"); err != nil {
@@ -120,11 +159,11 @@ func (s *Server) saveSourceForm(c echo.Context, src *store.Source, fields url.Va
 }
 
 type sourcesReply struct {
-	Sources []*store.Source `json:"sources"`
+	Sources []views.SourceState `json:"sources"`
 }
 
 func (s *Server) sourcesAPI(c echo.Context) error {
-	sources, err := s.Store.Sources(c.Request().Context())
+	sources, err := s.sourceStates(c)
 	if err != nil {
 		return err
 	}
@@ -132,13 +171,14 @@ func (s *Server) sourcesAPI(c echo.Context) error {
 }
 
 type sourceReply struct {
-	*store.Source
+	views.SourceState
 	Replies []views.Reply `json:"replies"`
 }
 
 func (s *Server) sourceAPI(c echo.Context) (err error) {
 	var r sourceReply
-	if r.Source, err = s.namedSource(c); err != nil {
+	r.SourceState, err = s.namedSourceState(c)
+	if err != nil {
 		return err
 	}
 	if r.Replies, err = s.replies(c, r.Source); err != nil {
@@ -148,7 +188,11 @@ func (s *Server) sourceAPI(c echo.Context) (err error) {
 }
 
 func (s *Server) syncAPI(c echo.Context) error {
-	if err := s.Store.WantSync(c.Request().Context(), c.Param("name"), true); err != nil {
+	src, err := s.namedSource(c)
+	if err != nil {
+		return err
+	}
+	if err := seeds.WantSync(c.Request().Context(), s.Store, src, false); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusAccepted)

@@ -191,3 +191,59 @@ func TestBrowserFindsSourcesAndLinksAccessible(t *testing.T) {
 		chromedp.Navigate(site+"/links"), shows(t, "h1", "Link to Seenit"), audit(t, axe),
 	))
 }
+
+// troubledProject is synced, and then has one bug that cannot be read and loses three of its four others.
+func troubledProject(t *testing.T, s *Server) {
+	t.Helper()
+	project := tillProject(t)
+	for id := 2; id <= 5; id++ {
+		project.Put(remotetest.Issue{ID: id, Title: "Jam", Notes: []string{"Again"}})
+	}
+	project.Refuse("GET issues/5/notes", http.StatusForbidden, "")
+	storetest.Must(t, seeds.AddSource(t.Context(), s.Store, project.Source()))
+	keepInSync(t, s)
+	awaitPage(t, s, "/sources/till", "Synced on")
+	for _, id := range []string{"2", "3", "4"} {
+		project.Refuse("GET issues/"+id, http.StatusNotFound, "")
+		project.Refuse("GET issues/"+id+"/notes", http.StatusNotFound, "")
+	}
+	formAs(t, s, nil, "/sources/till", "do", "reread")
+	awaitPage(t, s, "/sources/till", "no longer shows 3 bugs, out of 4")
+}
+
+func TestAnAdminSeesAndConfirmsWhatVanished(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, Config{Personal: true})
+	troubledProject(t, s)
+	wantPage(t, send(t, s, get, "/sources", ""), 200, "too many to believe", "1 bug could not be read")
+	wantPage(t, send(t, s, get, "/sources/till", ""), 200, "Withdraw 3 bugs", "Bug 5", "lacks a permission")
+	wantPage(t, api(t, s, get, "/sources/till", ""), 200, `"held":true`, `"unreadable":1`, `"id":"2","state":"missing"`)
+	for _, c := range []struct {
+		count          string
+		status, stored int
+	}{{"2", 409, 4}, {"3", 303, 1}, {"3", 409, 1}} {
+		status, page, _ := formAs(t, s, nil, "/sources/till", "do", "confirm", "count", c.count)
+		if stored := len(storetest.All(t, s.Store)); status != c.status || stored != c.stored {
+			t.Errorf("%+v: got %d with %d stored:\n%s", c, status, stored, page)
+		}
+	}
+}
+
+func TestASourceOfADeletedTrackerSaysSo(t *testing.T) {
+	t.Parallel()
+	s, project := newServer(t, Config{Personal: true}), tillProject(t)
+	storetest.Must(t, seeds.AddSource(t.Context(), s.Store, project.Source()))
+	_, err := seeds.Sync(t.Context(), s.Store, "till")
+	storetest.Must(t, err)
+	_, err = s.Store.DeleteTracker(t.Context(), "till")
+	storetest.Must(t, err)
+	wantPage(t, send(t, s, get, "/sources/till", ""), 200, "An admin deleted the tracker till")
+	wantPage(t, api(t, s, post, "/sources/till/sync", ""), 409, "undelete till")
+}
+
+func TestBrowserFindsATroubledSourceAccessible(t *testing.T) {
+	axe, tab := readAxe(t), openBrowser(t)
+	s := newServer(t, Config{Personal: true})
+	troubledProject(t, s)
+	storetest.Must(t, chromedp.Do(tab, chromedp.Navigate(serve(t, s)+"/sources/till"), shows(t, ".rows", "Bug 5"), audit(t, axe)))
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -10,6 +11,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
 func (a *app) sourceCommand() *cobra.Command {
@@ -19,13 +21,14 @@ func (a *app) sourceCommand() *cobra.Command {
 		a.storeCommand("test NAME", "Test a source's connection", 1, func(ctx context.Context, s *store.Store, args []string) error {
 			src, err := s.Source(ctx, args[0])
 			if err == nil {
-				err = seeds.TestSource(ctx, src)
+				err = seeds.TestSource(ctx, s, src)
 			}
 			if err == nil {
 				fmt.Fprintln(a.stdout, "The connection works.")
 			}
 			return err
 		}),
+		a.storeCommand("confirm NAME COUNT", "Confirm that so many of a source's bugs have vanished, and withdraw them", 2, a.confirmVanished),
 		a.storeCommand("remove NAME", "Remove a source and its token; its reports stay", 1, func(ctx context.Context, s *store.Store, args []string) error {
 			return s.RemoveSource(ctx, args[0])
 		}),
@@ -132,8 +135,69 @@ func (a *app) listSources(ctx context.Context, s *store.Store, _ []string) error
 		return err
 	}
 	rows := [][]string{{"NAME", "KIND", "URL", "PROJECT", "ANSWER", "LAST RUN"}}
+	var notes []string
 	for _, src := range sources {
+		state, err := sourceState(ctx, s, src.Name)
+		if err != nil {
+			return err
+		}
 		rows = append(rows, []string{src.Name, src.Kind, src.URL, src.Project, string(src.Answer), views.SyncSummary(src) + ". " + src.Progress.Error})
+		if summary := state.RereadSummary(); summary != "" {
+			notes = append(notes, src.Name+": "+summary)
+		}
+		notes = append(notes, warningLines(&state)...)
 	}
-	return a.table(rows...)
+	if err := a.table(rows...); err != nil {
+		return err
+	}
+	if len(notes) > 0 {
+		fmt.Fprintln(a.stdout)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(a.stdout, printable(note))
+	}
+	return nil
+}
+
+func sourceState(ctx context.Context, s *store.Store, name string) (views.SourceState, error) {
+	src, err := s.Source(ctx, name)
+	if err != nil {
+		return views.SourceState{}, err
+	}
+	status, err := s.SourceStatus(ctx, src)
+	if err != nil {
+		return views.SourceState{}, err
+	}
+	return views.NewSourceState(src, status), nil
+}
+
+// warningLines returns a source's warnings and troubled bugs, each after its name.
+func warningLines(src *views.SourceState) (lines []string) {
+	for _, warning := range src.Warnings {
+		lines = append(lines, src.Name+": "+warning)
+	}
+	for _, bug := range src.Status.Troubled {
+		lines = append(lines, fmt.Sprintf("%s: bug %s: %s", src.Name, bug.ID, views.Trouble(&bug)))
+	}
+	if more := src.Status.Unreadable + src.Status.InDoubt() - len(src.Status.Troubled); more > 0 {
+		lines = append(lines, fmt.Sprintf("%s: and %s more", src.Name, words.Number(more)))
+	}
+	return lines
+}
+
+func (a *app) confirmVanished(ctx context.Context, s *store.Store, args []string) error {
+	count, err := strconv.Atoi(args[1])
+	if err != nil {
+		return fmt.Errorf("%w count %.40q: it must be the number that 'seenit source list' gives", store.ErrInvalid, args[1])
+	}
+	src, err := sourceState(ctx, s, args[0])
+	if err != nil {
+		return err
+	}
+	if err := seeds.Confirm(ctx, s, src.Source, count); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stdout, "Withdrew %s and emptied %s. What people taught is kept.\n",
+		words.Count(src.Status.Missing, "bug"), words.Count(src.Status.Emptied, "thread"))
+	return nil
 }

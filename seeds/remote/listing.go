@@ -6,8 +6,6 @@ import (
 	"iter"
 	"slices"
 	"time"
-
-	"github.com/seenit-kb/seenit/store"
 )
 
 // Listing is a project's bugs by rising time of update, on pages that shift when a bug is edited.
@@ -24,6 +22,8 @@ type Listed[T any] struct {
 	ID      string
 	Updated time.Time
 	Bug     T
+	// Err is set, with only the ID, for a bug whose time could not be read.
+	Err error
 }
 
 // MaxRereads is how often a list is read in the hope that it holds still.
@@ -43,15 +43,11 @@ func (l Listing[T]) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug,
 				return
 			}
 			for _, entry := range s.due(from) {
-				bug, err := l.Load(ctx, entry.Bug)
-				if errors.Is(err, store.ErrNotFound) {
-					continue
+				bug, err := Bug{}, entry.Err
+				if err == nil {
+					bug, err = l.Load(ctx, entry.Bug)
 				}
-				if err != nil {
-					yield(Bug{}, atBug(entry.ID, err))
-					return
-				}
-				if !yield(bug, nil) {
+				if !yieldLoaded(ctx, yield, Stamp{ID: entry.ID, Updated: entry.Updated}, bug, err) {
 					return
 				}
 			}
@@ -106,6 +102,9 @@ func (s stretch[T]) due(from time.Time) []Listed[T] {
 	var due []Listed[T]
 	taken := map[string]bool{}
 	for _, e := range s.entries {
+		if e.Err != nil {
+			e.Updated = from
+		}
 		if !taken[e.ID] && !e.Updated.Before(from) && (s.until.IsZero() || e.Updated.Before(s.until)) {
 			taken[e.ID], due = true, append(due, e)
 		}

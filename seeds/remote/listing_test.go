@@ -3,11 +3,14 @@ package remote_test
 import (
 	"context"
 	"errors"
+	"iter"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/remote"
+	"github.com/seenit-kb/seenit/store"
 )
 
 func TestListThatNeverHoldsStillIsAnError(t *testing.T) {
@@ -32,5 +35,45 @@ func TestPagesInCircleAreAnError(t *testing.T) {
 	pager := remote.Pager[int](func(context.Context, string) ([]int, string, error) { return nil, "again", nil })
 	if _, err := pager.All(t.Context(), "first"); err == nil {
 		t.Error("got no error")
+	}
+}
+
+func TestChangesGoOnAfterABugThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	at, garbled := time.Unix(1e9, 0), errors.New("garbled")
+	fetch := func(_ context.Context, id string) (remote.Bug, error) {
+		return remote.Bug{ID: id, Updated: at}, map[string]error{"1": garbled, "2": store.ErrNotFound}[id]
+	}
+	listing := func(first remote.Listed[string]) remote.Listing[string] {
+		return remote.Listing[string]{
+			From: func(time.Time) string { return "first" },
+			Page: func(context.Context, string) ([]remote.Listed[string], string, error) {
+				return []remote.Listed[string]{first, {ID: "2", Updated: at, Bug: "2"}, {ID: "3", Updated: at, Bug: "3"}}, "", nil
+			},
+			Load: fetch,
+		}
+	}
+	window := remote.Window{
+		Newest: func(context.Context) (time.Time, error) { return at, nil },
+		List: func(context.Context, time.Time) ([]remote.Stamp, error) {
+			return []remote.Stamp{{ID: "1", Updated: at}, {ID: "2", Updated: at}, {ID: "3", Updated: at}}, nil
+		},
+		Fetch: fetch,
+	}
+	for name, changes := range map[string]func(context.Context, time.Time) iter.Seq2[remote.Bug, error]{
+		"a listing":                   listing(remote.Listed[string]{ID: "1", Updated: at, Bug: "1"}).Changes,
+		"a listing that lacks a time": listing(remote.Listed[string]{ID: "1", Err: garbled}).Changes,
+		"a window":                    window.Changes,
+	} {
+		var got []string
+		for bug, err := range changes(remote.OnMissing(t.Context(), func(id string) { got = append(got, id+" missing") }), at) {
+			if failure, ok := errors.AsType[*remote.BugError](err); ok && failure.Updated.Equal(at) && errors.Is(err, garbled) {
+				bug.ID = failure.ID + " failed"
+			}
+			got = append(got, bug.ID)
+		}
+		if !slices.Equal(got, []string{"1 failed", "2 missing", "3"}) {
+			t.Errorf("%s gave %q", name, got)
+		}
 	}
 }

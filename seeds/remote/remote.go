@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/record"
+	"github.com/seenit-kb/seenit/store"
 )
 
 // Config is what an admin gave for a source.
@@ -37,7 +38,7 @@ type Client interface {
 	Test(ctx context.Context) error
 	// Changes yields the bugs that were updated at or after a time, or all if that is
 	// zero, by rising Updated. It misses none, even when bugs are edited meanwhile,
-	// and may repeat some. It ends after an error.
+	// and may repeat some. It goes on after a *BugError, and ends after any other error.
 	Changes(ctx context.Context, since time.Time) iter.Seq2[Bug, error]
 	// Fetch returns one bug, or a store.ErrNotFound if the project has none with that id.
 	Fetch(ctx context.Context, id string) (Bug, error)
@@ -53,8 +54,37 @@ type Bug struct {
 	Records []record.Record
 }
 
-// atBug names the bug at which a sync stopped, since the next one may stop there too.
-func atBug(id string, err error) error { return fmt.Errorf("at bug %.40s: %w", id, err) }
+// BugError is the failure to read one bug of a list.
+type BugError struct {
+	Stamp
+	Err error
+}
+
+func (e *BugError) Error() string { return fmt.Sprintf("at bug %.40s: %v", e.ID, e.Err) }
+
+func (e *BugError) Unwrap() error { return e.Err }
+
+type missingKey struct{}
+
+// OnMissing returns a context with which Client.Changes calls fn for each
+// id that it passes over, because it is listed and yet is not found.
+func OnMissing(ctx context.Context, fn func(id string)) context.Context {
+	return context.WithValue(ctx, missingKey{}, fn)
+}
+
+// yieldLoaded yields what loading a listed bug gave, and reports whether to go on.
+func yieldLoaded(ctx context.Context, yield func(Bug, error) bool, listed Stamp, bug Bug, err error) bool {
+	switch {
+	case err == nil:
+		return yield(bug, nil)
+	case errors.Is(err, store.ErrNotFound):
+		if fn, ok := ctx.Value(missingKey{}).(func(string)); ok {
+			fn(listed.ID)
+		}
+		return true
+	}
+	return yield(Bug{}, &BugError{listed, err})
+}
 
 // ErrForged is returned for a webhook that the secret did not sign.
 var ErrForged = errors.New("the webhook's signature or token is missing or wrong")

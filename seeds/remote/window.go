@@ -2,12 +2,9 @@ package remote
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"slices"
 	"time"
-
-	"github.com/seenit-kb/seenit/store"
 )
 
 // Stamp is a bug as a Window lists it.
@@ -38,15 +35,8 @@ func (w Window) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug, err
 		}
 		for _, entry := range listed {
 			bug, err := w.Fetch(ctx, entry.ID)
-			if errors.Is(err, store.ErrNotFound) {
-				continue
-			}
-			if err != nil {
-				yield(Bug{}, atBug(entry.ID, err))
-				return
-			}
 			bug.Updated = entry.Updated
-			if !yield(bug, nil) {
+			if !yieldLoaded(ctx, yield, entry, bug, err) {
 				return
 			}
 		}

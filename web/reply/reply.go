@@ -57,18 +57,18 @@ func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 	if src, err = r.Store.Source(ctx, src.Name); err != nil {
 		return err
 	}
-	if seeds.IsLimited(src) {
+	if seeds.IsLimited(src) || src.TokenLost {
 		return nil
 	}
 	for _, bug := range due {
-		text, err := r.Comment(ctx, src, bug.Key)
+		text, named, err := r.compose(ctx, src, bug.Key)
 		switch {
 		case err != nil:
 			return err
 		case text == "":
 			bug.Reply = store.NoReply
 		case src.Answer == store.AnswerOn:
-			return r.post(ctx, src, *bug, text)
+			return r.postIfPublic(ctx, src, *bug, named, text)
 		default:
 			bug.Reply = store.ReplyPreviewed
 		}
@@ -78,6 +78,29 @@ func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 		}
 	}
 	return nil
+}
+
+// postIfPublic first reads the named bug again if it is the source's, since a comment cannot be taken back.
+// If that one is now hidden, the reply stays due and is written again without it.
+func (r *Replier) postIfPublic(ctx context.Context, src *store.Source, bug store.Synced, named store.Key, text string) error {
+	if named.Tracker == src.Tracker {
+		earlier, err := r.Store.Watched(ctx, src.Name, named.ID)
+		if err != nil {
+			return err
+		}
+		if earlier.IsKept() {
+			_, _ = seeds.Fetch(ctx, r.Store, src, named.ID) // a failure leaves what the last sync found
+		}
+	}
+	allowed, err := r.mayName(ctx, src, named)
+	if !allowed || err != nil {
+		return err
+	}
+	shown, err := r.isShown(ctx, src.Name, bug.Key)
+	if !shown || err != nil {
+		return err
+	}
+	return r.post(ctx, src, bug, text)
 }
 
 // post marks the reply as sent before it is, so that neither a crash nor a lost response leads to a second.
@@ -107,14 +130,24 @@ func (r *Replier) post(ctx context.Context, src *store.Source, bug store.Synced,
 
 // Comment returns what Seenit has to say on a source's bug now, in the tracker's markup, or "".
 func (r *Replier) Comment(ctx context.Context, src *store.Source, key store.Key) (string, error) {
+	text, _, err := r.compose(ctx, src, key)
+	return text, err
+}
+
+// compose is Comment, and also returns the report that the comment names.
+func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key) (string, store.Key, error) {
+	shown, err := r.isShown(ctx, src.Name, key)
+	if !shown || err != nil {
+		return "", store.Key{}, err
+	}
 	bug, err := r.Index.Report(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
-		return "", nil
+		return "", store.Key{}, nil
 	} else if err != nil {
-		return "", err
+		return "", store.Key{}, err
 	}
 	if kind := bug.Outcome.Kind; !src.Answers(bug.Created) || len(bug.Failures) == 0 || (kind != store.StillOpen && kind != store.Unknown) {
-		return "", nil
+		return "", store.Key{}, nil
 	}
 	// The index keeps whole seconds, so with a fraction the bug would be earlier than itself.
 	q := index.Question{Text: strings.Join(bug.Texts(), "\n"), Filter: store.Filter{Before: bug.Created.Truncate(time.Second)}}
@@ -125,25 +158,31 @@ func (r *Replier) Comment(ctx context.Context, src *store.Source, key store.Key)
 		q.Tracker = src.Tracker
 	}
 	if strings.TrimSpace(q.Text) == "" {
-		return "", nil
+		return "", store.Key{}, nil
 	}
 	answer, err := r.Index.Match(ctx, q)
 	if err == nil && answer.Degraded { // a report that fits better may be missing
 		err = index.ErrAway
 	}
 	if err != nil || answer.Verdict != rank.Known {
-		return "", err
+		return "", store.Key{}, err
 	}
 	failure := &answer.Failures[0]
 	for i := range failure.Matches {
 		m := &failure.Matches[i]
-		if allowed, err := r.mayName(ctx, src, m); err != nil {
-			return "", err
-		} else if allowed {
-			return r.write(ctx, src, failure, *m)
+		if m.Verdict != rank.Known {
+			continue
+		}
+		allowed, err := r.mayName(ctx, src, m.Key)
+		if err != nil {
+			return "", store.Key{}, err
+		}
+		if allowed {
+			text, err := r.write(ctx, src, failure, *m)
+			return text, m.Key, err
 		}
 	}
-	return "", nil
+	return "", store.Key{}, nil
 }
 
 func (r *Replier) write(ctx context.Context, src *store.Source, failure *index.Failure, m index.Match) (string, error) {
@@ -157,15 +196,30 @@ func (r *Replier) write(ctx context.Context, src *store.Source, failure *index.F
 	return digest.Comment(failure, &m, src.Tracker, formatOf(src.Kind), r.Link(m.Key)), nil
 }
 
-func (r *Replier) mayName(ctx context.Context, src *store.Source, m *index.Match) (bool, error) {
-	if m.Verdict != rank.Known {
-		return false, nil
-	}
-	earlier, err := r.Store.Synced(ctx, m.Key)
+func (r *Replier) mayName(ctx context.Context, src *store.Source, key store.Key) (bool, error) {
+	earlier, err := r.Store.Synced(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
-		return src.NameOthers, nil
+		earlier, err = &store.Synced{}, nil
 	}
-	return err == nil && !earlier.Private && (src.NameOthers || earlier.Source == src.Name), err
+	if err != nil || earlier.Private || (!src.NameOthers && earlier.Source != src.Name) {
+		return false, err
+	}
+	if earlier.Source == "" && key.Tracker == src.Tracker { // an import gave it, and the source may have missed it since
+		earlier.Source = src.Name
+	}
+	return r.isShown(ctx, earlier.Source, key)
+}
+
+// isShown reports whether a report is stored, and has not vanished from a source's tracker either.
+func (r *Replier) isShown(ctx context.Context, source string, key store.Key) (bool, error) {
+	_, err := r.Store.Report(ctx, key)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	bug, err := r.Store.Watched(ctx, source, key.ID)
+	return err == nil && !bug.IsInDoubt(), err
 }
 
 func formatOf(kind string) digest.Format {

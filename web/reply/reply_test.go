@@ -209,3 +209,46 @@ func TestACommentWaitsOutTheRateLimitOfTheSync(t *testing.T) {
 		}
 	}
 }
+
+func TestNoCommentNamesOrAnswersABugThatHasGone(t *testing.T) {
+	t.Parallel()
+	deleted := func(id string) func(*bench) {
+		return func(b *bench) {
+			storetest.Must(b.t, b.Store.DeleteReport(b.t.Context(), store.Key{Tracker: "till", ID: id}))
+		}
+	}
+	for name, remove := range map[string]func(*bench){
+		"the earlier one was deleted by an admin":    deleted("1"),
+		"the new one was deleted by an admin":        deleted("2"),
+		"the earlier one was deleted since the sync": func(b *bench) { b.Refuse("GET issues/1", http.StatusNotFound, "") },
+		"the earlier one was hidden since the sync": func(b *bench) {
+			hidden := earlier()
+			hidden.Confidential = true
+			b.Put(hidden)
+		},
+		"the new one was withdrawn": func(b *bench) {
+			_, err := b.Store.Withdraw(b.t.Context(), []store.Key{{Tracker: "till", ID: "2"}})
+			storetest.Must(b.t, err)
+		},
+		"the earlier one is in doubt": func(b *bench) {
+			storetest.Must(b.t, b.Store.SaveWatched(b.t.Context(), "till", []store.Watched{{ID: "1", State: store.BugMissing}}))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t, answering, earlier())
+			b.Put(later())
+			_, err := seeds.Sync(t.Context(), b.Store, "till")
+			storetest.Must(t, err)
+			remove(b)
+			for range 2 {
+				storetest.Must(t, b.Index.CatchUp(t.Context()))
+				storetest.Must(t, b.answerNext(t.Context(), b.Source()))
+			}
+			if posts := b.Posts(); len(posts) > 0 {
+				t.Errorf("posted %q", posts)
+			}
+			b.wantState("2", store.NoReply)
+		})
+	}
+}

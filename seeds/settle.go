@@ -1,0 +1,143 @@
+package seeds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/seenit-kb/seenit/seeds/remote"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// settle withdraws the bugs in doubt, and drops the emptied threads, if the tracker can be believed:
+// they are not too many, it passes the test, it still gives other bugs, and it says the same again.
+func (p *pull) settle(ctx context.Context) error {
+	slices.Sort(p.doubts)
+	ids := slices.Compact(p.doubts)
+	p.doubts = nil
+	if len(ids) == 0 {
+		return nil
+	}
+	defer func() { p.doubts = nil }() // the next sync tries those that are left
+	held, err := p.isHeld(ctx)
+	if held || err != nil {
+		return err
+	}
+	if err := p.client.Test(ctx); err != nil {
+		if ctx.Err() != nil || !remote.LimitedUntil(err).IsZero() {
+			return TrackerError{err}
+		}
+		return p.putOff(ctx, ids, "the test of the connection failed: "+err.Error())
+	}
+	shown, err := p.showsOthers(ctx)
+	if err != nil {
+		return err
+	}
+	held, err = p.isHeld(ctx) // those others may have vanished too
+	if held || err != nil {
+		return err
+	}
+	if !shown {
+		return p.putOff(ctx, ids, "the other bugs that were tried could not be read either")
+	}
+	ids = slices.Compact(slices.Sorted(slices.Values(append(ids, p.doubts...))))
+	return inBatches(p.each(ctx, ids), func(batch []reading) error {
+		return (&intake{pull: p, trusted: true}).run(ctx, batch)
+	})
+}
+
+func (p *pull) isHeld(ctx context.Context) (bool, error) {
+	status, err := p.store.SourceStatus(ctx, p.source)
+	return err == nil && status.Held, err
+}
+
+// showsOthers reports whether the tracker still gives one of the bugs that it gave last, if there are any.
+func (p *pull) showsOthers(ctx context.Context) (bool, error) {
+	const tries = 3
+	others, err := p.store.LastVisible(ctx, p.source, tries)
+	if err != nil {
+		return false, err
+	}
+	for _, other := range others {
+		read, err := p.anyReads(ctx, []string{other.ID})
+		if read || err != nil {
+			return read, err
+		}
+	}
+	return len(others) == 0, nil
+}
+
+// putOff notes why bugs in doubt stay for now.
+func (p *pull) putOff(ctx context.Context, ids []string, why string) error {
+	var bugs []store.Watched
+	for _, id := range ids {
+		w, err := p.store.Watched(ctx, p.source.Name, id)
+		if err != nil {
+			return err
+		}
+		if w.IsInDoubt() {
+			w.Problem = why
+			bugs = append(bugs, w)
+		}
+	}
+	return p.store.SaveWatched(ctx, p.source.Name, bugs)
+}
+
+// Confirm takes an admin's word that a source's bugs in doubt have vanished. It withdraws the
+// missing ones and drops the comments of the emptied ones, and contacts nothing. It is a
+// store.ErrConflict unless they are as many as the admin was shown.
+func Confirm(ctx context.Context, s *store.Store, src *store.Source, shown int) error {
+	bugs, err := s.Troubled(ctx, src)
+	if err != nil {
+		return err
+	}
+	bugs = slices.DeleteFunc(bugs, func(w store.Watched) bool { return !w.IsInDoubt() })
+	switch {
+	case len(bugs) == 0:
+		return fmt.Errorf("%w: no vanished bug of %s waits to be confirmed", store.ErrConflict, src.Name)
+	case len(bugs) != shown:
+		return fmt.Errorf("%w: the number of vanished bugs is %d, not %d, so nothing was withdrawn", store.ErrConflict, len(bugs), shown)
+	}
+	const batchSize = 100
+	for batch := range slices.Chunk(bugs, batchSize) {
+		if err := confirmAll(ctx, s, src, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func confirmAll(ctx context.Context, s *store.Store, src *store.Source, bugs []store.Watched) error {
+	var missing []store.Key
+	var emptied store.Batch
+	for i := range bugs {
+		w := &bugs[i]
+		key := store.Key{Tracker: src.Tracker, ID: w.ID}
+		w.Problem, w.Threaded = "", false
+		if w.State == store.BugMissing {
+			w.State, missing = store.BugGone, append(missing, key)
+			continue
+		}
+		r, err := s.Report(ctx, key)
+		if err != nil {
+			return err
+		}
+		if len(r.Comments) == 0 { // the description was all of the thread
+			r.Body = ""
+		}
+		w.State, r.Comments = store.BugVisible, nil
+		emptied.Entries = append(emptied.Entries, store.Entry{Report: *r, AllComments: true})
+	}
+	if _, err := s.Withdraw(ctx, missing); err != nil {
+		return err
+	}
+	results, err := s.Put(ctx, emptied)
+	for _, result := range results {
+		err = errors.Join(err, result.Err)
+	}
+	if err != nil {
+		return err
+	}
+	return s.SaveWatched(ctx, src.Name, bugs)
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// Watched is what a source last found of a bug.
+type Watched struct {
+	ID    string   `json:"id"`
+	State BugState `json:"state"`
+	// Threaded is set if the bug had comments.
+	Threaded bool `json:"-"`
+	// Checked is when the tracker last listed, gave or denied the bug, and Tried when it was last asked for.
+	Checked time.Time `json:"-"`
+	Tried   time.Time `json:"tried"`
+	// Lost is when the bug or its thread was last dropped without an admin's word.
+	Lost time.Time `json:"-"`
+	// Problem says why the last try led to nothing.
+	Problem string `json:"problem"`
+}
+
+// BugState says whether a source can see a bug.
+type BugState string
+
+// The states. A bug that is missing, or whose thread has emptied, is still stored
+// as it was, since the fault may lie with the token or the way to the tracker.
+const (
+	BugUnknown BugState = ""
+	BugVisible BugState = "visible"
+	BugMissing BugState = "missing"
+	BugEmptied BugState = "emptied"
+	// BugGone is a bug that the source no longer answers for.
+	BugGone BugState = "gone"
+)
+
+// IsKept reports whether the source answers for the bug's report.
+func (w *Watched) IsKept() bool { return w.State == BugVisible || w.IsInDoubt() }
+
+// IsInDoubt reports whether the bug or its thread has vanished, and is still stored.
+func (w *Watched) IsInDoubt() bool { return w.State == BugMissing || w.State == BugEmptied }
+
+// IsTroubled reports whether the bug is one to try again.
+func (w *Watched) IsTroubled() bool { return w.Problem != "" || w.IsInDoubt() }
+
+const (
+	selectWatched = `SELECT w.id, w.state, w.threaded, w.checked, w.tried, w.lost, w.problem FROM watched w `
+	// isStored holds for a row whose report is in the tracker $2.
+	isStored = `EXISTS (SELECT 1 FROM reports r WHERE r.tracker = $2 AND r.id = w.id)`
+	// isTroubled leaves out a bug in doubt whose report has gone in some other way.
+	isTroubled = `(problem <> '' OR state IN ('missing', 'emptied')) AND (state NOT IN ('missing', 'emptied') OR ` + isStored + `)`
+)
+
+func scanWatched(rows *sql.Rows) (w Watched, err error) {
+	var checked, tried, lost int64
+	err = rows.Scan(&w.ID, &w.State, &w.Threaded, &checked, &tried, &lost, &w.Problem)
+	w.Checked, w.Tried, w.Lost = time.UnixMicro(checked).UTC(), time.UnixMicro(tried).UTC(), time.UnixMicro(lost).UTC()
+	return w, err
+}
+
+func (s *Store) queryWatched(ctx context.Context, clauses string, args ...any) ([]Watched, error) {
+	rows, err := s.reader.QueryContext(ctx, selectWatched+clauses, args...)
+	if err != nil {
+		return nil, err
+	}
+	return collect(rows, scanWatched)
+}
+
+// SaveWatched saves what a source found of some bugs.
+func (s *Store) SaveWatched(ctx context.Context, source string, bugs []Watched) error {
+	redactor, err := s.Redactor(ctx)
+	if err != nil || len(bugs) == 0 {
+		return err
+	}
+	micros := func(t time.Time) int64 { return max(t.UnixMicro(), 0) }
+	rows := make([][]any, len(bugs))
+	for i, w := range bugs {
+		rows[i] = []any{source, w.ID, w.State, w.Threaded, micros(w.Checked), micros(w.Tried), micros(w.Lost), shortText(redactor.Text(w.Problem))}
+	}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		return s.dialect.execEach(ctx, tx, `
+			INSERT INTO watched (source, id, state, threaded, checked, tried, lost, problem) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+			ON CONFLICT (source, id) DO UPDATE SET state = excluded.state, threaded = excluded.threaded,
+				checked = excluded.checked, tried = excluded.tried, lost = excluded.lost, problem = excluded.problem`, rows)
+	})
+}
+
+// Watched returns what a source last found of a bug, which is BugUnknown if it never asked.
+func (s *Store) Watched(ctx context.Context, source, id string) (Watched, error) {
+	found, err := s.queryWatched(ctx, `WHERE source = $1 AND id = $2`, source, id)
+	if len(found) == 0 {
+		return Watched{ID: id}, err
+	}
+	return found[0], nil
+}
+
+// Troubled returns a source's bugs that are to be tried again, the longest untried first.
+func (s *Store) Troubled(ctx context.Context, src *Source) ([]Watched, error) {
+	return s.queryWatched(ctx, `WHERE source = $1 AND `+isTroubled+` ORDER BY tried, id`, src.Name, src.Tracker)
+}
+
+// LastVisible returns the stored bugs that a source read last, those with comments first.
+func (s *Store) LastVisible(ctx context.Context, src *Source, limit int) ([]Watched, error) {
+	return s.queryWatched(ctx, `WHERE source = $1 AND state = 'visible' AND problem = '' AND `+isStored+`
+		ORDER BY threaded DESC, checked DESC, id LIMIT $3`, src.Name, src.Tracker, limit)
+}
+
+// Unchecked is a report in a source's tracker, with what the source last found of its bug.
+type Unchecked struct {
+	Watched
+	Project string
+}
+
+// Unchecked returns the reports in a source's tracker that it has not checked since a time. Some may be of other projects.
+func (s *Store) Unchecked(ctx context.Context, src *Source, since time.Time) ([]Unchecked, error) {
+	rows, err := s.reader.QueryContext(ctx, `
+		SELECT r.id, coalesce(w.state, ''), r.project FROM reports r LEFT JOIN watched w ON w.source = $1 AND w.id = r.id
+		WHERE r.tracker = $2 AND coalesce(w.checked, 0) < $3 ORDER BY r.num`, src.Name, src.Tracker, since.UnixMicro())
+	if err != nil {
+		return nil, err
+	}
+	return collect(rows, func(rows *sql.Rows) (r Unchecked, err error) {
+		err = rows.Scan(&r.ID, &r.State, &r.Project)
+		return r, err
+	})
+}

@@ -1,0 +1,135 @@
+package views
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views/words"
+)
+
+// SourceState is a source with how its bugs stand, as the pages, the API and the commands give it.
+type SourceState struct {
+	*store.Source
+	Status *store.SourceStatus `json:"status"`
+	// Warnings say what needs an admin's attention, and what to do.
+	Warnings []string `json:"warnings"`
+}
+
+// NewSourceState words the warnings of a source.
+func NewSourceState(src *store.Source, status *store.SourceStatus) SourceState {
+	s := SourceState{Source: src, Status: status, Warnings: []string{}}
+	warn := func(format string, args ...any) { s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...)) }
+	if status.TrackerDeleted {
+		warn("An admin deleted the tracker %s, so this source contacts nothing. Run 'seenit undelete %[1]s', or remove the source.", src.Tracker)
+		return s
+	}
+	if src.TokenLost {
+		warn("The key that sealed the token is missing, so this source contacts nothing. Enter the token again, on its page or with 'seenit source set %s --token-stdin'.", src.Name)
+	}
+	if src.HookSecretLost {
+		warn("The key that sealed the webhook's secret is missing, so deliveries are refused. Enter the secret again, on its page or with 'seenit source webhook %s'.", src.Name)
+	}
+	switch {
+	case status.Held:
+		warn("The tracker no longer shows %s, out of %s stored. That is too many to believe, so nothing of them is withdrawn: the token may have lost its rights. "+
+			"If they are really gone, confirm it on the source's page or with 'seenit source confirm %s %d'.", s.vanished(), words.Number(status.Stored), src.Name, status.InDoubt())
+	case status.InDoubt() > 0:
+		warn("The tracker no longer shows %s. Nothing of that is withdrawn until a sync has made sure of it.", s.vanished())
+	}
+	if status.Unreadable > 0 {
+		warn("%s could not be read, and will be tried again.", words.Count(status.Unreadable, "bug"))
+	}
+	return s
+}
+
+// vanished names what is in doubt, such as "3 bugs and the comments of 1 bug".
+func (s *SourceState) vanished() string {
+	var parts []string
+	if s.Status.Missing > 0 {
+		parts = append(parts, words.Count(s.Status.Missing, "bug"))
+	}
+	if s.Status.Emptied > 0 {
+		parts = append(parts, "the comments of "+words.Count(s.Status.Emptied, "bug"))
+	}
+	return strings.Join(parts, " and ")
+}
+
+func (s *SourceState) confirmLabel() string { return "Withdraw " + s.vanished() }
+
+func (s *SourceState) troubledCount() string {
+	all, listed := s.Status.Unreadable+s.Status.InDoubt(), len(s.Status.Troubled)
+	if listed < all {
+		return "The first " + words.Number(listed) + " of " + words.Count(all, "bug")
+	}
+	return words.Count(all, "bug")
+}
+
+// RereadSummary says how far behind the daily pass over all bugs is, or is "" if none is stored.
+func (s *SourceState) RereadSummary() string {
+	pass, stored := &s.Progress.Reread, words.Count(s.Status.Stored, "stored bug")
+	if s.Status.Stored == 0 {
+		return ""
+	}
+	summary := "Up to date: the " + stored + " had a check within the last day."
+	if s.Status.Overdue > 0 {
+		summary = "Behind: " + words.Number(s.Status.Overdue) + " of " + stored + " had no check within the last day, and may have been hidden or deleted."
+	}
+	switch {
+	case pass.IsUnderWay():
+		return summary + " Reading them all again began on " + moment(pass.Started) + " and has not finished."
+	case pass.Started.IsZero():
+		return summary + " The next sync reads them all again."
+	}
+	return summary + " The last pass over them all ended on " + moment(pass.Finished) + "."
+}
+
+// Trouble says why a bug is to be tried again.
+func Trouble(bug *store.Watched) string {
+	var found string
+	switch bug.State {
+	case store.BugMissing:
+		found = "the tracker no longer shows it"
+	case store.BugEmptied:
+		found = "the tracker no longer shows any of its comments"
+	default:
+		return "it could not be read: " + bug.Problem
+	}
+	if bug.Problem != "" {
+		return found + ", but " + bug.Problem
+	}
+	return found
+}
+
+// SyncSummary says in a line how a source's last run went.
+func SyncSummary(src *store.Source) string {
+	p := &src.Progress
+	switch pulled := words.Count(p.Bugs, "bug"); {
+	case p.Started.IsZero():
+		return "Not synced yet"
+	case p.Finished.IsZero():
+		return "Begun on " + moment(p.Started) + " and not finished: " + pulled + " so far"
+	case p.Limited:
+		return "Paused by a rate limit after " + pulled + ", until " + moment(p.NotBefore)
+	case p.Error != "":
+		return "Failed on " + moment(p.Finished) + ", after " + pulled
+	default:
+		return "Synced on " + moment(p.Finished) + ": " + SyncCounts(p)
+	}
+}
+
+// SyncCounts says what a run pulled and withdrew.
+func SyncCounts(p *store.SyncProgress) string {
+	counts := words.Count(p.Bugs, "bug") + " pulled"
+	if p.Withdrawn > 0 {
+		counts += ", " + words.Number(p.Withdrawn) + " withdrawn as private or gone"
+	}
+	return counts
+}
+
+func tokenHint(src *store.Source) string {
+	if src.TokenLost {
+		return "The stored one cannot be opened."
+	}
+	return "Empty keeps things as they are."
+}
