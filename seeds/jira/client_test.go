@@ -93,10 +93,11 @@ func TestEmptyPagesDoNotEndChanges(t *testing.T) {
 func TestFailuresEndChanges(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		for _, path := range []string{"/serverInfo", "/myself", "/search", "/issue/APP-1", "/issue/APP-1/comment"} {
-			for _, status := range []int{200, 401, 403, 429, 502} {
-				if path == "/issue/APP-1" && !s.cloud && (status == 401 || status == 403) {
-					continue // That is a restricted issue.
-				}
+			statuses := []int{200, 429, 502, 401, 403}
+			if path == "/issue/APP-1" && !s.cloud {
+				statuses = statuses[:3] // The others mean a restricted issue.
+			}
+			for _, status := range statuses {
 				s.before = func(w http.ResponseWriter, r *http.Request) bool {
 					if strings.HasPrefix(r.URL.Path, path) {
 						w.WriteHeader(status)
