@@ -35,7 +35,7 @@ func (s Suite) Run(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"lists": s.lists, "edits while paging": s.edits, "threads": s.threads, "ids": s.ids,
 		"links away": s.linksAway, "refusals": s.refusals, "comments": s.comments,
-		"nothing else is missing": s.notMissing, "thread in doubt": s.threadInDoubt,
+		"nothing else is missing": s.notMissing, "thread in doubt": s.threadInDoubt, "one bad bug": s.oneBadBug,
 	} {
 		t.Run(name, test)
 	}
@@ -65,15 +65,17 @@ func (s Suite) start(t *testing.T, seconds ...int) (*Tracker, remote.Client) {
 func changes(t *testing.T, c remote.Client, since time.Time) (bugs []remote.Bug, failure error) {
 	t.Helper()
 	for bug, err := range c.Changes(t.Context(), since) {
-		if failure != nil {
+		if _, ofOneBug := errors.AsType[*remote.BugError](failure); failure != nil && !ofOneBug {
 			t.Error("it goes on after an error")
 		}
-		if failure = err; err == nil {
-			if bug.Updated.Before(since) {
-				t.Errorf("bug %s of %v comes after %v", bug.ID, bug.Updated, since)
-			}
-			bugs, since = append(bugs, bug), bug.Updated
+		if err != nil {
+			failure = err
+			continue
 		}
+		if bug.Updated.Before(since) {
+			t.Errorf("bug %s of %v comes after %v", bug.ID, bug.Updated, since)
+		}
+		bugs, since = append(bugs, bug), bug.Updated
 	}
 	return bugs, failure
 }
@@ -258,6 +260,33 @@ func (s Suite) threadInDoubt(t *testing.T) {
 		bugs, listed := changes(t, client, time.Time{})
 		if fetched == nil || errors.Is(fetched, store.ErrNotFound) || listed == nil || len(bugs) > 0 {
 			t.Errorf("%+v: got %v, and %d bugs and %v", c, fetched, len(bugs), listed)
+		}
+	}
+}
+
+// oneBadBug fails every request about one bug, in each place of the list in turn.
+func (s Suite) oneBadBug(t *testing.T) {
+	const ids = "12345"
+	for _, bad := range strings.Split(ids, "") {
+		tr, client := s.start(t, 10, 20, 30, 40, 50)
+		for _, b := range tr.bugs {
+			b.Comments = 1
+		}
+		tr.before = func(w http.ResponseWriter, r *http.Request) bool {
+			isBad := strings.Contains(r.URL.Path+"/", "/"+bad+"/")
+			if isBad {
+				w.WriteHeader(http.StatusInternalServerError)
+			}
+			return isBad
+		}
+		bugs, err := changes(t, client, time.Time{})
+		var got strings.Builder
+		for _, bug := range bugs {
+			got.WriteString(bug.ID)
+		}
+		failure, ok := errors.AsType[*remote.BugError](err)
+		if !ok || failure.ID != bad || got.String() != strings.Replace(ids, bad, "", 1) {
+			t.Errorf("bug %s: got %q and %v", bad, &got, err)
 		}
 	}
 }
