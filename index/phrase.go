@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/rules"
+	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -124,7 +126,7 @@ func (v *verdicts) on(nums []store.Num) (known map[store.Num]bool, unread []stor
 // which a rule hits. Any notes count as part of them.
 func (ix *Index) checkFor(notes map[store.Num]*store.Note, rule store.Rule, v *verdicts) func(context.Context, []store.Num) (map[store.Num]bool, error) {
 	const chunk = 50
-	matcher := rules.Compile([]store.Rule{rule})
+	check := ruleCheck{rules.Compile([]store.Rule{rule}), digitsOf(rule), notes}
 	return func(ctx context.Context, nums []store.Num) (map[store.Num]bool, error) {
 		_, unread := v.on(nums)
 		end := time.Now().Add(ix.searches.checkTime)
@@ -135,7 +137,7 @@ func (ix *Index) checkFor(notes map[store.Num]*store.Note, rule store.Rule, v *v
 			}
 			group.Go(func() error {
 				defer ix.searches.readers.Release(1)
-				hit, err := ix.hitAmong(reading, matcher, some, notes)
+				hit, err := ix.hitAmong(reading, check, some)
 				if err == nil {
 					v.add(some, hit)
 				}
@@ -153,17 +155,38 @@ func (ix *Index) checkFor(notes map[store.Num]*store.Note, rule store.Rule, v *v
 	}
 }
 
-func (ix *Index) hitAmong(ctx context.Context, matcher *rules.Set, nums []store.Num, notes map[store.Num]*store.Note) (hit []store.Num, err error) {
+// ruleCheck is what reports are read for.
+type ruleCheck struct {
+	matcher *rules.Set
+	// digits are runs of digits that every hit has.
+	digits []string
+	notes  map[store.Num]*store.Note
+}
+
+func digitsOf(rule store.Rule) (runs []string) {
+	for _, pattern := range rule.All {
+		if !pattern.Regexp {
+			runs = append(runs, strings.FieldsFunc(signature.Visible(pattern.Text), func(r rune) bool { return r < '0' || r > '9' })...)
+		}
+	}
+	return runs
+}
+
+func (ix *Index) hitAmong(ctx context.Context, check ruleCheck, nums []store.Num) (hit []store.Num, err error) {
 	contents, err := ix.store.Contents(ctx, nums)
 	if err != nil {
 		return nil, err
 	}
 	for _, content := range contents {
+		note := check.notes[content.Num]
+		if note == nil && content.LacksDigits(check.digits) {
+			continue
+		}
 		r, err := content.Report()
 		if err != nil {
 			return nil, err
 		}
-		hits, err := matcher.Match(ctx, wholeText(r, notes[content.Num]))
+		hits, err := check.matcher.Match(ctx, wholeText(r, note))
 		if err != nil {
 			return nil, err
 		}

@@ -46,7 +46,7 @@ func search(t *testing.T, ix *Index, s Search) (*Results, []string) {
 
 func TestSearchFinds(t *testing.T) {
 	ix := searchable(t)
-	storetest.Teach(t, ix.store, shop("2"), store.Lesson{Note: &store.Note{Cause: "Humidity.", Affected: []string{"3.0"}}})
+	storetest.Teach(t, ix.store, shop("2"), store.Lesson{Note: &store.Note{Cause: "Humidity of 93 percent.", Affected: []string{"3.0"}}})
 	storetest.Must(t, ix.CatchUp(t.Context()))
 	for _, c := range []struct {
 		search Search
@@ -62,6 +62,7 @@ func TestSearchFinds(t *testing.T) {
 		{Search{Text: "illegalstateexception"}, "DEP-7"},
 		{Search{Text: "Segment.append"}, "DEP-7"},
 		{Search{Text: "humidity"}, "2"},
+		{Search{Text: "humidity 93"}, "2"},
 		{Search{Text: "#2"}, "2"},
 		{Search{Text: "shop/1"}, "1"},
 		{Search{Text: "dep-7"}, "DEP-7"},

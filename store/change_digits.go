@@ -1,0 +1,26 @@
+package store
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+)
+
+// plainBuffers hold a report's JSON for as long as LacksDigits reads it.
+var plainBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// LacksDigits reports whether one of some runs of digits is nowhere in the changed report.
+// JSON never escapes a digit, so that is told several times faster than the report is decoded.
+func (c Change) LacksDigits(runs []string) bool {
+	if len(runs) == 0 {
+		return false
+	}
+	buffer := plainBuffers.Get().(*[]byte)
+	defer plainBuffers.Put(buffer)
+	plain, err := decompressor.DecodeAll(c.content, (*buffer)[:0])
+	if err != nil { // Report says what is wrong
+		return false
+	}
+	*buffer = plain
+	return slices.ContainsFunc(runs, func(run string) bool { return !bytes.Contains(plain, []byte(run)) })
+}
