@@ -134,7 +134,7 @@ func TestRedactingAgainLeavesASoundDatabase(t *testing.T) {
 	storetest.Must(t, err)
 	done, err := s.RedactAgain(ctx)
 	storetest.Must(t, err)
-	if done.Reports == 0 || done.Edits != 1 || done.Pastes != 1 || done.Others < 4 {
+	if done.Reports == 0 || done.Edits != 2 || done.Pastes != 1 || done.Others < 4 {
 		t.Errorf("redacted %+v", done)
 	}
 	if left := contents(t, s); strings.Contains(left, secret) {

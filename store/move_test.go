@@ -28,6 +28,7 @@ func furnish(t *testing.T, s *store.Store, text string) (session string) {
 	storetest.Put(t, s, store.Report{Key: key, Title: text}, store.Report{Key: shop("2"), Title: "Again"}, store.Report{Key: shop("3"), Title: "Gone"})
 	must(s.PutOne(ctx, store.Entry{Fragment: true, Source: "jira", Report: store.Report{Key: store.Key{ID: "9"}, Comments: []store.Comment{{Body: text}}}}))
 	storetest.Teach(t, s, key, note(text))
+	storetest.Teach(t, s, shop("3"), note(text))
 	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "old"}}})
 	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "jam", Template: text, Telling: true}}})
 	must(s.AddImport(ctx, &store.Import{State: store.Done, Files: []string{text}}))

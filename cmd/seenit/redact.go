@@ -82,9 +82,6 @@ func (a *app) redactAgain(ctx context.Context, s *store.Store, _ []string) error
 	if done.Rules > 0 {
 		fmt.Fprintf(a.stdout, "Withdrew %s that looked for a secret.\n", words.Count(done.Rules, "rule version"))
 	}
-	if done.Damaged > 0 {
-		fmt.Fprintf(a.stdout, "Could not redact %s: run 'seenit check'.\n", words.Count(done.Damaged, "damaged record"))
-	}
 	if len(done.Named) > 0 {
 		fmt.Fprintf(a.stdout, "Ids never change, so a match stays in the name of %s, which 'seenit delete' removes: %s\n",
 			words.Count(len(done.Named), "report"), printable(fmt.Sprint(done.Named[:min(len(done.Named), maxNamed)])))
@@ -102,5 +99,9 @@ func (a *app) redactAgain(ctx context.Context, s *store.Store, _ []string) error
 	for _, kept := range store.KeptByRestore(a.dataDir) {
 		fmt.Fprintf(a.stdout, "%s is not redacted: delete it, and any older backup.\n", kept)
 	}
-	return a.rebuild(ctx, s) // the old index holds the old words
+	err = a.rebuild(ctx, s) // the old index holds the old words
+	if done.Damaged > 0 {
+		err = errors.Join(err, fmt.Errorf("could not redact %s: run 'seenit check'", words.Count(done.Damaged, "damaged record")))
+	}
+	return err
 }
