@@ -59,13 +59,18 @@ func clean(ctx context.Context, redactor *redact.Redactor, text string) (string,
 	return redactor.TextContext(ctx, strings.ReplaceAll(text, "\x00", ""))
 }
 
-// readReport extracts a report's failures. What bots posted in its thread holds none. redactor may be nil.
+// readReport extracts a report's failures. redactor may be nil.
 func readReport(ctx context.Context, redactor *redact.Redactor, r *store.Report) (signature.Reading, error) {
+	return read(ctx, redactor, nil, writtenTexts(r)...)
+}
+
+// writtenTexts returns a report's texts, indexed by Part, without what bots posted in its thread.
+func writtenTexts(r *store.Report) []string {
 	texts := r.Texts()
 	for i, c := range r.Comments {
 		texts[1+i] = withoutNotices(c.Body, outcome.Notices(r, c.Body))
 	}
-	return read(ctx, redactor, nil, texts...)
+	return texts
 }
 
 // withoutNotices empties a comment's notices, but for the logs that people quoted in them. Each line keeps its number.
