@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/testrun"
@@ -16,35 +15,6 @@ const (
 	MaxLogsAtOnce  = 10_000
 	maxBytesAtOnce = 4 << 20
 )
-
-// RepeatedLog is a text, and how many logs of a batch have exactly that text.
-type RepeatedLog struct {
-	Text  string `json:"text"`
-	Count int    `json:"count"`
-}
-
-// Reply is a log's answer, or else why it has none.
-type Reply struct {
-	Answer *Answer `json:"answer,omitempty"`
-	Error  string  `json:"error,omitempty"`
-}
-
-// MatchRepeated is Match for the text of a log. It is matched once, and
-// leaves the sightings that so many logs would if each were asked alone.
-func (ix *Index) MatchRepeated(ctx context.Context, q Question, log RepeatedLog) (*Answer, error) {
-	q.Text = log.Text
-	a, err := ix.Match(ctx, q)
-	if err != nil || !q.Sight {
-		return a, err
-	}
-	repeat := &Answer{Failures: slices.Clone(a.Failures)} // sight overwrites how often each was seen
-	for range log.Count - 1 {
-		if err := ix.sight(ctx, &q, repeat); err != nil {
-			return nil, err
-		}
-	}
-	return a, nil
-}
 
 // Asker returns a reply for each log, in their order.
 type Asker func(context.Context, []RepeatedLog) ([]Reply, error)

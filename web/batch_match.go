@@ -2,9 +2,7 @@ package web
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"time"
 
 	"github.com/seenit-kb/seenit/index"
 )
@@ -13,13 +11,17 @@ import (
 type logMatcher struct {
 	server   *Server
 	question index.Question
-	// wait is as for Server.match. Only the first log waits, after which waited is set.
-	wait, waited bool
+	// await gives the index time to take in what was stored. It is nil once the first log has waited.
+	await func(context.Context) error
 }
 
 func (s *Server) newLogMatcher(q index.Question, wait bool) *logMatcher {
 	q.Title, q.FirstLine, q.LastLine = "", 0, 0
-	return &logMatcher{server: s, question: q, wait: wait}
+	m := &logMatcher{server: s, question: q, await: s.Index.AwaitBriefly}
+	if wait {
+		m.await = s.Index.Await
+	}
+	return m
 }
 
 func (m *logMatcher) matchAll(ctx context.Context, logs []index.RepeatedLog) ([]index.Reply, error) {
@@ -35,11 +37,11 @@ func (m *logMatcher) matchAll(ctx context.Context, logs []index.RepeatedLog) ([]
 }
 
 func (m *logMatcher) match(ctx context.Context, log index.RepeatedLog) (index.Reply, error) {
-	if !m.waited {
-		m.waited = true
-		if err := m.awaitIndex(ctx); err != nil {
+	if m.await != nil {
+		if err := m.await(ctx); err != nil {
 			return index.Reply{}, err
 		}
+		m.await = nil
 	}
 	answer, err := m.server.Index.MatchRepeated(ctx, m.question, log)
 	if err != nil {
@@ -47,19 +49,6 @@ func (m *logMatcher) match(ctx context.Context, log index.RepeatedLog) (index.Re
 	}
 	m.server.metrics.answers.WithLabelValues(string(answer.Verdict)).Add(float64(log.Count))
 	return index.Reply{Answer: answer}, nil
-}
-
-func (m *logMatcher) awaitIndex(ctx context.Context) error {
-	const moment = 2 * time.Second
-	if !m.wait {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, moment)
-		defer cancel()
-	}
-	if err := m.server.Index.Await(ctx); !errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	return nil
 }
 
 // refusalReply makes a reply of an error that is the log's own, and returns any other.

@@ -187,23 +187,8 @@ func (m *matchRun) connect(ctx context.Context) error {
 	if err := ix.CatchUp(ctx); err != nil && !errors.Is(err, index.ErrAway) {
 		return errors.Join(err, ix.Close())
 	}
-	m.match, m.release = matchIn(ix), func() { _ = ix.Close() } // all that it indexed is already on disk
+	m.match, m.release = ix.MatchEach, func() { _ = ix.Close() } // all that it indexed is already on disk
 	return nil
-}
-
-func matchIn(ix *index.Index) func(context.Context, index.Question, []index.RepeatedLog) []index.Reply {
-	return func(ctx context.Context, q index.Question, logs []index.RepeatedLog) []index.Reply {
-		replies := make([]index.Reply, len(logs))
-		for i, log := range logs {
-			answer, err := ix.MatchRepeated(ctx, q, log)
-			if err != nil {
-				replies[i].Error = err.Error()
-			} else {
-				replies[i].Answer = answer
-			}
-		}
-		return replies
-	}
 }
 
 func (m *matchRun) replied(name index.LogName, reply index.Reply) error {
