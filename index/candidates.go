@@ -133,9 +133,9 @@ func (in *inquiry) rankable() []rank.Candidate {
 	return candidates
 }
 
-// finding returns the best that a pair's duplicate group knows, and the report that the outcome is from.
+// finding returns the best that a pair's duplicate group knows.
 // It leaves out the members that the filter excludes, or that a person said are not this failure.
-func (in *inquiry) finding(pair rank.Pair) (Finding, *store.Brief, error) {
+func (in *inquiry) finding(pair rank.Pair) (Finding, error) {
 	c, subjects := &in.candidates[pair.Candidate], in.subjects()
 	admits := func(b *store.Brief) bool {
 		return in.Allows(b) && (len(subjects) == 0 || in.rulingOn(subjects[pair.Failure], &candidate{brief: b, original: b}).Ruling != rank.Refused)

@@ -27,7 +27,7 @@ func (in *inquiry) causes(ctx context.Context, pairs []rank.Pair) ([]Cause, erro
 		if slices.ContainsFunc(chosen, pair.SameIssue) {
 			continue
 		}
-		found, _, err := in.finding(pair)
+		found, err := in.finding(pair)
 		if err != nil {
 			return nil, err
 		}

@@ -86,22 +86,21 @@ type consultation struct {
 	admits func(*store.Brief) bool
 }
 
-// finding also returns the report that the outcome is from.
-func (c consultation) finding() (f Finding, source *store.Brief, err error) {
+func (c consultation) finding() (f Finding, err error) {
 	if f.Outcome, err = c.named.Outcome(); err != nil {
-		return f, nil, err
+		return f, err
 	}
 	f.Note, f.NoteFrom = c.note()
 	best := c.bestEnded(worthOf(&f.Outcome, c.namedIsOriginal))
 	if best == c.named {
-		return f, best.Brief, nil
+		return f, nil
 	}
 	f.OutcomeFrom, f.OwnOutcome = new(referTo(best.Brief)), new(f.Outcome)
 	f.Outcome, err = best.Outcome()
 	if _, change, ok := strings.Cut(f.Outcome.Summary, ", fixed by "); ok && f.Outcome.Kind == store.Duplicate {
 		f.Outcome.Kind, f.Outcome.Summary, f.Outcome.DuplicateOf = store.Fixed, "Fixed by "+change, ""
 	}
-	return f, best.Brief, err
+	return f, err
 }
 
 // bestEnded returns the member with the best outcome. Among equals, the named one comes first, and then the matched one.

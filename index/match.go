@@ -139,7 +139,7 @@ func (in *inquiry) match(ctx context.Context, pair rank.Pair) (Match, error) {
 		return m, nil
 	}
 	c := &in.candidates[pair.Candidate]
-	found, _, err := in.finding(pair)
+	found, err := in.finding(pair)
 	if err != nil {
 		return Match{}, err
 	}

@@ -25,11 +25,11 @@ type Relatives struct {
 
 // Relatives finds a report's original, its look-alikes, and up to limit of its duplicates.
 func (ix *Index) Relatives(ctx context.Context, key store.Key, limit int) (*Relatives, error) {
-	r, err := ix.outlineOf(ctx, key)
+	l, err := ix.currentLessons(ctx)
 	if err != nil {
 		return nil, err
 	}
-	l, err := ix.currentLessons(ctx)
+	r, err := ix.outlineOf(ctx, l, key)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (ix *Index) Relatives(ctx context.Context, key store.Key, limit int) (*Rela
 		}
 	}
 	p := &paste{Question: Question{Title: r.title}, lessons: l, reading: &r.reading}
-	return found, ix.inquire(ctx, p, func(in *inquiry) error {
+	err = ix.inquire(ctx, p, func(in *inquiry) error {
 		others := slices.DeleteFunc(in.ranking.Overall, func(pair rank.Pair) bool {
 			c := &in.candidates[pair.Candidate]
 			return pair.Verdict == rank.Weak || c.original.Key == key || l.distinct[[2]store.Key{key, c.original.Key}] ||
@@ -50,6 +50,7 @@ func (ix *Index) Relatives(ctx context.Context, key store.Key, limit int) (*Rela
 		found.Similar, err = in.matches(ctx, others, DefaultLimit)
 		return err
 	})
+	return found, err
 }
 
 func (r *Relatives) addGroup(l *lessons, m *member, limit int) error {
@@ -81,45 +82,41 @@ type outline struct {
 	reading signature.Reading
 }
 
-func (ix *Index) outlineOf(ctx context.Context, key store.Key) (*outline, error) {
+func (ix *Index) outlineOf(ctx context.Context, l *lessons, key store.Key) (*outline, error) {
 	var o outline
-	var texts []string
+	var short *store.Report
 	err := ix.WithReport(ctx, key, func(r *Report) error {
 		o = outline{title: r.Title, history: r.History, outcome: r.Best().Outcome.Kind, member: r.member}
-		texts = abridged(r)
+		short = abridged(r)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	l, err := ix.currentLessons(ctx)
-	if err != nil {
-		return nil, err
-	}
-	o.reading, err = read(ctx, l.redactor, nil, texts...)
+	o.reading, err = readReport(ctx, l.redactor, short)
 	return &o, err
 }
 
-// abridged returns a report's texts or, if they are long, copies of the likeliest failures' lines, or else of its opening.
-func abridged(r *Report) []string {
+// abridged returns a report whole if it is short. Of a long one it copies the likeliest failures' lines, or else the opening.
+func abridged(r *Report) *store.Report {
 	const maxWhole, maxFailures, maxPiece = 256 << 10, 8, 24 << 10
 	texts, size := r.Texts(), 0
 	for _, text := range texts {
 		size += len(text)
 	}
 	if size <= maxWhole {
-		return texts
+		return r.Report
 	}
-	var pieces []string
+	if len(r.Failures) == 0 {
+		return &store.Report{Body: strings.Clone(clip(r.Body, maxPiece))}
+	}
+	var short store.Report
 	for _, f := range r.Failures[:min(len(r.Failures), maxFailures)] {
 		lines := signature.Lines(texts[f.Part], f.FirstLine, f.LastLine)
 		if len(lines) > maxPiece {
 			lines = clip(signature.Lines(texts[f.Part], f.Line, f.LastLine), maxPiece)
 		}
-		pieces = append(pieces, strings.Clone(lines))
+		short.Attachments = append(short.Attachments, store.Attachment{Body: strings.Clone(lines)})
 	}
-	if len(pieces) == 0 {
-		pieces = append(pieces, strings.Clone(clip(r.Body, maxPiece)))
-	}
-	return pieces
+	return &short
 }

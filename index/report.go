@@ -66,7 +66,7 @@ func (ix *Index) withAnalysed(ctx context.Context, key store.Key, analysis *stor
 			r.Failures, r.Outcome = analysis.Failures, analysis.Outcome
 			return use(r)
 		}
-		if r.reading, err = read(ctx, l.redactor, nil, r.Texts()...); err != nil {
+		if r.reading, err = readReport(ctx, l.redactor, stored); err != nil {
 			return err
 		}
 		r.Failures, r.Outcome = describeAll(r.reading.Failures), withFix(outcome.Read(stored), stored)
@@ -90,7 +90,7 @@ func (ix *Index) addGroup(ctx context.Context, l *lessons, key store.Key, r *Rep
 	if r.member, err = ix.memberFor(ctx, l, b); err != nil {
 		return err
 	}
-	found, _, err := consultation{lessons: l, named: r.member, matched: r.member, namedIsOriginal: r.member.parent == nil}.finding()
+	found, err := consultation{lessons: l, named: r.member, matched: r.member, namedIsOriginal: r.member.parent == nil}.finding()
 	if found.OutcomeFrom != nil || len(found.NoteFrom) > 0 {
 		r.Group = &found
 	}

@@ -17,7 +17,11 @@ type Standing struct {
 
 // ReportStanding counts the sightings of a report's likeliest cause, and of the failures that people said it is.
 func (ix *Index) ReportStanding(ctx context.Context, key store.Key) (Standing, error) {
-	r, err := ix.outlineOf(ctx, key)
+	l, err := ix.currentLessons(ctx)
+	if err != nil {
+		return Standing{}, err
+	}
+	r, err := ix.outlineOf(ctx, l, key)
 	if err != nil {
 		return Standing{}, err
 	}
@@ -36,10 +40,9 @@ func (ix *Index) ReportStanding(ctx context.Context, key store.Key) (Standing, e
 			}
 		}
 	}
-	ix.saveSightings(ctx)
 	for i := 0; i < len(signatures) && err == nil; i++ {
 		var seen store.Seen
-		seen, err = ix.store.Seen(ctx, signatures[i])
+		seen, err = ix.sightings.Seen(ctx, signatures[i])
 		standing.Seen += seen.Count
 	}
 	return standing, err
@@ -96,7 +99,7 @@ func (ix *Index) groupOutcomes(ctx context.Context, reports []Listed) ([]store.O
 	}
 	kinds, originals := make([]store.OutcomeKind, len(members)), newOriginals(store.Filter{})
 	for i, m := range members {
-		found, _, err := consultation{lessons: l, named: originals.of(m), matched: m, namedIsOriginal: true}.finding()
+		found, err := consultation{lessons: l, named: originals.of(m), matched: m, namedIsOriginal: true}.finding()
 		if err != nil {
 			return nil, err
 		}
