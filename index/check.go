@@ -63,22 +63,28 @@ func (ix *Index) checkIndex(ctx context.Context, c *Checkup) error {
 	case ix.store.Shared(): // else the data folder was restored or copied without its index
 		return fmt.Errorf("%w, in %s: give the --data that has it", ErrElsewhere, there.Folder)
 	}
+	return ix.compareWithStore(ctx, c, builds)
+}
+
+func (ix *Index) compareWithStore(ctx context.Context, c *Checkup, builds engine.Builds) error {
 	// In this order, what another replica indexes meanwhile counts as pending.
 	var nums []store.Num
+	var damage error
 	if builds.Live != nil {
-		nums, err = ix.engine.Verify(ctx)
-	}
-	if errors.Is(err, ErrAway) {
-		return err
-	} else if err != nil {
-		c.add("the index is damaged: " + err.Error())
-		return nil
+		nums, damage = ix.engine.Verify(ctx)
 	}
 	standings, err := ix.store.Standings(ctx, builds.Position())
-	if err == nil {
+	switch {
+	case err != nil:
+		return err
+	case errors.Is(damage, ErrAway):
+		return damage
+	case damage != nil:
+		c.add("the index is damaged: " + damage.Error())
+	default:
 		c.compare(nums, standings)
 	}
-	return err
+	return nil
 }
 
 // identify reads the engine's indexes and what the database knows of them. own is false if the live one was made from another database.

@@ -11,6 +11,8 @@ import (
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/starter"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/views"
 )
 
 func TestSearchAPI(t *testing.T) {
@@ -19,6 +21,7 @@ func TestSearchAPI(t *testing.T) {
 		{"", "41 42 43"},
 		{"q=voucher", "41 42 43"},
 		{"q=42", "42"},
+		{"q=voucher&thorough=false", "41 42 43"},
 		{`q="has+lapsed+twice"`, "41 42 43"},
 		{`q="twice+has+lapsed"`, ""},
 		{"q=" + url.QueryEscape(`voucher:( "lapsed*`), "41 42 43"},
@@ -42,6 +45,20 @@ func TestSearchAPI(t *testing.T) {
 	if last.Total != 3 || len(last.Results) != 1 || !slices.ContainsFunc(last.Results[0].Snippet, marked) ||
 		!slices.Equal(last.Counts.Project, []store.Tally{{Name: "till", Count: 2}, {Name: "cart", Count: 1}}) {
 		t.Errorf("the last page is %+v", last)
+	}
+}
+
+func TestPartialSearchSaysSo(t *testing.T) {
+	t.Parallel()
+	for unchecked, want := range map[int]bool{0: false, 70: true} {
+		var page strings.Builder
+		results := &index.Results{Total: 3, Unchecked: unchecked}
+		storetest.Must(t, views.Search(&views.SearchPage{Paging: views.Paging{Page: 1, Limit: 20, Query: url.Values{}}, Results: results}).Render(t.Context(), &page))
+		for _, phrase := range []string{"At least 3 reports", "are partial: 70 more reports"} {
+			if strings.Contains(page.String(), phrase) != want {
+				t.Errorf("with %d unchecked, that the page has %q is %v", unchecked, phrase, !want)
+			}
+		}
 	}
 }
 
