@@ -267,7 +267,7 @@ func (s Suite) threadInDoubt(t *testing.T) {
 // oneBadBug fails every request about one bug, in each place of the list in turn.
 func (s Suite) oneBadBug(t *testing.T) {
 	const ids = "12345"
-	for _, bad := range strings.Split(ids, "") {
+	for bad := range strings.SplitSeq(ids, "") {
 		tr, client := s.start(t, 10, 20, 30, 40, 50)
 		for _, b := range tr.bugs {
 			b.Comments = 1
