@@ -28,9 +28,9 @@ func lookAhead(s string) lookahead {
 
 // next returns the offset of the first cue at or after from, or the text's length.
 func (l *lookahead) next(from int) int {
-	// A cue is told by three bytes, of which two may lie in the second half.
+	// A cue is told by four bytes, of which three may lie in the second half.
 	if from < l.half {
-		if at := cues.next(l.text[:min(l.half+2, len(l.text))], from); at < l.half {
+		if at := cues.next(l.text[:min(l.half+3, len(l.text))], from); at < l.half {
 			return at
 		}
 	}

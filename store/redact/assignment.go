@@ -6,10 +6,9 @@ import "strings"
 type syntax int
 
 const (
-	field    syntax = iota // name=value, "name": value, <name>value
-	label                  // name: value
-	flag                   // --name value
-	sentence               // the name is value
+	field syntax = iota // name=value, "name": value, <name>value
+	label               // name: value
+	flag                // --name value
 )
 
 // An assignment gives the name of a secret a value, which may or may not be the secret.
@@ -22,13 +21,35 @@ type assignment struct {
 // findSecret returns the secret that n is set to.
 func (n name) findSecret(s string) span {
 	a := n.assignment(s)
+	if a.value.empty() {
+		a.syntax, a.value = field, sentenceValue(s, n)
+	}
 	if a.value.empty() || !a.isSecret(s) {
 		return span{}
 	}
-	if a.syntax == label && !a.value.quoted && startsLine(s, n.start) {
+	if !a.value.quoted && strings.HasPrefix(s[a.value.end-1:], ": ") && a.value.len() > 1 {
+		a.value.end-- // the colon before an error's cause
+		return a.value.span
+	}
+	if a.syntax == label && !a.value.quoted && startsMessage(s, n.start) {
 		a.value.end = phraseEnd(s, a.value.end)
 	}
 	return a.value.span
+}
+
+// findKey returns the generated key that the opaque name n is set to.
+func (n name) findKey(s string) span {
+	near := s[:min(len(s), n.end+maxContext/2)]
+	if !holdsRun(near[n.end:], minKeyLength) {
+		return span{}
+	}
+	v := n.assignment(near).value
+	// A key alone, or that of a map's entry, is as often a digest or an id.
+	isQualified := n.len() > len(n.word) && letters.holdsSome(s[n.start:n.end-len(n.word)]) && n.word == "key"
+	if v.empty() || isFileName(v.in(s)) || !isKeyLike(v.in(s), isQualified) {
+		return span{}
+	}
+	return readToEnd(s, v, near).span
 }
 
 // assignment reads what follows the name. The value is empty if the name is merely mentioned.
@@ -43,6 +64,8 @@ func (n name) assignment(s string) assignment {
 	switch rest := s[i:]; {
 	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
 		return assignment{}
+	case strings.HasPrefix(rest, "-> ") && strings.HasSuffix(s[:bareEnd(upTo(s, i), i+len("-> "))], n.in(s)):
+		return assignment{} // a branch that git fetched
 	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "->"):
 		return assignment{n, field, valueAfter(s, i+2, true)}
 	case hasPrefixFold(rest, "%3D"):
@@ -52,13 +75,13 @@ func (n name) assignment(s string) assignment {
 			return assignment{n, label, valueAfter(s, i+1, false)} // most often an empty value
 		}
 		return assignment{n, field, valueAfter(s, i+1, quote != "")}
+	case strings.HasPrefix(rest, ":") && quote != "" && byteAt(s, n.start-1) == '/':
+		return assignment{n, field, valueOfPath(s, i+1)}
 	case strings.HasPrefix(rest, ":") && quote != "" && wordBefore(s, n.start-len(quote)) == "":
 		return assignment{n, field, valueAfter(s, i+1, true)}
 	case strings.HasPrefix(rest, ":") && !n.isPathSegment(s):
 		return assignment{n, label, valueAfter(s, i+1, quote != "")}
-	case strings.HasPrefix(rest, "is "):
-		return assignment{n, sentence, valueAfter(s, i+len("is"), false)}
-	case n.isFlag(s):
+	case n.isFlag(s) && !strings.HasPrefix(rest, "is "):
 		return assignment{n, flag, argumentAfter(s, nameEnd)}
 	}
 	return assignment{n, field, structuredValue(s, n)}
@@ -90,6 +113,19 @@ func valueAfter(s string, i int, nameIsQuoted bool) value {
 	return readValue(s, start)
 }
 
+// valueOfPath reads what follows a quoted path or URL and its colon. That is an error's cause, as in
+// Get "https://host/token": EOF, unless the path is a key in a record and its value one quoted word.
+func valueOfPath(s string, i int) value {
+	if quoteAt(s, skipStringPrefix(s, skipPadding(s, i))) == "" {
+		return value{}
+	}
+	v := valueAfter(s, i, true)
+	if strings.Contains(v.in(s), " ") {
+		return value{}
+	}
+	return v
+}
+
 // closesString reports whether the quote that ends at i closes a string, as in print("password: ", x).
 func closesString(s string, i int) bool {
 	c := byteAt(s, i)
@@ -108,7 +144,7 @@ func encodedValue(s string, start int) value {
 // phraseEnd extends a value that ends at i over any plain words that fill the rest of its line.
 func phraseEnd(s string, i int) int {
 	end := phraseChars.skip(upTo(s, i), i)
-	if !endsLine(s, end) {
+	if !endsMessage(s, end) {
 		return i
 	}
 	return i + len(strings.TrimRight(s[i:end], " "))

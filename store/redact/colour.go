@@ -5,6 +5,7 @@ import "strings"
 var (
 	// escapeForms are the ways in which the escape character reaches a log or a paste.
 	escapeForms     = words("\x1b " + `\u001b \x1b \033 \e #033 ^[ ␛ ` + "\ufffd")
+	backslashes     = newCharset(`\`)
 	colourArguments = newCharset(digitChars + ";:")
 )
 
@@ -19,13 +20,14 @@ func colourLen(s string, i int) int {
 	if strings.HasPrefix(s[i:], "[0m") { // copying from a terminal can drop the escape character
 		return len("[0m")
 	}
+	last := max(i, afterBackslashes(s, i)-1) // nested JSON adds backslashes
 	for _, form := range escapeForms {
-		if !hasPrefixFold(s[i:], form) {
+		if !hasPrefixFold(s[last:], form) {
 			continue
 		}
-		code := i + len(form)
+		code := last + len(form)
 		if strings.HasPrefix(s[code:], resetCharset) {
-			return len(form) + len(resetCharset)
+			return code + len(resetCharset) - i
 		}
 		if end := colourArguments.skip(upTo(s, i), code+1); byteAt(s, code) == '[' && isOneOf(byteAt(s, end), "mK") {
 			return end + 1 - i
@@ -45,7 +47,7 @@ func colourStart(s string, i int) int {
 	}
 	for _, form := range escapeForms {
 		if hasSuffixFold(s[:bracket], form) {
-			return bracket - len(form)
+			return backslashes.skipBack(s, bracket-len(form))
 		}
 	}
 	return bracket

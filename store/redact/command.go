@@ -2,30 +2,52 @@ package redact
 
 import "strings"
 
-// A shortOption carries a secret only on the command lines of certain programs.
+// A shortOption carries a secret on the command lines of certain programs.
 type shortOption struct {
-	option   string
+	option string
+	// commands are how those programs' names start.
 	commands []string
-	// attached options take their value with no space between; a word after a space is something else.
-	attached bool
-	// userFirst options take user:password.
-	userFirst bool
+	// attached commands take the value with no space between; a word after a space is something else.
+	attached []string
+	// afterUser is the character that parts a user's name from the password, if the option takes both.
+	afterUser string
+	// anyCommand is set if the option has this sense so often that a value like a password is hidden elsewhere too.
+	anyCommand bool
 }
 
 var shortOptions = []shortOption{
-	{option: "-p", commands: []string{"mysql", "mariadb"}, attached: true},                  // mysqldump -pVALUE
-	{option: "-p", commands: []string{"sshpass", " login ", "mongo"}},                       // docker login -p VALUE
-	{option: "-P", commands: []string{"ipmitool"}},                                          // ipmitool -P VALUE
-	{option: "-a", commands: []string{"redis-cli"}},                                         // redis-cli -a VALUE
-	{option: "-w", commands: []string{"ldapsearch", "ldapadd", "ldapmodify"}},               // ldapsearch -w VALUE
-	{option: "-u", commands: []string{"curl"}, userFirst: true},                             // curl -u user:VALUE
-	{option: "--user", commands: []string{"curl"}, userFirst: true},                         // curl --user user:VALUE
-	{option: "--proxy-user", commands: []string{"curl"}, userFirst: true},                   // curl --proxy-user user:VALUE
-	{option: "--creds", commands: []string{"skopeo", "podman", "buildah"}, userFirst: true}, // skopeo --creds user:VALUE
+	{option: "-p", attached: words("mysql mariadb 7z unrar"), anyCommand: true, // mysqldump -pVALUE, oc login -p VALUE
+		commands: words("sshpass login mongo fence_ useradd usermod beeline cqlsh unlock-keychain create-keychain")},
+	{option: "-P", commands: words("ipmitool sqlcmd bcp osql isql tsql zip unzip mosquitto_ ssh-keygen"), anyCommand: true},
+	{option: "-N", commands: words("ssh-keygen")},
+	{option: "-pw", commands: words("plink pscp psftp putty")},
+	{option: "-a", commands: words("redis-cli valkey-cli")},
+	{option: "-w", commands: words("ldap ipa-client-install")},
+	{option: "-s", commands: words("ldappasswd slappasswd")},
+	{option: "-k", commands: words("openssl")},
+	{option: "-K", commands: words("openssl")},
+	{option: "-c", commands: snmpClients},
+	{option: "-A", commands: snmpClients},
+	{option: "-X", commands: snmpClients},
+	{option: "--base64", commands: words("secret-set-value")},
+	{option: "-u", commands: words("curl"), afterUser: ":", anyCommand: true},
+	{option: "-U", commands: words("curl"), afterUser: ":"},
+	{option: "-U", commands: words("smb rpcclient net samba-tool"), afterUser: "%"},
+	{option: "--user", commands: words("curl etcdctl"), afterUser: ":", anyCommand: true},
+	{option: "--proxy-user", commands: words("curl"), afterUser: ":"},
+	{option: "--auth", commands: words("http xh"), afterUser: ":", anyCommand: true},
 }
 
+var snmpClients = words("snmpwalk snmpget snmpset snmpbulk snmptrap")
+
 var commandRules = func() []rule {
-	rules := []rule{single("identified by ", findSQLPassword)}
+	rules := []rule{
+		single("identified ", findSQLPassword), // IDENTIFIED BY 'VALUE'
+		single("pass:", findPassPhrase),        // openssl -passin pass:VALUE
+		single("creds", findCreds),             // skopeo --dest-creds user:VALUE
+		single("curl ", findCurlUser),          // curl -sSu user:VALUE
+		single("add-mask::", findMasked),       // echo ::add-mask::VALUE
+	}
 	for _, o := range shortOptions {
 		for _, lead := range []string{" ", "'", `"`} {
 			rules = append(rules, single(lead+o.option, o.findSecret))
@@ -34,47 +56,151 @@ var commandRules = func() []rule {
 	return rules
 }()
 
+// userOptions show that the command logs in, so that its -p is no port or path.
+var userOptions = []string{" -u ", " -U ", " --user", "'-u'", "'-U'", `"-u"`, `"-U"`}
+
 func (o shortOption) findSecret(s string, cue span) span {
-	if !strings.HasSuffix(cue.in(s), o.option) || !belongsToCommand(s, cue.start, o.commands) {
+	if !strings.HasSuffix(cue.in(s), o.option) || hasPrefixFold(s[cue.start+1:], "-pass") {
 		return span{}
 	}
+	if next := byteAt(s, cue.end); len(o.option) > len("-p") && nameChars[next] {
+		return span{} // a longer option
+	}
+	known := belongsToCommand(s, cue.start, o.commands)
+	attached := belongsToCommand(s, cue.start, o.attached)
+	if !known && !attached && !o.anyCommand {
+		return span{}
+	}
+	near := upTo(s, cue.end)
 	var v value
 	switch next := byteAt(s, cue.end); {
 	case next == '=':
-		v = readValue(s, cue.end+1)
-	case blanks[next] || next == s[cue.start]:
-		if !o.attached {
-			v = argumentAfter(s, cue.end)
+		v = readValue(near, cue.end+1)
+	case blanks[next] || next == s[cue.start] || next == '\\':
+		if known || !attached {
+			v = argumentAfter(near, cue.end)
 		}
-	case len(o.option) == len("-p"):
-		v = readValue(s, cue.end)
+	case len(o.option) == len("-p") && (attached || known && (o.afterUser != "" || !smalls.holdsAll(s[cue.end:bareEnd(near, cue.end)]))):
+		v = readValue(near, cue.end)
 	}
-	if o.userFirst {
-		user, _, found := strings.Cut(v.in(s), ":")
-		if !found {
-			return span{}
-		}
-		v.start += len(user) + 1
+	secret := afterUser(s, v.span, o.afterUser)
+	text := secret.in(s)
+	if secret.empty() || isPortMapping(text) || !known && !attached && !o.fitsAnyCommand(s, cue.start, text) {
+		return span{}
 	}
-	return unlessPlaceholder(s, v.span)
+	return unlessPlaceholder(s, readToEnd(s, value{span: secret}, near).span)
 }
 
-// otherCommands end one command and start another, whose options mean something else.
-var otherCommands = []string{"|", "; ", "&&", " ssh ", " scp ", " mkdir "}
+// fitsAnyCommand judges the value text of the option at i, given to a program that is not known.
+func (o shortOption) fitsAnyCommand(s string, i int, text string) bool {
+	if !isPasswordLike(text) || strings.ContainsAny(text, "/:") {
+		return false
+	}
+	line := s[max(0, i-maxContext):i]
+	return o.afterUser != "" || containsOneOf(line[strings.LastIndexByte(line, '\n')+1:], userOptions)
+}
+
+// afterUser returns the part of v after the first separator. With no separator asked for, that is all of it.
+func afterUser(s string, v span, separator string) span {
+	_, password, _ := strings.Cut(v.in(s), separator)
+	return span{v.end - len(password), v.end}
+}
+
+func isPortMapping(text string) bool {
+	host, container, ok := strings.Cut(text, ":")
+	return ok && digits.holdsAll(host) && digits.holdsAll(container)
+}
+
+func findPassPhrase(s string, cue span) span {
+	option := s[:pairGlue.skipBack(s, cue.start)]
+	option = option[nameChars.skipBack(option, len(option)):]
+	if !strings.HasPrefix(option, "-") || !strings.Contains(option, "pass") {
+		return span{}
+	}
+	if quote := s[cue.start-1 : cue.start]; quoteAt(quote, 0) != "" && byteAt(s, cue.start-2) != '\\' {
+		if end, closed := closingQuote(upTo(s, cue.end), cue.end, quote); closed {
+			return unlessPlaceholder(s, span{cue.end, end})
+		}
+	}
+	return unlessPlaceholder(s, readValue(s, cue.end).span)
+}
+
+func findCreds(s string, cue span) span {
+	if s[nameStart(s, cue.start)] != '-' {
+		return span{}
+	}
+	near := upTo(s, cue.end)
+	v := argumentAfter(near, cue.end)
+	if byteAt(s, cue.end) == '=' {
+		v = readValue(near, cue.end+1)
+	}
+	return unlessPlaceholder(s, afterUser(s, readToEnd(s, v, near).span, ":"))
+}
+
+// findCurlUser reads -u where it is the last of several options in one argument.
+func findCurlUser(s string, cue span) span {
+	near := upTo(s, cue.end)
+	for arg := nextArgument(near, cue.end-1); !arg.empty() && arg.in(s) != "curl"; arg = nextArgument(near, arg.end) {
+		if text := arg.in(s); len(text) > len("-u") && text[0] == '-' && letters.holdsAll(text[1:]) && strings.HasSuffix(text, "u") {
+			return unlessPlaceholder(s, afterUser(s, argumentAfter(near, arg.end).span, ":"))
+		}
+	}
+	return span{}
+}
+
+func findMasked(s string, cue span) span { return unlessPlaceholder(s, readValue(s, cue.end).span) }
+
+// skipContinuation steps over a backslash at i that ends its line, and over the margin of the next line.
+func skipContinuation(s string, i int) int {
+	if byteAt(s, i) != '\\' || i+1 >= len(s) || !isOneOf(s[i+1], "\r\n") {
+		return i
+	}
+	start, _ := marginOf(s, i).enclosing(s, i+1).lineBelow(s, i+1)
+	return start
+}
+
+// commandEnd returns the end of the command that position i is in, which may be on a continued line.
+func commandEnd(s string, i int) int {
+	for i < len(s) && s[i] != '\n' && s[i] != '|' && !strings.HasPrefix(s[i:], "; ") && !strings.HasPrefix(s[i:], "&&") {
+		i = max(i+1, skipContinuation(s, i))
+	}
+	return i
+}
+
+// wrappedCommands start a command within another, whose options mean something else.
+var wrappedCommands = []string{" ssh ", " scp ", " mkdir "}
 
 // belongsToCommand reports whether the argument after position i is given to one of the commands.
 func belongsToCommand(s string, i int, commands []string) bool {
-	line := s[max(0, i-maxContext) : i+1]
+	s = s[:i+1]
 	for _, command := range commands {
-		if !strings.Contains(line, command) { // far quicker than LastIndex at finding nothing
-			continue
-		}
-		arguments := line[strings.LastIndex(line, command):]
-		if strings.Count(arguments, "\n") == strings.Count(arguments, "\\\n") && !containsOneOf(arguments, otherCommands) {
-			return true
+		for at := max(0, i-maxContext); ; at += len(command) {
+			offset := strings.Index(s[at:], command)
+			if offset < 0 {
+				break
+			}
+			at += offset
+			if isProgram(s, at) && commandEnd(s, at) == len(s) && !containsOneOf(s[at:], wrappedCommands) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+var programChars = newCharset(alnumChars + "_-")
+
+// isProgram reports whether the word at i could be a program or its subcommand, rather than a part of a library's
+// name, a folder or an option.
+func isProgram(s string, i int) bool {
+	if !startsWord(s, i) || byteAt(s, i-1) == '.' {
+		return false
+	}
+	end := programChars.skip(s, i)
+	if strings.HasPrefix(s[end:], ".exe") {
+		end += len(".exe")
+	}
+	return (blanks[byteAt(s, end)] || quoteAt(s, end) != "") && s[pathChars.skipBack(s, i)] != '-'
 }
 
 func containsOneOf(s string, parts []string) bool {
@@ -100,17 +226,24 @@ func argumentAfter(s string, i int) value {
 	} else if !blanks[byteAt(s, i)] {
 		return value{}
 	}
-	i = skipPadding(s, i)
+	i = skipContinuation(s, skipPadding(s, i))
 	if byteAt(s, i) == '-' || byteAt(s, i+len(quoteAt(s, i))) == '-' {
 		return value{}
 	}
 	return readValue(s, i)
 }
 
-// findSQLPassword reads CREATE USER app IDENTIFIED BY 'value'.
+// findSQLPassword reads CREATE USER app IDENTIFIED BY 'value', which may name a plugin before BY.
 func findSQLPassword(s string, cue span) span {
-	if cue.in(s) != "IDENTIFIED BY " && byteAt(s, cue.start-2) != '\'' || quoteAt(s, cue.end) == "" {
+	if cue.in(s) != "IDENTIFIED " && byteAt(s, cue.start-2) != '\'' {
 		return span{}
 	}
-	return unlessPlaceholder(s, readValue(s, cue.end).span)
+	i := cue.end
+	if hasPrefixFold(s[i:], "with ") {
+		i = blanks.skip(s, nameChars.skip(upTo(s, i), i+len("with ")))
+	}
+	if !hasPrefixFold(s[i:], "by ") || quoteAt(s, i+len("by ")) == "" {
+		return span{}
+	}
+	return unlessPlaceholder(s, readValue(s, i+len("by ")).span)
 }

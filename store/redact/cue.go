@@ -1,6 +1,9 @@
 package redact
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A rule finds the secrets that one cue announces.
 type rule struct {
@@ -27,7 +30,7 @@ func appendSpan(found []span, secret span) []span {
 // cues indexes every rule. Where two cues start at the same byte, the earlier rule is tried first.
 var cues = newCueIndex(slices.Concat(
 	blockRules, tokenRules(), headerRules, urlRules, oracleRules, netrcRules,
-	commandRules, positionalRules(), stdinRules, nameRules(),
+	manifestRules, commandRules, positionalRules(), stdinRules, callRules(), nameRules(),
 ))
 
 // A trigram packs three bytes, each folded to five bits by trigramCodes.
@@ -43,6 +46,7 @@ var trigramCodes = func() (codes [256]uint8) {
 			codes[c-'a'+'A'] = codes[c]
 		}
 	}
+	codes['$'] = codes['q'] // keeps "$6$" apart from numbers
 	return codes
 }()
 
@@ -54,34 +58,42 @@ func firstTrigram(s string) trigram {
 
 // A cueIndex groups rules by the first trigram of their cue, so that most bytes cost two table look-ups.
 type cueIndex struct {
-	groupOf [trigramCount]uint8 // 0 where no cue starts so
-	groups  [][]rule
+	// followers has a bit for the code of each byte that follows the trigram in some cue.
+	followers [trigramCount]uint32
+	groupOf   [trigramCount]uint16 // 0 where no cue starts so
+	groups    [][]rule
 }
 
 func newCueIndex(rules []rule) *cueIndex {
 	index := &cueIndex{groups: [][]rule{nil}}
 	for _, r := range rules {
-		group := &index.groupOf[firstTrigram(r.cue)]
-		if *group == 0 {
-			*group = uint8(len(index.groups))
+		t := firstTrigram(r.cue)
+		if len(r.cue) > 3 {
+			index.followers[t] |= 1 << trigramCodes[r.cue[3]]
+		} else {
+			index.followers[t] = math.MaxUint32
+		}
+		if index.groupOf[t] == 0 {
+			index.groupOf[t] = uint16(len(index.groups))
 			index.groups = append(index.groups, nil)
 		}
-		index.groups[*group] = append(index.groups[*group], r)
+		index.groups[index.groupOf[t]] = append(index.groups[index.groupOf[t]], r)
 	}
 	return index
 }
 
-// next returns the first position at or after from where a cue may start, or len(s).
+// next returns the first position at or after from where a cue may start with a byte after its trigram, or len(s).
 func (x *cueIndex) next(s string, from int) int {
-	if from+2 >= len(s) {
+	if from+3 >= len(s) {
 		return len(s)
 	}
-	t := trigram(0).push(s[from]).push(s[from+1])
-	for i := from + 2; i < len(s); i++ {
-		t = t.push(s[i])
-		if x.groupOf[t%trigramCount] != 0 {
-			return i - 2
+	t, followers := uint(firstTrigram(s[from:])), &x.followers
+	for i, c := range []byte(s[from+3:]) {
+		code := uint(trigramCodes[c])
+		if followers[t%trigramCount]&(1<<(code%32)) != 0 {
+			return from + i
 		}
+		t = t<<5 | code
 	}
 	return len(s)
 }

@@ -69,6 +69,19 @@ func followsEscape(s string, i int) bool {
 	return colourStart(s, i) < i
 }
 
+// afterEscape returns the start of the word s[start:end] without the tail of an escape or a colour code before it.
+func afterEscape(s string, start, end int) int {
+	if !isOneOf(byteAt(s, start-1), `\#%[;`) {
+		return start
+	}
+	for i := min(end, start+len("012")); i > start; i-- {
+		if followsEscape(s, i) {
+			return i
+		}
+	}
+	return start
+}
+
 // startsWord reports whether no letter or digit runs into position i.
 func startsWord(s string, i int) bool { return !alnums[byteAt(s, i-1)] || followsEscape(s, i) }
 

@@ -17,7 +17,7 @@ var (
 		can't could does do not if in of to for from with when and or but at as by
 		error err exception warning failed failure unable invalid incorrect wrong bad missing required expired
 		unknown unexpected expected denied permission unauthorized forbidden timeout sorry please enter
-		string str bytes optional bool int`)
+		too only eof mismatch rejected refused string str bytes optional bool int`)
 
 	// references open a variable, a template or a format verb.
 	references = words("${ $( {{ %( #{ <%= &lt *** " + Mark + " -----BEGIN")
@@ -28,7 +28,7 @@ var (
 	fileTypes       = words(".pem .key .crt .jks .p12 .json .yaml .txt")
 	maskChars       = newCharset("*xX.#?-_•")
 	expressionChars = newCharset(alnumChars + "_.")
-	fileRoots       = words("/etc/ /var/ /home/ /root/ /run/ /tmp/ /usr/ /opt/ /mnt/ /Users/ /path/ ~/ ./ ../ file:")
+	fileRoots       = words("/etc/ /var/ /home/ /root/ /run/ /tmp/ /usr/ /opt/ /mnt/ /Users/ /path/ /dev/ ~/ ./ ../ file:")
 )
 
 // isPlaceholder reports whether text only stands for a secret: None, ***, <SANITIZED>, ${VAR}, %s.
@@ -39,7 +39,7 @@ func isPlaceholder(text string) bool {
 	if len(text) > maxContext {
 		return false
 	}
-	if absences.has(strings.TrimSuffix(text, ".")) || maskChars.holdsAll(text) || references.starts(text) {
+	if absences.has(strings.TrimRight(text, ".):")) || maskChars.holdsAll(text) || references.starts(text) {
 		return true
 	}
 	first, rest := text[0], text[1:]
@@ -49,7 +49,7 @@ func isPlaceholder(text string) bool {
 		return !digits.holdsSome(inner) || len(inner) == 1
 	case '[', '(':
 		inner := strings.TrimRight(rest, "])")
-		return isPlaceholder(inner) || bracketedWords.has(inner)
+		return isPlaceholder(inner) || bracketedWords.has(inner) || secretNouns.ends(inner) && wordChars.holdsAll(inner)
 	case '$':
 		return identifiers.holdsAll(rest) || expressionChars.holdsAll(rest) && !smalls.holdsSome(rest)
 	case '%':
@@ -64,6 +64,15 @@ func unlessPlaceholder(s string, secret span) span {
 		return span{}
 	}
 	return secret
+}
+
+var secretNouns = words("pass password secret token key")
+
+// isEntryPoint recognises package.module.plugin:Class.
+func isEntryPoint(text string) bool {
+	module, class, ok := strings.Cut(text, ":")
+	return ok && strings.Count(module, ".") > 1 && expressionChars.holdsAll(module) && !capitals.holdsSome(module) &&
+		letters[module[0]] && expressionChars.holdsAll(class) && letters[byteAt(class, 0)]
 }
 
 // isFileName reports whether text says where a secret is kept.
@@ -84,6 +93,9 @@ func isObjectName(text string) bool {
 // isCode reports whether the bare value v is an expression, as in the source lines of a traceback.
 func isCode(s string, v span) bool {
 	text := v.in(s)
+	if strings.HasPrefix(text, "(String)") {
+		return true
+	}
 	end := expressionChars.skip(text, 0)
 	if end > 0 && isOneOf(byteAt(text, end), "([") {
 		return isCall(s, v, end)
@@ -137,6 +149,9 @@ func wordBefore(s string, i int) string {
 	start := letters.skipBack(s, i-1)
 	if start < i-1 && followsEscape(s, start+1) {
 		start++
+	}
+	if digits[byteAt(s, start-1)] && !followsEscape(s, start) {
+		return "" // the zone of a time
 	}
 	return s[start : i-1]
 }

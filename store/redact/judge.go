@@ -13,26 +13,121 @@ func (a assignment) isSecret(s string) bool {
 		return false
 	case !a.value.quoted && (isCode(s, a.value.span) || a.passesVariable(s)):
 		return false
-	case a.name.ambiguous && (isCount(text) || isObjectName(text)):
+	case a.name.ambiguous && (isCount(text) || isObjectName(text) || isAddress(text) || a.namesResource(s)):
+		return false
+	case isEntryPoint(text), a.isTestTime(s):
 		return false
 	case a.syntax == field:
 		return true
-	case a.syntax == sentence:
-		return isRandom(text) && (!a.name.ambiguous || len(text) >= minTokenLength)
+	case a.syntax == label && a.isCause(s):
+		return false
 	case a.name.ambiguous:
 		return a.isSecretDespiteAmbiguity(s)
 	}
 	return a.value.quoted || !a.isProse(s)
 }
 
-// passesVariable recognises the keyword argument in connect(password=admin_password, ...).
+// passesVariable recognises the keyword argument in connect(password=admin_password, ...), the attribute in
+// password = instance.admin_pass, and the function in keystonemiddleware.auth_token:filter_factory.
 func (a assignment) passesVariable(s string) bool {
-	text := a.value.in(s)
-	if !identifiers.holdsAll(text) || !hasSuffixFold(text, a.name.keyword) {
+	text := strings.TrimSuffix(a.value.in(s), ").")
+	if !identifiers.holdsAll(text) {
+		return false
+	}
+	if a.value.start == a.name.end+1 && s[a.name.end] == ':' && strings.Contains(a.name.in(s), ".") {
+		return strings.HasSuffix(text, "_factory") || strings.Count(a.name.in(s), ".") > 2 && hasSuffixFold(text, a.name.word)
+	}
+	isSynonym := strings.HasPrefix(a.name.word, "pass") && passwordVariables.ends(text) // admin_pass=new_password
+	if !isSynonym && !hasSuffixFold(strings.TrimSuffix(text, "s"), strings.TrimSuffix(a.name.word, "s")) {
 		return false
 	}
 	next := byteAt(s, a.value.end)
-	return next == ',' || next == ')' || next == ';' && endsLine(s, a.value.end+1) || strings.Contains(text, ".")
+	return next == ',' || next == ')' || next == ';' && endsLine(s, a.value.end+1) || strings.Contains(text, ".") ||
+		byteAt(s, a.name.end+1) == ']' && quoteAt(s, a.name.end) != ""
+}
+
+var passwordVariables = words("_password .password _pass")
+
+// namesResource recognises the name of a Kubernetes Secret, and the number that OpenFlow calls a flow's cookie.
+func (a assignment) namesResource(s string) bool {
+	text := a.value.in(s)
+	if a.name.word == "cookie" {
+		return strings.HasPrefix(text, "0x") || digits.holdsAll(strings.TrimSuffix(text, "L"))
+	}
+	return a.name.word == "secret" && resourceChars.holdsAll(text) &&
+		(strings.Count(text, "/") == 1 || resourceEndings.ends(text) || containsOneOf(text, generatedResources))
+}
+
+var (
+	resourceChars      = newCharset(lowerChars + digitChars + "-./")
+	resourceEndings    = words("-tls -cert -certs -crt -ca -credentials -creds -config pull-secret")
+	generatedResources = []string{"-token-", "-dockercfg-"}
+)
+
+// isTestTime recognises test_api_key = 0.14 s.
+func (a assignment) isTestTime(s string) bool {
+	return strings.HasPrefix(a.name.in(s), "test") && strings.HasPrefix(s[a.value.end:], " s ")
+}
+
+// isCause reports whether the label's value is the start of an error's cause: the name is an exception's or ends a
+// clause such as "failed to read the password", or the value is itself the label of what follows.
+func (a assignment) isCause(s string) bool {
+	text := a.value.in(s)
+	if a.value.quoted && !strings.Contains(text, " ") || !blanks[byteAt(s, skipColoursBack(s, a.value.start)-1)] && !a.value.quoted {
+		return false
+	}
+	if isPasswordLike(strings.TrimSuffix(text, ":")) || isKeyLike(text, true) || a.name.ambiguous && holdsUUID(text) {
+		return false
+	}
+	// One word alone may be the password that was refused.
+	name, prose := a.name.in(s), proseFollows(s, a.value.end)
+	if a.name.isException(s) || (prose || a.value.quoted || participles.ends(text)) && followsFailure(s, a.name.start) {
+		return true
+	}
+	if a.value.quoted {
+		return false
+	}
+	isClass := capitals[name[0]] && smalls.holdsSome(name) && letters.holdsAll(name) && len(name) > len(a.name.word)
+	inSentence := wordBefore(s, a.name.start) != "" && !introducers.has(wordBefore(s, a.name.start))
+	return strings.HasSuffix(text, ":") || prose && (isClass || quoteAt(s, a.name.end) != "") ||
+		isCount(text) && (len(text) < 3 || prose && len(text) == 3) && inSentence
+}
+
+var (
+	// faults start the name of an exception, and may come before a secret's name in its message.
+	faults = words(`invalid bad wrong incorrect missing expired weak empty malformed unknown illegal unsupported insecure
+		cannot can't couldn't could unable failed fail failure error`)
+	exceptionModules = []string{"xception", "rror", ".exc."}
+	clauseChars      = newCharset(alnumChars + " '\"-_./")
+)
+
+// isException recognises keystone.exception.InvalidPassword.
+func (n name) isException(s string) bool {
+	text := n.in(s)
+	dot := strings.LastIndexByte(text, '.')
+	class := text[dot+1:]
+	return letters.holdsAll(class) && capitals[byteAt(class, 0)] && smalls.holdsSome(class) &&
+		(faults.starts(class) || containsOneOf(text[:dot+1], exceptionModules))
+}
+
+// followsFailure reports whether the clause that ends with the name at i tells of a failure to get or use the secret.
+// "Failed to log in with password" does not, and neither does a log's level.
+func followsFailure(s string, i int) bool {
+	const maxWords = 6
+	clause := s[clauseChars.skipBack(s, i):i]
+	for range maxWords {
+		clause = strings.TrimRight(clause, ` "'`)
+		start := strings.LastIndexByte(clause, ' ') + 1
+		word := strings.TrimLeft(clause[start:], `"'`)
+		if introducers.has(word) {
+			return false
+		}
+		if faults.has(word) && smalls.holdsSome(word) {
+			return true
+		}
+		clause = clause[:start]
+	}
+	return false
 }
 
 func isCount(text string) bool {
@@ -48,7 +143,7 @@ func (a assignment) isSecretDespiteAmbiguity(s string) bool {
 		return len(text) >= minTokenLength && isRandom(text)
 	case isRandom(text):
 		return true
-	case a.syntax == label && !startsLine(s, a.name.start):
+	case a.syntax == label && !startsMessage(s, a.name.start):
 		return false
 	}
 	return a.value.quoted || !messageWords.has(text) && !proseFollows(s, a.value.end)
@@ -64,7 +159,7 @@ func (a assignment) isProse(s string) bool {
 		return true
 	}
 	if a.syntax == flag {
-		isUsage := !smalls.holdsSome(text) && hasSuffixFold(text, a.name.keyword) // --password PASSWORD
+		isUsage := !smalls.holdsSome(text) && hasSuffixFold(text, a.name.word) // --password PASSWORD
 		return isUsage || optionWords.has(strings.TrimSuffix(text, "."))
 	}
 	if capitals[s[a.name.start]] && participles.ends(text) && byteAt(s, a.value.end) == ' ' {

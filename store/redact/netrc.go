@@ -7,30 +7,31 @@ var netrcRules = []rule{
 	single("default", findNetrcPassword), // default login USER password VALUE
 }
 
-var (
-	netrcSpaces = newCharset(" \t\r\n")
-	netrcFields = words("login account port")
-)
+var netrcFields = words("login account port")
 
 // findNetrcPassword reads an entry of a .netrc file, whose names and values only white space or line breaks part.
 func findNetrcPassword(s string, cue span) span {
 	if !startsWord(s, cue.start) || !smalls.holdsAll(cue.in(s)) {
 		return span{}
 	}
-	near, word, hasHost := upTo(s, cue.end), cue, false
+	near, word, hasHost := upTo(s, cue.end+maxContext), cue, false
+	if cue.in(s) == "default" && !endsLine(s, cue.end) && !strings.HasPrefix(s[blanks.skip(near, cue.end):], "login") {
+		return span{}
+	}
+	m := marginOf(s, cue.start)
 	if cue.in(s) == "machine" {
-		word = netrcWord(near, word.end)
+		word = netrcWord(near, word.end, m)
 		hasHost = strings.Contains(word.in(s), ".")
 	}
 	hasLogin := false
-	for word = netrcWord(near, word.end); netrcFields.has(word.in(s)); word = netrcWord(near, word.end) {
-		word, hasLogin = netrcWord(near, word.end), true
+	for word = netrcWord(near, word.end, m); netrcFields.has(word.in(s)); word = netrcWord(near, word.end, m) {
+		word, hasLogin = netrcWord(near, word.end, m), true
 	}
 	if word.in(s) != "password" {
 		return span{}
 	}
-	first := netrcWord(near, word.end)
-	if first.empty() || !hasLogin && !hasHost && netrcWord(near, first.end).in(s) != "login" {
+	first := netrcWord(near, word.end, m)
+	if first.empty() || !blanks.holdsAll(s[word.end:first.start]) || !hasLogin && !hasHost && netrcWord(near, first.end, m).in(s) != "login" {
 		return span{}
 	}
 	v := readValue(s, first.start)
@@ -41,10 +42,10 @@ func findNetrcPassword(s string, cue span) span {
 }
 
 // netrcWord returns the word after the white space at i. It is empty if there is no such space.
-func netrcWord(s string, i int) span {
-	start := netrcSpaces.skip(s, i)
+func netrcWord(s string, i int, m margin) span {
+	start := blanks.skip(s, i)
 	for breakLen(s, start) > 0 {
-		start = netrcSpaces.skip(s, skipBreaks(s, start))
+		start, _ = m.lineBelow(s, start)
 	}
 	end := start
 	for start > i && !endsLine(s, end) && !blanks[s[end]] {

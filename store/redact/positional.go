@@ -12,15 +12,24 @@ type positional struct {
 	before int
 	// batch commands take the secret only with -b, and take no file with -n.
 	batch bool
+	// everyday words are also found in prose, so the secret must look like one.
+	everyday bool
 }
 
 var positionals = []positional{
 	{word: "add_user", programs: []string{"rabbitmqctl"}, before: 1},          // add_user USER VALUE
 	{word: "change_password", programs: []string{"rabbitmqctl"}, before: 1},   // change_password USER VALUE
 	{word: "authenticate_user", programs: []string{"rabbitmqctl"}, before: 1}, // authenticate_user USER VALUE
-	{word: " password", programs: []string{"mysqladmin ", "mariadb-admin "}},  // mysqladmin password VALUE
+	{word: " password", programs: []string{"mysqladmin", "mariadb-admin"}},    // mysqladmin password VALUE
 	{word: "htpasswd", before: 2, batch: true},                                // htpasswd -b FILE USER VALUE
 	{word: "mosquitto_passwd", before: 2, batch: true},                        //nolint:misspell // the broker's name
+	{word: "ConvertTo-SecureString"},                                          // ConvertTo-SecureString VALUE -AsPlainText
+	{word: "wpa_passphrase", before: 1},                                       // wpa_passphrase SSID VALUE
+	{word: "incominguser", before: 1},                                         // incominguser USER VALUE, in tgt's targets
+	{word: "outgoinguser", before: 1},                                         // outgoinguser USER VALUE
+	{word: "rtstool create", before: 3},                                       // cinder-rtstool create DEVICE NAME USER VALUE
+	{word: "CHAP", before: 1, everyday: true},                                 // CHAP USER VALUE, as Cinder keeps them
+	{word: "net user", before: 1, everyday: true},                             // net user USER VALUE /add
 }
 
 func positionalRules() []rule {
@@ -32,11 +41,11 @@ func positionalRules() []rule {
 }
 
 func (p positional) findSecret(s string, cue span) span {
-	if p.programs != nil && !belongsToCommand(s, cue.start, p.programs) {
+	if p.everyday && !startsWord(s, cue.start) || p.programs != nil && !belongsToCommand(s, cue.start, p.programs) {
 		return span{}
 	}
-	left, enabled := p.before, !p.batch
-	for arg := nextArgument(s, cue.end); !arg.empty() && arg.start < cue.end+maxContext; arg = nextArgument(s, arg.end) {
+	near, left, enabled := upTo(s, cue.end+maxContext), p.before, !p.batch
+	for arg := nextArgument(near, cue.end); !arg.empty() && arg.start < cue.end+maxContext; arg = nextArgument(near, arg.end) {
 		switch text := arg.in(s); {
 		case text[0] == '-':
 			enabled = enabled || strings.Contains(text, "b")
@@ -50,8 +59,10 @@ func (p positional) findSecret(s string, cue span) span {
 			return span{} // "rabbitmqctl add_user failed with ..."
 		case left > 0:
 			left--
+		case p.everyday && !isPasswordLike(text) && !isGenerated(text):
+			return span{}
 		case enabled:
-			return unlessPlaceholder(s, arg.span)
+			return unlessPlaceholder(s, readToEnd(s, arg, near).span)
 		default:
 			return span{}
 		}
@@ -68,11 +79,13 @@ func nextArgument(s string, i int) value {
 		return value{}
 	}
 	i = skipPadding(s, i)
-	if strings.HasPrefix(s[i:], "\\\n") {
-		i = skipPadding(s, i+len("\\\n"))
-	}
+	i = skipContinuation(s, i)
 	if isOneOf(byteAt(s, i), "|&;<>") || strings.HasPrefix(s[i:], "2>") {
 		return value{}
 	}
-	return readValue(s, i)
+	v := readValue(s, i)
+	if v.quoted && byteAt(s, v.end+len(quoteAt(s, v.end))) == ':' {
+		return value{} // the next key of the record that holds the command
+	}
+	return v
 }

@@ -5,6 +5,7 @@
 //
 // One table-driven pass looks for cues, short literals such as "password", "://" or "ghp_". The rule behind a cue
 // then reads the text around it. To keep the pass linear, a rule must hide what it reads or else bound its reading.
+// A second pass decodes long runs of base64, and hides those in which the same rules find a secret.
 package redact
 
 import (
@@ -25,7 +26,7 @@ const patience = 256
 // Text returns s with each secret replaced by [Mark].
 //
 // It is idempotent, keeps every line break and every other byte that is not secret, accepts invalid UTF-8 and takes
-// time linear in len(s). If s holds no secret, Text returns it without allocating.
+// time linear in len(s). If s holds no secret, Text returns it without copying it.
 func Text(s string) string { return (*Redactor)(nil).Text(s) }
 
 // A span is the bytes of a text from start up to end. Rules return the zero span when they find no secret.
@@ -33,37 +34,57 @@ type span struct{ start, end int }
 
 func (sp span) empty() bool { return sp.end <= sp.start }
 
+func (sp span) len() int { return sp.end - sp.start }
+
 func (sp span) in(s string) string { return s[sp.start:sp.end] }
 
-// scan makes one pass over s and hides what the rules find. Its result is of no use once ctx has ended.
+// applyRules hides what the built-in rules find in one reading of s. Its result is of no use once ctx has ended.
+func applyRules(ctx context.Context, s string) string { return scanEncoded(ctx, scan(ctx, s)) }
+
+// scan hides what the rules behind the cues find.
 func scan(ctx context.Context, s string) string {
 	var (
-		out     strings.Builder
-		done    int // s[:done] has been written to out
 		read    int
 		secrets []span
 	)
-	ahead := lookAhead(s)
-	for at := ahead.next(0); at < len(s); at = ahead.next(max(at+1, done)) {
+	out, ahead := masker{text: s}, lookAhead(s)
+	for at := ahead.next(0); at < len(s); at = ahead.next(max(at+1, out.done)) {
 		if read++; read%patience == 0 && ctx.Err() != nil {
 			return s
 		}
 		secrets = cues.appendSecrets(secrets[:0], s, at)
 		for _, secret := range secrets {
-			if secret.start < done {
-				continue
-			}
-			if done == 0 {
-				out.Grow(len(s) + len(s)/8) // a mark may be longer than its secret
-			}
-			out.WriteString(s[done:secret.start])
-			out.WriteString(Mark)
-			done = secret.end
+			out.hide(secret)
 		}
 	}
-	if done == 0 {
-		return s
+	return out.finish()
+}
+
+// A masker copies a text with marks in place of its secrets, once there is one.
+type masker struct {
+	text string
+	out  strings.Builder
+	done int // text[:done] has been written to out
+}
+
+// hide takes secrets in order, and passes over one that starts before the end of the last.
+func (m *masker) hide(secret span) {
+	if secret.start < m.done {
+		return
 	}
-	out.WriteString(s[done:])
-	return out.String()
+	if m.done == 0 {
+		m.out.Grow(len(m.text) + len(m.text)/8) // a mark may be longer than its secret
+	}
+	m.out.WriteString(m.text[m.done:secret.start])
+	m.out.WriteString(Mark)
+	m.done = secret.end
+}
+
+// finish ends the copy and returns it.
+func (m *masker) finish() string {
+	if m.done == 0 {
+		return m.text
+	}
+	m.out.WriteString(m.text[m.done:])
+	return m.out.String()
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -52,10 +53,12 @@ func TestKeepsHarmlessText(t *testing.T) {
 	}
 }
 
-func TestHarmlessTextCostsNoAllocation(t *testing.T) {
-	text := strings.Join(readCases(t, "harmless.txt"), "\n")
-	if allocs := testing.AllocsPerRun(5, func() { Text(text) }); allocs != 0 {
-		t.Errorf("Text made %v allocations, want none", allocs)
+func TestMoreHarmlessTextCostsNoMoreAllocations(t *testing.T) {
+	text := strings.Join(readCases(t, "harmless.txt"), "\n") + "\n"
+	longer := strings.Repeat(text, 10)
+	once, tenTimes := testing.AllocsPerRun(5, func() { Text(text) }), testing.AllocsPerRun(5, func() { Text(longer) })
+	if once > 3 || tenTimes > once {
+		t.Errorf("Text made %v allocations, and %v for ten times the text", once, tenTimes)
 	}
 }
 
@@ -101,29 +104,32 @@ func TestHidesPrivateKeys(t *testing.T) {
 	}
 }
 
-func TestCueIndexHoldsEveryGroup(t *testing.T) {
-	if groups := len(cues.groups); groups > 1<<8 {
-		t.Errorf("%d groups of cues overflow the index's bytes", groups)
-	}
-}
-
+// BenchmarkText reads 1 MB and 10 MB of a clean log, and of text that makes one rule work as hard as it can.
 func BenchmarkText(b *testing.B) {
 	const line = "2024-05-06T07:08:09.123Z INFO scheduler.queue [req-4f2a] placed job 8812 on worker-3 after 41 ms\n"
-	log := strings.Repeat(line, 10_000)
-	for _, bench := range []struct{ name, text string }{
-		{"clean", log},
-		{"one secret", log + "password=hunter"},
-		{"only names", strings.Repeat("password=", 100_000)},
-		{"only keys", strings.Repeat("password: |\n", 100_000)},
-		{"only commands", strings.Repeat("echo htpasswd -b machine sqlplus ", 30_000)},
-		{"only marks", strings.Repeat("password="+Mark, 100_000)},
+	for _, bench := range []struct{ name, unit string }{
+		{"clean", line},
+		{"some secrets", strings.Repeat(line, 100) + "password=hunter\n"},
+		{"only names", "password="},
+		{"only keys", "password: |\n"},
+		{"only commands", "echo htpasswd -b machine sqlplus "},
+		{"only marks", "password=" + Mark},
+		{"only opaque names", "key="},
+		{"only sentences", "password for "},
+		{"only options", "curl -u mysql -p "},
+		{"only mappings", "kind Secret data:{a:b}"},
+		{"only calls", "connect('a',"},
+		{"only base64", encode(encode(strings.Repeat("a", 30))) + " "},
 	} {
-		b.Run(bench.name, func(b *testing.B) {
-			b.SetBytes(int64(len(bench.text)))
-			b.ReportAllocs()
-			for b.Loop() {
-				Text(bench.text)
-			}
-		})
+		for _, megabytes := range []int{1, 10} {
+			b.Run(fmt.Sprintf("%s/%dMB", bench.name, megabytes), func(b *testing.B) {
+				text := strings.Repeat(bench.unit, megabytes*1e6/len(bench.unit))
+				b.SetBytes(int64(len(text)))
+				b.ReportAllocs()
+				for b.Loop() {
+					Text(text)
+				}
+			})
+		}
 	}
 }

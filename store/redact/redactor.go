@@ -36,7 +36,7 @@ func (r *Redactor) Text(s string) string {
 // TextContext is Text for a long text. It fails only when ctx ends.
 func (r *Redactor) TextContext(ctx context.Context, s string) (string, error) {
 	for range maxPasses {
-		redacted := scan(ctx, s)
+		redacted := applyRules(ctx, s)
 		if redacted == s && r != nil {
 			redacted = r.scanLines(ctx, s)
 		}

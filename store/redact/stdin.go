@@ -4,8 +4,9 @@ import "strings"
 
 var stdinRules = func() []rule {
 	rules := []rule{
-		single("echo ", findPipedSecret),   // echo VALUE | docker login --password-stdin
-		single("printf ", findPipedSecret), // printf %s VALUE | sudo -S true
+		single("echo ", findPipedSecret),                  // echo VALUE | docker login --password-stdin
+		single("printf ", findPipedSecret),                // printf %s VALUE | sudo -S true
+		single("ConvertTo-SecureString", findPipedString), // "VALUE" | ConvertTo-SecureString
 	}
 	// As a cue, "<<<" would share its trigram with every number.
 	for _, reader := range stdinReaders {
@@ -17,6 +18,7 @@ var stdinRules = func() []rule {
 // stdinReaders mark a command that reads a secret from its standard input.
 var stdinReaders = []string{
 	"password-stdin", "token-stdin", "with-token", "passwd --stdin", "chpasswd", "sudo -S", "passphrase-fd 0", "kinit ",
+	"cryptsetup ", "smbpasswd ",
 }
 
 // findPipedSecret hides the last argument of echo or printf, if the command that it is piped to reads a secret.
@@ -35,26 +37,33 @@ func findPipedSecret(s string, cue span) span {
 	if last.empty() {
 		return span{}
 	}
-	reader, piped := strings.CutPrefix(near[skipPadding(near, last.end+len(quoteAt(near, last.end))):], "|")
-	if !piped {
+	bar := skipPadding(near, last.end+len(quoteAt(near, last.end)))
+	if byteAt(near, bar) != '|' {
 		return span{}
 	}
-	return secretFedTo(firstCommand(reader), s, last.span)
+	return secretFedTo(near[bar+1:commandEnd(near, bar+1)], s, last.span)
 }
 
-// firstCommand returns the command that s starts with, including its continued lines.
-func firstCommand(s string) string {
-	for i := range len(s) {
-		if isOneOf(s[i], "|;&") || s[i] == '\n' && byteAt(s, i-1) != '\\' {
-			return s[:i]
-		}
+// findPipedString hides the quoted string that PowerShell pipes to the command at cue.
+func findPipedString(s string, cue span) span {
+	start := max(0, cue.start-maxContext)
+	before, piped := strings.CutSuffix(strings.TrimRight(s[start:cue.start], " "), "|")
+	before = strings.TrimRight(before, " ")
+	quote := byteAt(before, len(before)-1)
+	if !piped || !isOneOf(quote, `"'`) {
+		return span{}
 	}
-	return s
+	end := len(before) - 1
+	open := strings.LastIndexByte(before[:end], quote)
+	if open < 0 || strings.Contains(before[open:], "\n") {
+		return span{}
+	}
+	return unlessPlaceholder(s, span{start + open + 1, start + end})
 }
 
 // findHereString reads docker login --password-stdin <<< VALUE.
 func findHereString(s string, cue span) span {
-	length := strings.Index(firstCommand(upTo(s, cue.end)[cue.end:]), "<<<")
+	length := strings.Index(s[cue.end:commandEnd(upTo(s, cue.end), cue.end)], "<<<")
 	if length < 0 {
 		return span{}
 	}

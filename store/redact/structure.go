@@ -4,7 +4,7 @@ import "strings"
 
 // The readers in this file find values that no separator ties to their name.
 
-// structuredValue reads the value of an XML element, a table row, a name/value pair, a tuple or an SQL clause.
+// structuredValue reads the value of an XML element, a table row, a name/value pair, a tuple, an SQL clause or a setting.
 func structuredValue(s string, n name) value {
 	before := byteAt(s, n.start-1)
 	if byteAt(s, n.end) == '>' && (before == '<' || before == ':' && isPrefixedTag(s, n.start-1)) {
@@ -19,7 +19,10 @@ func structuredValue(s string, n name) value {
 	if !n.ambiguous && n.in(s) == "PASSWORD" && strings.HasPrefix(s[n.end:], " '") {
 		return readValue(s, n.end+1) // ALTER ROLE app PASSWORD 'value'
 	}
-	return tupleValue(s, n)
+	if v := tupleValue(s, n); !v.empty() {
+		return v
+	}
+	return settingValue(s, n)
 }
 
 // isPrefixedTag reports whether the colon at i ends the namespace prefix of an opening tag.
@@ -43,20 +46,22 @@ func elementText(s string, i int) value {
 }
 
 var (
-	pairGlue  = newCharset(" \t\r\n\"'\\,:=<>/")
-	pairNames = words("name key")
+	pairGlue    = newCharset(" \t\r\n\"'\\,:=<>/")
+	pairOpeners = newCharset(`"'\<`)
+	pairNames   = words("name key option")
 )
 
 // pairedValue reads the second half of a pair whose first half is "name: n", in YAML, JSON, XML or a Go struct.
 func pairedValue(s string, n name) value {
 	lead := strings.TrimSuffix(s[:n.start], "u'")
-	if !pairNames.ends(lead[:pairGlue.skipBack(lead, len(lead))]) {
+	labelEnd := pairGlue.skipBack(lead, len(lead))
+	if !pairNames.ends(lead[:labelEnd]) {
 		return value{}
 	}
-	near := upTo(s, n.end)
-	i := skipPairGlue(near, n.end)
+	near, m := upTo(s, n.end+maxContext), marginOf(s, pairOpeners.skipBack(s, nameStart(s, labelEnd)))
+	i := skipPairGlue(near, n.end, m)
 	if hasPrefixFold(near[i:], "name>") {
-		i = skipPairGlue(near, i+len("name>"))
+		i = skipPairGlue(near, i+len("name>"), m)
 	}
 	if !hasPrefixFold(near[i:], "value") {
 		if quote := quoteAt(s, n.end); quote != "" && byteAt(s, n.end+len(quote)) == '>' {
@@ -75,11 +80,11 @@ func pairedValue(s string, n name) value {
 	return value{}
 }
 
-func skipPairGlue(s string, i int) int {
+func skipPairGlue(s string, i int, m margin) int {
 	for i < len(s) {
 		switch n := breakLen(s, i); {
 		case n > 0:
-			i += n
+			i = m.skipPrefix(s, i+n)
 		case pairGlue[s[i]], skipStringPrefix(s, i) > i:
 			i++
 		default:
@@ -106,13 +111,17 @@ func tupleValue(s string, n name) value {
 // tableCell reads the row "| name | value |" of a two-column table, as command-line clients print them.
 func tableCell(s string, n name) value {
 	bar := blanks.skip(s, n.end)
-	if byteAt(s, bar) != '|' || !strings.HasSuffix(s[:n.start], "| ") || !startsLine(s, n.start-len("| ")) {
+	if byteAt(s, bar) != '|' || !strings.HasSuffix(s[:n.start], "| ") {
 		return value{}
 	}
 	start := blanks.skip(s, bar+1)
 	end := bareEnd(upTo(s, start), start)
 	bar = blanks.skip(s, end)
-	if byteAt(s, bar) != '|' || !endsLine(s, blanks.skip(s, bar+1)) {
+	if byteAt(s, bar) != '|' || !endsMessage(s, blanks.skip(s, bar+1)) {
+		return value{}
+	}
+	// After a log's prefix, a word may as well be the last heading of a wider table.
+	if text := s[start:end]; text == "Value" || isDate(text) || !startsLine(s, n.start-len("| ")) && !isPasswordLike(text) && !isGenerated(text) {
 		return value{}
 	}
 	return value{span: span{start, end}}

@@ -4,7 +4,8 @@ import "strings"
 
 var urlRules = []rule{
 	{"://", findUserInfo},               // amqp://user:VALUE@host
-	{`:\/\/`, findUserInfo},             // the same in JSON that escapes slashes
+	{`:\/`, findEscapedUserInfo},        // the same in JSON that escapes slashes
+	{`:\\`, findEscapedUserInfo},        // and in JSON within JSON
 	single("@tcp(", findDSNPassword),    // user:VALUE@tcp(host:3306)/db
 	single("signature=", findSignature), // ?X-Amz-Signature=VALUE
 	single("sig=", findSignature),       // &sig=VALUE, &temp_url_sig=VALUE
@@ -29,6 +30,15 @@ func findUserInfo(found []span, s string, cue span) []span {
 		}
 		start = next + 1
 	}
+}
+
+func findEscapedUserInfo(found []span, s string, cue span) []span {
+	first := afterBackslashes(s, cue.start+1)
+	second := afterBackslashes(s, first+1)
+	if byteAt(s, first) != '/' || byteAt(s, second) != '/' {
+		return found
+	}
+	return findUserInfo(found, s, span{cue.start, second + 1})
 }
 
 // userInfoEnd returns the position of the @ that ends the user information at start, or -1. Passwords are often
@@ -71,8 +81,8 @@ func isInPassword(authority string) bool {
 		return false
 	}
 	user, password, found := strings.Cut(authority, ":")
-	isPort := digits.holdsAll(password) || hasSuffixFold(password, "port") || isPlaceholder(password)
-	return found && !isPort && !strings.HasPrefix(user, "[")
+	endsInPort := digits.holdsAll(password) || hasSuffixFold(password, "port") || isPlaceholder(password)
+	return found && !endsInPort && !strings.HasPrefix(user, "[")
 }
 
 func secretOfUserInfo(s string, info span) span {
@@ -81,10 +91,16 @@ func secretOfUserInfo(s string, info span) span {
 		return span{info.start, info.start + len(user)}
 	}
 	host := s[info.end+1 : hostChars.skip(upTo(s, info.end), info.end+1)]
-	if !found || strings.HasPrefix(host, "sha256:") || digits.holdsAll(password) && digits.holdsAll(host) {
+	if !found || strings.HasPrefix(host, "sha256:") || digits.holdsAll(password) && isPort(host) {
 		return span{} // a user alone, image:tag@digest or host:port@port
 	}
 	return unlessPlaceholder(s, span{info.end - len(password), info.end})
+}
+
+// isPort reports whether a number, and no address, starts text.
+func isPort(text string) bool {
+	end := digits.skip(text, 0)
+	return end == len(text) || end > 0 && text[end] == ']'
 }
 
 var dsnChars = newCharset(alnumChars + "!#$%&*+-./:?@^_~")

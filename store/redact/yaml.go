@@ -5,7 +5,6 @@ import "strings"
 // The readers in this file find values that stand on the lines below their name, as YAML allows.
 
 var (
-	margins     = newCharset(" \t>") // with mail quoting
 	blockStyles = newCharset("+-" + digitChars)
 	tagChars    = newCharset(alnumChars + "!&_-")
 )
@@ -21,15 +20,13 @@ func (n name) appendSecretsBelow(found []span, s string) []span {
 	if breakLen(s, end) == 0 {
 		return found
 	}
-	depth, isKey := keyDepth(s, n.start-len(quote))
+	start := max(0, n.start-len(quote))
+	m := marginOf(s, start)
 	switch {
-	case isBlock && isKey:
-		return appendBlockScalar(found, s, end, depth)
-	case isBlock: // the key's own depth is hidden by what stands before it
-		_, first := lineBelow(s, end)
-		return appendBlockScalar(found, s, end, max(first-1, 0))
-	case isKey:
-		return appendSpan(found, n.scalarBelow(s, end, depth))
+	case isBlock:
+		found, _ = appendBlockScalar(found, s, end, m.enclosing(s, end))
+	case m.continues(s, end) || startsMessage(s, skipColoursBack(s, start)):
+		found = appendSpan(found, n.scalarBelow(s, end, m.enclosing(s, end)))
 	}
 	return found
 }
@@ -60,36 +57,20 @@ func skipComment(s string, i int) int {
 	return i
 }
 
-// keyDepth returns the column of position i, and whether a key may start there.
-func keyDepth(s string, i int) (depth int, ok bool) {
-	if i < 0 {
-		return 0, false
-	}
-	i = skipColoursBack(s, i)
-	return i - indentation.skipBack(s, i), startsLine(s, i)
-}
-
-// lineBelow returns where the text of the next line after the break at i starts, and its column.
-func lineBelow(s string, i int) (start, depth int) {
-	line := skipBreaks(s, i)
-	start = margins.skip(s, line)
-	return skipPadding(s, start), start - line
-}
-
-// appendBlockScalar appends each line after the break at i, for as long as they are indented beyond depth.
-func appendBlockScalar(found []span, s string, i, depth int) []span {
-	// In a real line, an escaped break is part of the text. In a string, a quote ends the block.
-	inString := s[i] != '\n' && s[i] != '\r'
+// appendBlockScalar appends each line after the break at i, for as long as they are indented beyond m. It returns the
+// end of the last.
+func appendBlockScalar(found []span, s string, i int, m margin) (_ []span, end int) {
+	escapes := escapesAt(s, i)
 	for first := true; breakLen(s, i) > 0; {
-		start, column := lineBelow(s, i)
+		start, depth := m.lineBelow(s, i)
 		if endsLine(s, start) {
 			i = start
 			continue
 		}
-		if column <= depth {
+		if depth <= m.depth || !m.continues(s, i) {
 			break
 		}
-		i = blockLineEnd(s, start, inString)
+		i = blockLineEnd(s, start, escapes)
 		text := strings.TrimRight(s[start:i], " \t")
 		if text != Mark {
 			if first && isPlaceholder(text) {
@@ -99,31 +80,47 @@ func appendBlockScalar(found []span, s string, i, depth int) []span {
 		}
 		first = false
 	}
-	return found
+	return found, i
 }
 
-func blockLineEnd(s string, i int, inString bool) int {
-	for ; i < len(s) && s[i] != '\n' && s[i] != '\r'; i++ {
-		if inString && (breakLen(s, i) > 0 || s[i] == '"' && s[i-1] != '\\') {
+// escapesAt returns the number of backslashes of the line break at i, which is 0 unless that lies in a string.
+func escapesAt(s string, i int) int {
+	if byteAt(s, i) == '#' {
+		return 1
+	}
+	return afterBackslashes(s, i) - i
+}
+
+// blockLineEnd returns the end of the line at i, in a block whose breaks have so many backslashes. In a real line, an
+// escaped break is part of the text. In a string, that string's closing quote ends the line too.
+func blockLineEnd(s string, i, escapes int) int {
+	for i < len(s) && s[i] != '\n' && s[i] != '\r' {
+		quote := quoteAt(s, i)
+		closes := quote != "" && len(quote) <= escapes && (strings.HasSuffix(quote, `"`) || endsMessage(s, i))
+		if escapes > 0 && (breakLen(s, i) > 0 || closes) {
 			break
 		}
+		i += max(1, len(quote))
 	}
 	return i
 }
 
 // scalarBelow reads a value that is alone on the line after the break at i. Several bare words are more likely
 // a nested mapping, a list or the message that followed a prompt.
-func (n name) scalarBelow(s string, i, depth int) span {
-	start, column := lineBelow(s, i)
-	if column <= depth {
+func (n name) scalarBelow(s string, i int, m margin) span {
+	start, depth := m.lineBelow(s, i)
+	if depth <= m.depth {
 		return span{}
 	}
 	a := assignment{n, label, readValue(s, start)}
-	end := a.value.end + len(quoteAt(s, a.value.end))
+	end := a.value.end
+	if a.value.quoted {
+		end += len(quoteAt(s, end))
+	}
 	if byteAt(s, end) == ',' {
 		end++
 	}
-	if a.value.empty() || !endsLine(s, skipComment(s, skipPadding(s, end))) {
+	if a.value.empty() || !endsMessage(s, skipComment(s, skipPadding(s, end))) {
 		return span{}
 	}
 	if !a.value.quoted && (s[a.value.end-1] == ':' || s[start] == '#') || !a.isSecret(s) {
