@@ -10,6 +10,8 @@ type call struct {
 	before int
 	// allStrings is set for a name so common that the arguments before the password must be strings too.
 	allStrings bool
+	// whole is set if the ending is the whole name, but for a setter's verb.
+	whole bool
 }
 
 var calls = []call{
@@ -33,13 +35,13 @@ var calls = []call{
 	{ending: "ftp_login", before: 2},
 	{ending: "imap_open", before: 2},
 	{ending: "ssh2_auth_password", before: 2},
-	{ending: "login", before: 1, allStrings: true},
+	{ending: "login", before: 1, whole: true, allStrings: true},
 	{ending: "authenticate", before: 1, allStrings: true},
 	{ending: "BasicAuth", before: 1, allStrings: true},
 	{ending: "Redis->auth"},
 	{ending: "password_verify"},
 	{ending: "password_hash"},
-	{ending: "password"}, // setPassword, and PASSWORD in SQL
+	{ending: "password", whole: true}, // setPassword, and PASSWORD in SQL
 }
 
 func callRules() []rule {
@@ -47,8 +49,22 @@ func callRules() []rule {
 	for i, c := range calls {
 		rules[i] = rule{c.ending + "(", c.findSecrets}
 	}
+	// Whatever takes a data source's name takes the user and the password after it.
+	for _, driver := range words("mysql: pgsql: sqlsrv: dblib: odbc: oci: jdbc:") {
+		rules = append(rules, rule{driver, findAfterDataSource})
+	}
 	return rules
 }
+
+func findAfterDataSource(found []span, s string, cue span) []span {
+	open := quoteChars.skipBack(s, cue.start)
+	if open == cue.start || byteAt(s, open-1) != '(' {
+		return found
+	}
+	return call{before: 2}.findSecrets(found, s, span{open - 1, open})
+}
+
+var quoteChars = newCharset(`"'\`)
 
 // maxTrace is how far below a frame its password is looked for in the frames of its callers.
 const maxTrace = 2048
@@ -78,8 +94,8 @@ func (c call) findSecrets(found []span, s string, cue span) []span {
 
 // password returns the argument that is the password, if it is a string.
 func (c call) password(s string, cue span) span {
-	if c.ending == "password" && !startsWord(s, cue.start) && !setters.ends(s[:cue.start]) || byteAt(s, cue.start-1) == '_' && c.before == 0 && !setters.ends(s[:cue.start]) {
-		return span{} // get_password('name')
+	if c.whole && wordJoints[byteAt(s, cue.start-1)] && !setters.ends(s[:cue.start]) {
+		return span{} // get_password('service')
 	}
 	near, i := upTo(s, cue.end), cue.end
 	for range c.before {
@@ -96,7 +112,10 @@ func (c call) password(s string, cue span) span {
 	return unlessPlaceholder(s, arg.span)
 }
 
-var setters = words("set set_ with")
+var (
+	setters    = words("set set_ with")
+	wordJoints = newCharset(letterChars + "_")
+)
 
 // callArgument reads the argument at i, and returns the position after it.
 func callArgument(s string, i int) (arg value, end int) {

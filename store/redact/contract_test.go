@@ -58,6 +58,21 @@ func TestContractHoldsOnSplicedText(t *testing.T) {
 	}
 }
 
+// Text that earlier rules redacted has marks in other places than these rules would put them.
+func TestPartlyHiddenTextLosesOnlyItsOtherSecrets(t *testing.T) {
+	t.Parallel()
+	for _, marked := range readCases(t, "secrets.txt") {
+		want := markedSecret.ReplaceAllString(marked, Mark)
+		for _, at := range markedSecret.FindAllStringIndex(marked, -1) {
+			input := unmarked(marked[:at[0]]) + Mark + unmarked(marked[at[1]:])
+			// A caller's frame shows a password to be one only by repeating it.
+			if got := checkContract(t, input); got != want && !strings.Contains(input, ".php(") {
+				t.Errorf("Text(%q)\n got %q\nwant %q", input, got, want)
+			}
+		}
+	}
+}
+
 func FuzzText(f *testing.F) {
 	for _, c := range allCases(f) {
 		f.Add(c)

@@ -46,7 +46,8 @@ var trigramCodes = func() (codes [256]uint8) {
 			codes[c-'a'+'A'] = codes[c]
 		}
 	}
-	codes['$'] = codes['q'] // keeps "$6$" apart from numbers
+	// These share the codes of rare letters, or "$6$" and `:\\` would read as numbers and times do.
+	codes['$'], codes['\\'] = codes['q'], codes['j']
 	return codes
 }()
 

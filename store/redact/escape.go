@@ -85,7 +85,7 @@ func afterEscape(s string, start, end int) int {
 // startsWord reports whether no letter or digit runs into position i.
 func startsWord(s string, i int) bool { return !alnums[byteAt(s, i-1)] || followsEscape(s, i) }
 
-var quoteEntities = words("&quot; &#34; &#39; &apos; %22 “ ” ‘ ’")
+var quoteEntities = words("&quot; &#34; &#39; &#039; &apos; %22 “ ” ‘ ’")
 
 // quoteAt returns the quotation mark at i with the backslashes that escape it, or "".
 func quoteAt(s string, i int) string {

@@ -96,6 +96,9 @@ func isCode(s string, v span) bool {
 	if strings.HasPrefix(text, "(String)") {
 		return true
 	}
+	if typeName, _, isLiteral := strings.Cut(strings.TrimPrefix(text, "&"), "{"); isLiteral && strings.Contains(typeName, ".") && identifiers.holdsAll(typeName) {
+		return true // http.Cookie{Name: ...}
+	}
 	end := expressionChars.skip(text, 0)
 	if end > 0 && isOneOf(byteAt(text, end), "([") {
 		return isCall(s, v, end)

@@ -15,7 +15,7 @@ func (a assignment) isSecret(s string) bool {
 		return false
 	case a.name.ambiguous && (isCount(text) || isObjectName(text) || isAddress(text) || a.namesResource(s)):
 		return false
-	case isEntryPoint(text), a.isTestTime(s):
+	case isEntryPoint(text), containsOneOf(text, complaints), a.isTestTime(s):
 		return false
 	case a.syntax == field:
 		return true
@@ -64,70 +64,12 @@ var (
 	generatedResources = []string{"-token-", "-dockercfg-"}
 )
 
+// complaints are what a form or an API says of a field, under that field's name.
+var complaints = []string{" is required", "ust be ", "ust contain ", "ust not ", "ay not be ", "annot be ", "an't be ", " too short", " too long", " too common", "is invalid"}
+
 // isTestTime recognises test_api_key = 0.14 s.
 func (a assignment) isTestTime(s string) bool {
 	return strings.HasPrefix(a.name.in(s), "test") && strings.HasPrefix(s[a.value.end:], " s ")
-}
-
-// isCause reports whether the label's value is the start of an error's cause: the name is an exception's or ends a
-// clause such as "failed to read the password", or the value is itself the label of what follows.
-func (a assignment) isCause(s string) bool {
-	text := a.value.in(s)
-	if a.value.quoted && !strings.Contains(text, " ") || !blanks[byteAt(s, skipColoursBack(s, a.value.start)-1)] && !a.value.quoted {
-		return false
-	}
-	if isPasswordLike(strings.TrimSuffix(text, ":")) || isKeyLike(text, true) || a.name.ambiguous && holdsUUID(text) {
-		return false
-	}
-	// One word alone may be the password that was refused.
-	name, prose := a.name.in(s), proseFollows(s, a.value.end)
-	if a.name.isException(s) || (prose || a.value.quoted || participles.ends(text)) && followsFailure(s, a.name.start) {
-		return true
-	}
-	if a.value.quoted {
-		return false
-	}
-	isClass := capitals[name[0]] && smalls.holdsSome(name) && letters.holdsAll(name) && len(name) > len(a.name.word)
-	inSentence := wordBefore(s, a.name.start) != "" && !introducers.has(wordBefore(s, a.name.start))
-	return strings.HasSuffix(text, ":") || prose && (isClass || quoteAt(s, a.name.end) != "") ||
-		isCount(text) && (len(text) < 3 || prose && len(text) == 3) && inSentence
-}
-
-var (
-	// faults start the name of an exception, and may come before a secret's name in its message.
-	faults = words(`invalid bad wrong incorrect missing expired weak empty malformed unknown illegal unsupported insecure
-		cannot can't couldn't could unable failed fail failure error`)
-	exceptionModules = []string{"xception", "rror", ".exc."}
-	clauseChars      = newCharset(alnumChars + " '\"-_./")
-)
-
-// isException recognises keystone.exception.InvalidPassword.
-func (n name) isException(s string) bool {
-	text := n.in(s)
-	dot := strings.LastIndexByte(text, '.')
-	class := text[dot+1:]
-	return letters.holdsAll(class) && capitals[byteAt(class, 0)] && smalls.holdsSome(class) &&
-		(faults.starts(class) || containsOneOf(text[:dot+1], exceptionModules))
-}
-
-// followsFailure reports whether the clause that ends with the name at i tells of a failure to get or use the secret.
-// "Failed to log in with password" does not, and neither does a log's level.
-func followsFailure(s string, i int) bool {
-	const maxWords = 6
-	clause := s[clauseChars.skipBack(s, i):i]
-	for range maxWords {
-		clause = strings.TrimRight(clause, ` "'`)
-		start := strings.LastIndexByte(clause, ' ') + 1
-		word := strings.TrimLeft(clause[start:], `"'`)
-		if introducers.has(word) {
-			return false
-		}
-		if faults.has(word) && smalls.holdsSome(word) {
-			return true
-		}
-		clause = clause[:start]
-	}
-	return false
 }
 
 func isCount(text string) bool {
@@ -143,8 +85,8 @@ func (a assignment) isSecretDespiteAmbiguity(s string) bool {
 		return len(text) >= minTokenLength && isRandom(text)
 	case isRandom(text):
 		return true
-	case a.syntax == label && !startsMessage(s, a.name.start):
-		return false
+	case a.syntax == label && !startsLine(s, a.name.start):
+		return startsMessage(s, a.name.start) && endsMessage(s, a.value.end) && !a.value.quoted && !messageWords.has(text) && !participles.ends(text)
 	}
 	return a.value.quoted || !messageWords.has(text) && !proseFollows(s, a.value.end)
 }

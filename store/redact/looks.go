@@ -22,7 +22,7 @@ func isPasswordLike(text string) bool {
 		return false
 	}
 	if isPlaceholder(text) || isFileName(text) || isAddress(text) || holdsUUID(text) || isDate(text) || isOneOf(text[len(text)-1], ":-") ||
-		strings.ContainsAny(strings.TrimRight(text, "="), " ([{<=") || strings.Count(text, ".") > 1 || isOneOf(text[0], "-*") {
+		strings.ContainsAny(strings.TrimRight(text, "="), " ([{<=") || strings.Count(text, ".") > 1 || strings.Count(text, ":") > 1 || isOneOf(text[0], "-*") {
 		return false
 	}
 	stem := text[:letters.skip(text, 0)]

@@ -62,7 +62,7 @@ func kindAfter(s string, i int) string {
 	for _, next := range [...]string{"apiVersion", "api_version", "---", "metadata"} {
 		after, _, _ = strings.Cut(after, next)
 	}
-	if strings.Contains(after, "Opaque") {
+	if strings.Contains(after, "Opaque") || strings.Contains(after, "kubernetes.io/") {
 		return "Secret"
 	}
 	_, after, _ = strings.Cut(after, "kind")
@@ -109,30 +109,6 @@ func isBase64(text string) bool {
 	return strings.HasSuffix(text, "=") || encodesText(text) && capitals.holdsSome(text[1:])
 }
 
-var (
-	mediaTypeChars = newCharset(alnumChars + "/;=+.-\\")
-	dataURLChars   = newCharset(alnumChars + "%+/=-_.~!$&*,;:@?()")
-	fileMediaTypes = words(`; text/plain text\/plain application/octet-stream`)
-)
-
-// findFileContents hides what a data URL holds, if it is a file's source or has no type but text or bytes.
-func findFileContents(s string, cue span) span {
-	comma := mediaTypeChars.skip(upTo(s, cue.end), cue.end)
-	if byteAt(s, comma) != ',' || cue.in(s) != "data:" || !startsWord(s, cue.start) {
-		return span{}
-	}
-	isSource := hasSuffixFold(s[:pairGlue.skipBack(s, cue.start)], "source")
-	isFile := fileMediaTypes.starts(s[cue.end:]) || comma == cue.end && isOneOf(byteAt(s, cue.start-1), "\"' ")
-	if !isSource && !isFile {
-		return span{}
-	}
-	end := dataURLChars.skip(s, comma+1)
-	for strings.HasPrefix(s[end:], `\/`) || strings.HasPrefix(s[end:], `\u00`) {
-		end = dataURLChars.skip(s, end+1)
-	}
-	return span{comma + 1, comma + 1 + len(strings.TrimRight(s[comma+1:end], closers))}
-}
-
 func findSecretLiteral(s string, cue span) span {
 	// The literals before this one may be many.
 	command := s[max(0, cue.start-maxMetadata):cue.start]
@@ -143,9 +119,6 @@ func findSecretLiteral(s string, cue span) span {
 	literal := argumentAfter(near, cue.end)
 	if byteAt(s, cue.end) == '=' {
 		literal = readValue(near, cue.end+1)
-		if quote := quoteAt(s, literal.end); !literal.quoted && quote != "" && s[literal.end-1] == '=' {
-			literal.end++
-		}
 	}
 	key, _, ok := strings.Cut(literal.in(s), "=")
 	if !ok {

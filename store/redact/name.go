@@ -20,11 +20,12 @@ type keyword struct {
 }
 
 var keywords = []keyword{
-	{word: "password"},   // service_password, PGPASSWORD
-	{word: "passwd"},     // bind_passwd
-	{word: "pswd"},       // sys_pswd
-	{word: "passphrase"}, // sslPassphrase
-	{word: "passcode"},   // OS_PASSCODE
+	{word: "password"},    // service_password, PGPASSWORD
+	{word: "passwd"},      // bind_passwd
+	{word: "pswd"},        // sys_pswd
+	{word: "passphrase"},  // sslPassphrase
+	{word: "pass phrase"}, // Enter PEM pass phrase
+	{word: "passcode"},    // OS_PASSCODE
 	{word: "pass", short: true, notAfter: words("first second last single multi render compiler manager erl per")}, // adminPass
 	{word: "storepass"},                                               // -storepass
 	{word: "keypass"},                                                 // -keypass
@@ -51,7 +52,7 @@ var keywords = []keyword{
 	{word: "sessionid", after: words("j")},                            // JSESSIONID
 	{word: "key", after: words(`api access secret private priv client account auth app consumer
 		encryption signing license master shared subscription hmac fixed tls temp-url temp_url
-		fernet encrypted heartbeat rndc pass activation unseal`)}, // AWS_SECRET_ACCESS_KEY
+		fernet encrypted heartbeat rndc pass activation unseal certificate`)}, // AWS_SECRET_ACCESS_KEY
 	{word: "key", opaque: true, notAfter: words(`public pub host cache primary foreign partition row sort routing
 		idempotency websocket gpg object map`)}, // --certificate-key
 	{word: "keyring", opaque: true},           // admin_keyring

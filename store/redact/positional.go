@@ -28,6 +28,9 @@ var positionals = []positional{
 	{word: "incominguser", before: 1},                                         // incominguser USER VALUE, in tgt's targets
 	{word: "outgoinguser", before: 1},                                         // outgoinguser USER VALUE
 	{word: "rtstool create", before: 3},                                       // cinder-rtstool create DEVICE NAME USER VALUE
+	{word: "vault login", everyday: true},                                     // vault login VALUE
+	{word: "operator unseal", everyday: true},                                 // vault operator unseal VALUE
+	{word: "mc alias set", before: 3},                                         // mc alias set NAME URL USER VALUE
 	{word: "CHAP", before: 1, everyday: true},                                 // CHAP USER VALUE, as Cinder keeps them
 	{word: "net user", before: 1, everyday: true},                             // net user USER VALUE /add
 }

@@ -1,0 +1,69 @@
+package redact
+
+import "strings"
+
+// The tests in this file keep the cause of an error whose message ends in the name of a secret.
+
+// isCause reports whether the label's value is the start of an error's cause: the name is an exception's or ends a
+// clause such as "failed to read the password", or the value is itself the label of what follows.
+func (a assignment) isCause(s string) bool {
+	text := a.value.in(s)
+	if a.value.quoted && !strings.Contains(text, " ") || !blanks[byteAt(s, skipColoursBack(s, a.value.start)-1)] && !a.value.quoted {
+		return false
+	}
+	name, prose := a.name.in(s), proseFollows(s, a.value.end)
+	if prose && a.name.isException(s) {
+		return true
+	}
+	if isPasswordLike(strings.TrimSuffix(text, ":")) || isKeyLike(text, true) || a.name.ambiguous && holdsUUID(text) {
+		return false
+	}
+	// One word alone may be the password that was refused.
+	if a.name.isException(s) || (prose || a.value.quoted || participles.ends(text)) && followsFailure(s, a.name.start) {
+		return true
+	}
+	if a.value.quoted {
+		return false
+	}
+	isClass := capitals[name[0]] && smalls.holdsSome(name) && letters.holdsAll(name) && len(name) > len(a.name.word)
+	inSentence := wordBefore(s, a.name.start) != "" && !introducers.has(wordBefore(s, a.name.start))
+	return strings.HasSuffix(text, ":") || prose && (isClass || quoteAt(s, a.name.end) != "") ||
+		isCount(text) && (len(text) < 3 || prose && len(text) == 3) && inSentence
+}
+
+var (
+	// faults start the name of an exception, and may come before a secret's name in its message.
+	faults = words(`invalid bad wrong incorrect missing expired weak empty malformed unknown illegal unsupported insecure
+		cannot can't couldn't could unable failed fail failure error`)
+	exceptionModules = []string{"xception", "rror", ".exc."}
+	clauseChars      = newCharset(alnumChars + " '\"-_./")
+)
+
+// isException recognises keystone.exception.InvalidPassword.
+func (n name) isException(s string) bool {
+	text := n.in(s)
+	dot := strings.LastIndexByte(text, '.')
+	class := text[dot+1:]
+	return letters.holdsAll(class) && capitals[byteAt(class, 0)] && smalls.holdsSome(class) &&
+		(faults.starts(class) || containsOneOf(text[:dot+1], exceptionModules))
+}
+
+// followsFailure reports whether the clause that ends with the name at i tells of a failure to get or use the secret.
+// "Failed to log in with password" does not, and neither does a log's level.
+func followsFailure(s string, i int) bool {
+	const maxWords = 6
+	clause := s[clauseChars.skipBack(s, i):i]
+	for range maxWords {
+		clause = strings.TrimRight(clause, ` "'`)
+		start := strings.LastIndexByte(clause, ' ') + 1
+		word := strings.TrimLeft(clause[start:], `"'`)
+		if introducers.has(word) {
+			return false
+		}
+		if faults.has(word) && smalls.holdsSome(word) {
+			return true
+		}
+		clause = clause[:start]
+	}
+	return false
+}

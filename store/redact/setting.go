@@ -1,0 +1,63 @@
+package redact
+
+import "strings"
+
+var (
+	// settingCommands take a setting's name and then its value.
+	settingCommands = []string{"iniset", "crudini", "openstack-config", "configure", "config", "nmcli", "setx", "setenv", "ENV"}
+	// valueOptions give the value of a setting that the argument before them named.
+	valueOptions = words("-v --value --body")
+)
+
+// settingValue reads the value in "iscsiadm -n NAME -v VALUE", "aws configure set NAME VALUE" and "requirepass VALUE".
+func settingValue(s string, n name) value {
+	near := upTo(s, n.end)
+	arg := nextArgument(near, n.end)
+	if arg.empty() {
+		return value{}
+	}
+	if option, _, joined := strings.Cut(arg.in(s), "="); valueOptions.has(option) {
+		switch {
+		case !joined:
+			return argumentAfter(s, arg.end)
+		case arg.quoted:
+			return value{span{arg.start + len(option) + 1, arg.end}, true}
+		}
+		return readValue(s, arg.start+len(option)+1)
+	}
+	for n.directive && !arg.empty() && strings.HasPrefix(arg.in(s), "--") {
+		arg = nextArgument(near, arg.end) // rootpw --plaintext VALUE
+	}
+	text := arg.in(s)
+	if arg.empty() || text[0] == '-' || !arg.quoted && (messageWords.has(text) || proseFollows(s, arg.end) && !isPasswordLike(text)) {
+		return value{}
+	}
+	if !n.directive && !isSetBy(s, n, text) {
+		return value{}
+	}
+	return readToEnd(s, arg, near)
+}
+
+// isSetBy reports whether the command that n is an argument of gives it the value text. The names of such commands
+// are everyday words too, so a plain word counts only as the last argument.
+func isSetBy(s string, n name, text string) bool {
+	if n.start == 0 || !belongsToCommand(s, n.start-1, settingCommands) {
+		return false
+	}
+	if isPasswordLike(text) {
+		return !n.ambiguous || isRandom(text)
+	}
+	before := s[max(0, n.start-maxContext):n.start]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	return !n.ambiguous && containsOneOf(before, setVerbs)
+}
+
+var setVerbs = []string{"iniset ", "--set ", "config set ", "configure set ", "set'", `set"`, `set\`, "nmcli "}
+
+// readToEnd returns v, which was read in near, with the rest of it if near cut it short.
+func readToEnd(s string, v value, near string) value {
+	if v.end == len(near) {
+		v.end = bareEnd(s, v.start)
+	}
+	return v
+}
