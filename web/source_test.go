@@ -118,7 +118,7 @@ func TestAWebhookOnlyWakesItsBug(t *testing.T) {
 	}
 	keepInSync(t, s)
 	awaitPage(t, s, "/reports/till/1", "Checkout breaks")
-	if requests := project.Requests(); !slices.Equal(requests, []string{"GET issues/1", "GET issues/1/notes"}) {
+	if requests := project.Requests(); !slices.Equal(requests, []string{"GET issues/1", "GET issues/1/notes", "GET issues/1/resource_state_events"}) {
 		t.Errorf("asked for %q", requests)
 	}
 	if strings.Contains(send(t, s, get, "/sources/till", "").Body.String()+api(t, s, get, "/sources/till", "").Body.String(), secret) {
