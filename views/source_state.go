@@ -32,10 +32,10 @@ func NewSourceState(src *store.Source, status *store.SourceStatus) SourceState {
 	}
 	switch {
 	case status.Held:
-		warn("The tracker no longer shows %s, out of %s stored. That is too many to believe, so nothing of them is withdrawn: the token may have lost its rights. "+
+		warn("The tracker no longer shows %s, out of %s stored. That is too many to believe, so nothing is withdrawn: the token may have lost its rights. "+
 			"If they are really gone, confirm it on the source's page or with 'seenit source confirm %s %d'.", s.vanished(), words.Number(status.Stored), src.Name, status.InDoubt())
 	case status.InDoubt() > 0:
-		warn("The tracker no longer shows %s. Nothing of that is withdrawn until a sync has made sure of it.", s.vanished())
+		warn("The tracker no longer shows %s. Nothing is withdrawn until a sync has made sure of that.", s.vanished())
 	}
 	if status.Unreadable > 0 {
 		warn("%s could not be read, and will be tried again.", words.Count(status.Unreadable, "bug"))
@@ -71,9 +71,9 @@ func (s *SourceState) RereadSummary() string {
 	if s.Status.Stored == 0 {
 		return ""
 	}
-	summary := "Up to date: the " + stored + " had a check within the last day."
+	summary := "Checked within the last day: " + words.Number(s.Status.Stored-s.Status.Overdue) + " of " + stored + "."
 	if s.Status.Overdue > 0 {
-		summary = "Behind: " + words.Number(s.Status.Overdue) + " of " + stored + " had no check within the last day, and may have been hidden or deleted."
+		summary += " Behind by " + words.Count(s.Status.Overdue, "bug") + ", which may have been hidden or deleted since."
 	}
 	switch {
 	case pass.IsUnderWay():
@@ -93,7 +93,7 @@ func Trouble(bug *store.Watched) string {
 	case store.BugEmptied:
 		found = "the tracker no longer shows any of its comments"
 	default:
-		return "it could not be read: " + bug.Problem
+		return bug.Problem
 	}
 	if bug.Problem != "" {
 		return found + ", but " + bug.Problem

@@ -50,7 +50,7 @@ func TestSyncSaysWhatItCouldNotReadOrBelieve(t *testing.T) {
 	}
 	check("source add till gitlab "+project.URL+" shop/till --tracker till --token-stdin", 0, "Added till")
 	project.Refuse("GET issues/2/notes", http.StatusForbidden, "")
-	check("sync", 1, "till: bug 2: it could not be read")
+	check("sync", 1, "till: bug 2: ")
 	check("source list", 0, "1 bug could not be read")
 	project.Refuse("GET issues/2/notes", 0, "")
 	check("sync", 0, "")
@@ -65,5 +65,5 @@ func TestSyncSaysWhatItCouldNotReadOrBelieve(t *testing.T) {
 	check("source confirm till 2", 1, "is 3, not 2")
 	check("source confirm till 3", 0, "Withdrew 3 bugs")
 	check("sync", 0, "")
-	check("source list", 0, "Up to date")
+	check("source list", 0, "within the last day: 1 of 1")
 }
