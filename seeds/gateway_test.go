@@ -165,10 +165,10 @@ func (g *gateway) passDay() {
 }
 
 // nextDay syncs till a day later.
-func (g *gateway) nextDay() store.SyncProgress {
+func (g *gateway) nextDay() {
 	g.t.Helper()
 	g.passDay()
-	return mustSync(g.t, g.store)
+	mustSync(g.t, g.store)
 }
 
 // wake does what a server does after a webhook.

@@ -107,7 +107,7 @@ func (in *intake) addHidden(ctx context.Context, w *store.Watched, private bool)
 	wasKept := w.IsKept()
 	w.State = store.BugGone
 	report, err := in.ownReport(ctx, w.ID)
-	if err != nil || report == nil || !(private || wasKept || in.isOfProject(report)) {
+	if err != nil || report == nil || (!private && !wasKept && !in.isOfProject(report)) {
 		return err
 	}
 	keepers, err := in.keepers(ctx, w.ID, private)

@@ -75,9 +75,10 @@ func (b *bench) posted(issues ...remotetest.Issue) string {
 	return strings.Join(posts, "")
 }
 
-func (b *bench) wantState(id string, want store.ReplyState) {
+// wantState is about the later bug.
+func (b *bench) wantState(want store.ReplyState) {
 	b.t.Helper()
-	bug, err := b.Store.Synced(b.t.Context(), store.Key{Tracker: "till", ID: id})
+	bug, err := b.Store.Synced(b.t.Context(), store.Key{Tracker: "till", ID: "2"})
 	storetest.Must(b.t, err)
 	if bug.Reply != want || strings.Contains(bug.Problem, remotetest.Secret) {
 		b.t.Errorf("got %+v, want the state %q", bug, want)
@@ -92,7 +93,7 @@ func TestAKnownFailureGetsOneComment(t *testing.T) {
 			t.Errorf("the comment lacks %q:\n%s", phrase, comment)
 		}
 	}
-	b.wantState("2", store.ReplyPosted)
+	b.wantState(store.ReplyPosted)
 	if r, err := b.Index.Report(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || r.Outcome.Kind != store.StillOpen {
 		t.Errorf("its own comment was taken for the bug's: %+v, %v", r, err)
 	}
@@ -142,7 +143,7 @@ func TestPreviewPostsNothing(t *testing.T) {
 	if comment := b.posted(later()); comment != "" {
 		t.Errorf("posted %s", comment)
 	}
-	b.wantState("2", store.ReplyPreviewed)
+	b.wantState(store.ReplyPreviewed)
 }
 
 func TestAReportFromElsewhereIsNamedOnlyIfAllowed(t *testing.T) {
@@ -190,7 +191,7 @@ func TestOnlyARateLimitHasACommentSentAgain(t *testing.T) {
 		if comment := b.posted(later()); comment != "" {
 			t.Errorf("after %d, it posted at once", status)
 		}
-		b.wantState("2", want)
+		b.wantState(want)
 	}
 }
 
@@ -248,7 +249,7 @@ func TestNoCommentNamesOrAnswersABugThatHasGone(t *testing.T) {
 			if posts := b.Posts(); len(posts) > 0 {
 				t.Errorf("posted %q", posts)
 			}
-			b.wantState("2", store.NoReply)
+			b.wantState(store.NoReply)
 		})
 	}
 }
