@@ -108,6 +108,7 @@ func TestFetchTellsHowAnIssueWasClosed(t *testing.T) {
 		"moved":                {closedIssue{fields: wasMoved, notes: system(5, "moved to shop/cart#7")}, "moved /shop/cart/-/issues/7", "notes"},
 		"moved within a group": {closedIssue{fields: wasMoved, notes: system(5, "moved to cart#7")}, "moved /acme/tools/cart/-/issues/7", "notes"},
 		"moved out of sight":   {closedIssue{fields: wasMoved}, "moved", "notes"},
+		"moved here":           {closedIssue{notes: system(1, "moved to cart#7") + "," + system(2, "moved from cart#7"), events: byHand}, "1.2", events},
 		"promoted":             {closedIssue{notes: system(5, "promoted to epic &2"), events: byHand}, "moved", events},
 		"open":                 {closedIssue{fields: `"state":"opened"`}, "", ""},
 	} {

@@ -17,6 +17,8 @@ var (
 	closingNote   = regexp.MustCompile(`(?i)^(?:status changed to )?closed (?:via|by|with) \S`)
 	closingChange = regexp.MustCompile(`(?:merge request (\S*)!(\d+)|commit (?:(\S+)@)?([0-9a-f]{7,}))\b`)
 	movingNote    = regexp.MustCompile(`(?i)^(?:moved to (\S*)#(\d+)|promoted to epic )`)
+	// A moved issue's successor gets copies of its notes, and then this one.
+	arrivalNote   = regexp.MustCompile(`(?i)^moved from \S*#\d`)
 	reopeningNote = regexp.MustCompile(`(?i)^(?:status changed to )?reopened`)
 )
 
@@ -72,7 +74,7 @@ func (n *note) ending(text string, at place) (e ending, ends bool) {
 	case target != nil:
 		return ending{resolution: moved, movedTo: at.url(target[1], "issues", target[2])}, true
 	case change == nil || !closingNote.MatchString(text):
-		return ending{}, reopeningNote.MatchString(text)
+		return ending{}, reopeningNote.MatchString(text) || arrivalNote.MatchString(text)
 	case change[2] != "":
 		return ending{fix: cmp.Or(n.fix, at.url(change[1], "merge_requests", change[2]))}, true
 	default:
