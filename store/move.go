@@ -108,7 +108,7 @@ func (m mover) move(ctx context.Context, tables []table) error {
 			return fmt.Errorf("move %s: %w", t.name, err)
 		}
 	}
-	_, err := m.to.ExecContext(ctx, `UPDATE indexing SET latest = '', earlier = '', derived = 0, installation = ''`)
+	_, err := m.to.ExecContext(ctx, `UPDATE indexing SET latest = '', earlier = '', outgoing = '', derived = 0, installation = ''`)
 	return err
 }
 

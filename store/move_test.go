@@ -42,9 +42,13 @@ func furnish(t *testing.T, s *store.Store, text string) (session string) {
 		s.AddAccount(ctx, "owner", store.Admin, ""),
 		s.AddSource(ctx, &store.Source{Name: "shop", Token: "t0ken", SourceSettings: store.SourceSettings{SourceOptions: store.DefaultSourceOptions()}}),
 		s.SaveProgress(ctx, "shop", store.SyncProgress{Error: text}),
+		s.SaveWatched(ctx, "shop", []store.Watched{{ID: "1", State: store.BugVisible, Problem: text}}),
 		s.AddWake(ctx, "shop", "1"),
 		s.SaveSynced(ctx, []store.Synced{{Key: key, Source: "shop", Private: true, Reply: store.ReplyDue}}),
 	))
+	queue := s.NewSightingQueue()
+	storetest.Must(t, queue.Add(ctx, []store.Sighting{{Time: march.Add(time.Hour), Signature: "jam", Template: text}}))
+	must(queue.Save(ctx))
 	session, err := s.Issue(ctx, store.Credential{Kind: store.Session, Account: "owner"}, time.Hour)
 	storetest.Must(t, err)
 	return session
@@ -69,6 +73,7 @@ func contents(t *testing.T, s *store.Store) string {
 	add(s.Accounts(ctx))
 	add(s.SecretPatterns(ctx))
 	add(s.Sources(ctx))
+	add(s.Watched(ctx, "shop", "1"))
 	add(s.Wakes(ctx, "shop"))
 	add(s.DueReplies(ctx, "shop"))
 	add(s.TimesTaught(ctx))
@@ -81,6 +86,7 @@ func TestMoveTakesEverything(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	url, source := storetest.PostgresURL(t, dir), storetest.OpenSQLite(t, dir)
 	session := furnish(t, source, "Till jams")
+	texts(t, "sqlite", filepath.Join(dir, "seenit.db"), `INSERT INTO sites (tracker, page) VALUES ('shop', 'https://bugs.example.com/{id}')`)
 	want := contents(t, source)
 	if _, err := store.Move(ctx, dir, url); err == nil || !strings.Contains(err.Error(), "stop it first") {
 		t.Errorf("a folder in use gave %v", err)

@@ -49,6 +49,7 @@ func textTables(done *Redacted) []textTable {
 		{name: "imports", key: []string{"id"}, content: "status", redact: redactJSON((*hider).importStatus), count: &done.Others},
 		{name: "sources", key: []string{"name"}, content: "progress", redact: redactJSON((*hider).syncProgress), count: &done.Others},
 		{name: "synced", key: []string{"tracker", "id"}, content: "problem", redact: redactText, count: &done.Others},
+		{name: "watched", key: []string{"source", "id"}, content: "problem", redact: redactText, count: &done.Others},
 		{name: "signatures", key: []string{"signature"}, content: "template", redact: redactText, count: &done.Others},
 		{name: "sighted", key: []string{"signature"}, content: "template", redact: redactText, count: &done.Others},
 	}
