@@ -61,7 +61,7 @@ func (e *element) counted() int {
 		return max(n, 0)
 	}
 	failures, errs := count("failures"), count("errors")
-	if failures == errs && failures == e.shown { // some runners count each failure as both
+	if failures == e.shown && errs == e.shown { // some runners count each failure as both
 		return failures
 	}
 	return failures + errs
