@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -32,7 +33,9 @@ func (im *Import) put(ctx context.Context, entries []entry) error {
 	}
 	var admitted []*entry
 	for i := range entries {
-		if e := &entries[i]; im.admit(e) {
+		e := &entries[i]
+		im.address(e)
+		if im.admit(e) {
 			e.Report.Tracker = cmp.Or(im.options.Tracker, e.Report.Tracker)
 			batch.Entries = append(batch.Entries, store.Entry{
 				Report: e.Report, Source: e.Source, Fragment: e.Fragment, Withhold: im.withholds(e),
@@ -54,6 +57,16 @@ func (im *Import) put(ctx context.Context, entries []entry) error {
 		}
 	}
 	return err
+}
+
+// address gives an entry its URL on the import's site, and with that its tracker, if its export names neither.
+func (im *Import) address(e *entry) {
+	r := &e.Report
+	if im.site == "" || e.Err != nil || r.URL != "" {
+		return
+	}
+	r.URL, e.Err = im.site.BugURL(cmp.Or(e.Source, r.Tracker), r.ID)
+	r.Tracker = cmp.Or(r.Tracker, record.TrackerOf(r.URL))
 }
 
 // admit reports whether an entry goes to the store, and accounts for it if not.

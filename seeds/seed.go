@@ -2,6 +2,7 @@ package seeds
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/seenit-kb/seenit/seeds/starter"
 	"github.com/seenit-kb/seenit/store"
@@ -15,8 +16,9 @@ type Seeded struct {
 }
 
 // Seed loads the built-in known issues. What people have changed in them stays.
-func Seed(ctx context.Context, s *store.Store) (Seeded, error) {
-	var batch store.Batch
+// Those that an admin deleted return only with undelete.
+func Seed(ctx context.Context, s *store.Store, undelete bool) (Seeded, error) {
+	batch := store.Batch{Undelete: undelete}
 	for _, r := range starter.Reports() {
 		batch.Entries = append(batch.Entries, store.Entry{Report: r})
 	}
@@ -26,6 +28,9 @@ func Seed(ctx context.Context, s *store.Store) (Seeded, error) {
 		if counts.Count(result); result.Err != nil {
 			err = result.Err
 		}
+	}
+	if err == nil && counts.Skipped == len(results) {
+		err = fmt.Errorf("%w: an admin deleted the built-in known issues, and only an admin can load them again", store.ErrConflict)
 	}
 	return Seeded{counts.Added, counts.Updated, counts.Unchanged}, err
 }

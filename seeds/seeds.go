@@ -25,6 +25,8 @@ import (
 type Options struct {
 	// Tracker, if set, replaces the tracker that each report names.
 	Tracker string
+	// Site, if set, gives an address to each bug whose export has none: see store.ParseSite.
+	Site string
 	// Private admits what is marked private.
 	Private bool
 	// Undelete is set for an admin's import, which brings back what an admin deleted.
@@ -43,6 +45,7 @@ type Import struct {
 	store   *store.Store
 	options Options
 	order   dates.Order
+	site    store.Site
 	inputs  []Input
 	read    atomic.Int64
 	// redactor hides secrets in names and problems before they are shortened or shown. Each batch renews it.
@@ -61,7 +64,11 @@ func New(ctx context.Context, s *store.Store, options Options, inputs []Input) (
 	if err := store.CheckTracker(options.Tracker); err != nil {
 		return nil, err
 	}
-	im := &Import{store: s, options: options, order: order, inputs: inputs}
+	site, err := store.ParseSite(options.Site)
+	if err != nil {
+		return nil, err
+	}
+	im := &Import{store: s, options: options, order: order, site: site, inputs: inputs}
 	im.status = store.Import{State: store.Running, DryRun: options.DryRun, Started: time.Now().UTC(), FileCount: len(inputs)}
 	if im.redactor, err = s.Redactor(ctx); err != nil {
 		return nil, err

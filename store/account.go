@@ -107,6 +107,10 @@ func (s *Store) Unlink(ctx context.Context, name string) error {
 // RemoveAccount removes an account with its sessions and tokens. The last admin must go last.
 func (s *Store) RemoveAccount(ctx context.Context, name string) error {
 	return s.changeAccount(ctx, name, func(tx *sql.Tx, name string) (sql.Result, error) {
+		// Whoever gets the name next must not own its pastes.
+		if _, err := tx.ExecContext(ctx, `UPDATE pastes SET owner = '' WHERE owner = $1`, name); err != nil {
+			return nil, err
+		}
 		return tx.ExecContext(ctx, `DELETE FROM accounts WHERE name = $1`, name)
 	})
 }

@@ -73,7 +73,7 @@ func (h *hider) edit(e *Edit) {
 // note leaves a verbatim note alone, unless one of the operator's patterns finds a secret in it.
 func (h *hider) note(n *Note) {
 	h.lists(&n.Affected, &n.FixedIn)
-	if !n.Verbatim || slices.ContainsFunc(n.texts(), func(text *string) bool { return h.Text(*text) != redact.Text(*text) }) {
+	if !n.Verbatim || !n.MayBeVerbatim(h.Redactor) {
 		h.texts(n.texts()...)
 		n.Verbatim = false
 	}

@@ -197,6 +197,11 @@ func (n *Note) Hidden(redactor *redact.Redactor) []string {
 	return hidden
 }
 
+// MayBeVerbatim reports whether none of the operator's patterns finds a secret in the note.
+func (n *Note) MayBeVerbatim(redactor *redact.Redactor) bool {
+	return !slices.ContainsFunc(n.texts(), func(text *string) bool { return redactor.Finds(*text) })
+}
+
 func (n Note) cleaned() (*Note, error) {
 	n.Verbatim = n.Verbatim && len(n.Hidden(nil)) > 0
 	clean := cleanText

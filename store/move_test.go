@@ -32,7 +32,7 @@ func furnish(t *testing.T, s *store.Store, text string) (session string) {
 	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "old"}}})
 	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "jam", Template: text, Telling: true}}})
 	must(s.AddImport(ctx, &store.Import{State: store.Done, Files: []string{text}}))
-	must(s.SavePaste(ctx, text, 0))
+	must(s.SavePaste(ctx, "", text, 0))
 	must(s.AddSecretPattern(ctx, `voucher-\d+`))
 	must(s.NextCheckpoint(ctx, 0, "", 2))
 	storetest.Must(t, errors.Join(

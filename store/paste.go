@@ -27,11 +27,11 @@ type Paste struct {
 
 // SavePaste redacts and stores a text, for a lifetime or, if that is zero, for good.
 // The paste that it returns has no Text.
-func (s *Store) SavePaste(ctx context.Context, text string, lifetime time.Duration) (*Paste, error) {
+func (s *Store) SavePaste(ctx context.Context, owner, text string, lifetime time.Duration) (*Paste, error) {
 	if text = cleanText(text); strings.TrimSpace(text) == "" {
 		return nil, fmt.Errorf("%w paste: it is empty", ErrInvalid)
 	}
-	p := &Paste{ID: strings.ToLower(rand.Text()), Created: time.Now().UTC().Truncate(time.Second)}
+	p := &Paste{ID: strings.ToLower(rand.Text()), Owner: owner, Created: time.Now().UTC().Truncate(time.Second)}
 	if lifetime != 0 {
 		p.Expires = p.Created.Add(lifetime)
 	}
@@ -43,8 +43,8 @@ func (s *Store) SavePaste(ctx context.Context, text string, lifetime time.Durati
 		content = compressor.EncodeAll([]byte(text), nil)
 		return err
 	}, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO pastes (id, created, expires, content) VALUES ($1, $2, $3, $4)`,
-			p.ID, p.Created.Unix(), unixSeconds(p.Expires), content)
+		_, err := tx.ExecContext(ctx, `INSERT INTO pastes (id, created, expires, content, owner) VALUES ($1, $2, $3, $4, $5)`,
+			p.ID, p.Created.Unix(), unixSeconds(p.Expires), content, owner)
 		return err
 	})
 	return p, err
@@ -55,14 +55,15 @@ func (s *Store) Paste(ctx context.Context, id string) (*Paste, error) {
 	var (
 		created, expires int64
 		content          []byte
+		owner            string
 	)
-	err := s.reader.QueryRowContext(ctx, `SELECT created, expires, content FROM pastes WHERE id = $1 AND (expires = 0 OR expires > $2)`,
-		id, time.Now().Unix()).Scan(&created, &expires, &content)
+	err := s.reader.QueryRowContext(ctx, `SELECT created, expires, content, owner FROM pastes WHERE id = $1 AND (expires = 0 OR expires > $2)`,
+		id, time.Now().Unix()).Scan(&created, &expires, &content, &owner)
 	if err != nil {
 		return nil, notFound(err, missingPaste)
 	}
 	text, err := decompressor.DecodeAll(content, nil)
-	return &Paste{ID: id, Created: fromUnixSeconds(created), Expires: fromUnixSeconds(expires), Text: string(text)}, err
+	return &Paste{ID: id, Created: fromUnixSeconds(created), Expires: fromUnixSeconds(expires), Text: string(text), Owner: owner}, err
 }
 
 // PasteSize returns the length of a saved paste's text without reading it, or an ErrNotFound.
@@ -74,6 +75,12 @@ func (s *Store) PasteSize(ctx context.Context, id string) (int64, error) {
 	var header zstd.Header
 	err := header.Decode(start)
 	return int64(header.FrameContentSize), err
+}
+
+// PasteOwner returns a saved paste's Owner, or an ErrNotFound.
+func (s *Store) PasteOwner(ctx context.Context, id string) (owner string, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT owner FROM pastes WHERE id = $1`, id).Scan(&owner)
+	return owner, notFound(err, missingPaste)
 }
 
 const missingPaste = "the paste, which may have expired or been deleted,"

@@ -235,3 +235,38 @@ func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, err
 		return r, err
 	})
 }
+
+// Written counts what people taught about a report or a tracker.
+type Written struct {
+	// Notes, Rules and Others count what is in force, and Changes every entry of the histories.
+	Notes, Rules, Others, Changes int
+}
+
+// Add adds another count.
+func (w *Written) Add(other Written) {
+	w.Notes, w.Rules, w.Others, w.Changes = w.Notes+other.Notes, w.Rules+other.Rules, w.Others+other.Others, w.Changes+other.Changes
+}
+
+// Written counts the history of a report or, with an empty id, of a tracker's reports.
+func (s *Store) Written(ctx context.Context, key Key) (w Written, err error) {
+	rows, err := s.reader.QueryContext(ctx, selectEdits+`
+		WHERE r.num IN (SELECT num FROM reports WHERE `+chosenReports(key)+`) ORDER BY e.report, e.made, e.num`, key.Tracker, key.ID)
+	if err != nil {
+		return w, err
+	}
+	taught, err := scanHistories(rows)
+	for _, t := range taught {
+		w.Changes += len(t.History)
+		for _, e := range t.History.InForce() {
+			switch {
+			case e.Note != nil:
+				w.Notes++
+			case e.Rule != nil:
+				w.Rules++
+			default:
+				w.Others++
+			}
+		}
+	}
+	return w, err
+}

@@ -22,3 +22,84 @@ func sourcesOf(ctx context.Context, db querier, tracker string) (found []Source,
 	}
 	return found, err
 }
+
+// TrackerDetail is what an admin sees of one tracker.
+type TrackerDetail struct {
+	Tracker
+	// Kind is the kind of tracker that most of its reports came from, or else its name.
+	Kind string `json:"-"`
+	Site Site   `json:"site"`
+	// WithoutURL counts the reports that have no address.
+	WithoutURL int `json:"without_url"`
+	// Sources names those that file their reports under it.
+	Sources []string `json:"sources"`
+}
+
+// Tracker describes a tracker, or returns an ErrNotFound if it has no report.
+func (s *Store) Tracker(ctx context.Context, name string) (*TrackerDetail, error) {
+	t := &TrackerDetail{Tracker: Tracker{Name: name}, Sources: []string{}}
+	err := s.reader.QueryRowContext(ctx, `
+		SELECT count(*), count(*) FILTER (WHERE url = ''), coalesce((SELECT page FROM sites WHERE tracker = $1), ''),
+			coalesce((SELECT source FROM reports WHERE tracker = $1 AND source <> '' GROUP BY source ORDER BY count(*) DESC LIMIT 1), $1)
+		FROM reports WHERE tracker = $1 AND NOT unlisted`, name).Scan(&t.Reports, &t.WithoutURL, &t.Site, &t.Kind)
+	if err == nil && t.Reports == 0 {
+		err = sql.ErrNoRows
+	}
+	if err != nil {
+		return nil, notFound(err, "tracker "+name)
+	}
+	sources, err := sourcesOf(ctx, s.reader, name)
+	for _, src := range sources {
+		t.Sources = append(t.Sources, src.Name)
+	}
+	return t, err
+}
+
+// rewriteTracker calls fn for each report of a tracker, in transactions that are short enough for other writers.
+func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*sql.Tx, *Report) error) error {
+	const batchSize = 200
+	for after, more := "", true; more; {
+		err := s.write(ctx, func(tx *sql.Tx) error {
+			rows, err := tx.QueryContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id > $2 ORDER BY id LIMIT $3`, tracker, after, batchSize)
+			if err != nil {
+				return err
+			}
+			contents, err := collect(rows, scanValue[[]byte])
+			if err != nil {
+				return err
+			}
+			more = len(contents) == batchSize
+			for _, content := range contents {
+				r, err := decode(content)
+				if err != nil {
+					return err
+				}
+				after = r.ID
+				if err := fn(tx, r); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replaceReport stores a report in the row of a key, which may have another tracker.
+func replaceReport(ctx context.Context, tx *sql.Tx, key Key, r *Report) error {
+	e, err := encode(*r)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `UPDATE changes SET latest = latest + 1`); err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `
+		UPDATE reports SET change = (SELECT latest FROM changes), guessed = guessed AND tracker = $3,
+			tracker = $3, digest = $4, url = $5, title = $6, project = $7, created = $8, content = $9
+		WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID, r.Tracker, e.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), e.content)
+	return err
+}

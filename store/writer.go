@@ -22,6 +22,7 @@ type reportWriter struct {
 	// fragments and removals are by id too. Fragments are read when they are first needed.
 	fragments map[string][]*arrival
 	removals  map[string][]*removalRow
+	sites     map[string]Site
 	// inserts and updates wait for flush.
 	inserts, updates [][]any
 	// renamed is set once a report has moved to another tracker, with its history.
@@ -65,6 +66,10 @@ func newReportWriter(ctx context.Context, d dialect, tx *sql.Tx, batch Batch) (*
 	w := &reportWriter{
 		dialect: d, tx: tx, batch: batch,
 		stored: map[string][]*row{}, fragments: map[string][]*arrival{}, removals: map[string][]*removalRow{},
+	}
+	var err error
+	if w.sites, err = readSites(ctx, tx); err != nil {
+		return nil, err
 	}
 	return w, tx.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&w.change)
 }
@@ -259,7 +264,12 @@ func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (result Re
 	} else {
 		result.Effect, err = w.merge(ctx, r, a)
 	}
-	result.LacksURL = r.Report != nil && r.URL == "" && !a.Fragment && a.Source != "" && !strings.HasPrefix(a.ID, textIDPrefix)
+	if err == nil && r.Report != nil && r.URL == "" && !strings.HasPrefix(a.ID, textIDPrefix) {
+		if address, _ := w.sites[r.tracker].BugURL("", a.ID); address != "" { // a stored site has {id}, so it does not fail
+			r.add(&Entry{Fragment: true, Report: Report{URL: address}})
+		}
+		result.LacksURL = r.URL == "" && !a.Fragment && a.Source != ""
+	}
 	return result, err
 }
 

@@ -14,8 +14,6 @@ import (
 // ImportPath is the address of an import's page.
 func ImportPath(id int64) string { return "/imports/" + strconv.FormatInt(id, 10) }
 
-func deleteTrackerPath(name string) string { return "/trackers/" + url.PathEscape(name) + "/delete" }
-
 // ImportCounts sums an import up in one line.
 func ImportCounts(im *store.Import) string {
 	return fmt.Sprintf("%s added, %s updated, %s unchanged, %s skipped, %s rejected",
@@ -40,10 +38,38 @@ func ImportRemarks(im *store.Import) []string {
 	if im.PrivateParts > 0 {
 		remarks = append(remarks, "Private comments and attachments left out: "+words.Number(im.PrivateParts)+".")
 	}
+	if im.Undeleted > 0 {
+		remarks = append(remarks, "Reports that an admin had deleted, and that this import brings back: "+words.Number(im.Undeleted)+".")
+	}
 	if im.Waiting > 0 {
 		remarks = append(remarks, "Comments, tasks or partial records that came before their bug: "+words.Number(im.Waiting)+". Each joins its bug as soon as that is imported.")
 	}
 	return remarks
+}
+
+// Offer is something that an import found, with the ways to put it right.
+type Offer struct {
+	Finding string
+	// Label and Path make a link to the page that does it, and Command does it in a shell.
+	Label, Path, Command string
+}
+
+// ImportOffers asks for the sites that the exports did not name, and offers to merge trackers that have the same reports.
+func ImportOffers(im *store.Import) (offers []Offer) {
+	for _, c := range im.Copies {
+		offers = append(offers, Offer{
+			Finding: fmt.Sprintf("Doubled: %s of this import to %s, also in %s. Renaming one tracker to the other merges them.", words.Count(c.Count, "report"), c.Tracker, c.Of),
+			Label:   "Rename " + c.Of + " to " + c.Tracker, Path: TrackerPath(c.Of) + "?name=" + url.QueryEscape(c.Tracker),
+			Command: "seenit tracker rename " + shellQuote(c.Of) + " " + shellQuote(c.Tracker),
+		})
+	}
+	for _, t := range im.WithoutURL {
+		offers = append(offers, Offer{
+			Finding: fmt.Sprintf("The export names no site, so Seenit cannot link to %s of %s. Which site are they from?", words.Count(t.Count, "report"), t.Name),
+			Label:   "Give the site", Path: TrackerPath(t.Name), Command: "seenit tracker site " + shellQuote(t.Name) + " URL",
+		})
+	}
+	return offers
 }
 
 func tallies(all []store.Tally) string {

@@ -30,6 +30,11 @@ type Visitor struct {
 	Local bool
 }
 
+// MayDelete reports whether the visitor may delete what an account made. With no account, only an admin may.
+func (v Visitor) MayDelete(owner string) bool {
+	return v.Role == store.Admin || (owner != "" && owner == v.Name)
+}
+
 // can reports whether the visitor has a role, and so should see its buttons.
 func can(ctx context.Context, role store.Role) bool { return SiteOf(ctx).Visitor.Role.Includes(role) }
 

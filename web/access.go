@@ -19,6 +19,8 @@ const sessionCookie = "seenit_session"
 
 func visitor(c echo.Context) *views.Visitor { return &site(c).Visitor }
 
+func isAdmin(c echo.Context) bool { return visitor(c).Role == store.Admin }
+
 // identify finds out who sent a request. A token that is sent must be valid, whereas a stale cookie counts as none.
 func (s *Server) identify(c echo.Context) (views.Visitor, error) {
 	r, local := c.Request(), views.Visitor{Role: store.Admin, Local: true}

@@ -76,7 +76,7 @@ func (s *Server) addToken(c echo.Context) error {
 // revokeToken lets an admin revoke anyone's.
 func (s *Server) revokeToken(c echo.Context) error {
 	owner := visitor(c).Name
-	if visitor(c).Role == store.Admin {
+	if isAdmin(c) {
 		owner = ""
 	}
 	return afterDelete(c, ownPath(c.QueryParam("back"), "/account"), s.Store.Revoke(c.Request().Context(), c.Param("id"), owner))

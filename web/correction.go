@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -38,24 +37,18 @@ func (s *Server) correct(c echo.Context, r *correction) (*views.Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	var added bool
 	isNew := r.Key == store.Key{} && r.URL == ""
 	switch {
 	case r.Note != nil && !isNew:
 		return nil, fmt.Errorf("%w note: it goes only with a new known issue; set another report's at its own address", store.ErrInvalid)
 	case isNew:
-		r.Key, added, err = s.record(c, r, lesson.Example)
+		return s.record(c, r, lesson.Example)
 	case r.Key == store.Key{}:
-		r.Key, err = s.reportAt(c, r.URL, r.Title)
+		if r.Key, err = s.reportAt(c, r.URL, r.Title); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	done, err := s.teach(c, store.Teaching{Report: r.Key, Lesson: store.Lesson{Correction: lesson}})
-	if err == nil {
-		done.Recorded = added
-	}
-	return done, err
+	return s.teach(c, store.Teaching{Report: r.Key, Lesson: store.Lesson{Correction: lesson}})
 }
 
 // reportAt returns the report with an address, and makes a stub for it if it is not imported.
@@ -87,27 +80,17 @@ func (s *Server) ownReportAt(c echo.Context, address string) (store.Key, bool) {
 	return key, ok && err == nil
 }
 
-// record makes a known issue of a failure. Its id comes from its words, so that sending it twice makes one,
-// and added says whether this call made it.
-func (s *Server) record(c echo.Context, r *correction, example store.Example) (key store.Key, added bool, err error) {
+func (s *Server) record(c echo.Context, r *correction, example store.Example) (done *views.Done, err error) {
 	if strings.TrimSpace(r.Title) == "" || !r.Same {
-		return key, false, fmt.Errorf("%w correction: name a report by tracker and id or by url, or give a title to record a new known issue", store.ErrInvalid)
+		return nil, fmt.Errorf("%w correction: name a report by tracker and id or by url, or give a title to record a new known issue", store.ErrInvalid)
 	}
-	note := store.Lesson{Note: r.Note}
-	if r.Note != nil {
-		if _, err := note.Cleaned(); err != nil {
-			return key, false, err
-		}
+	done = new(views.Done)
+	if done.Hidden, err = s.hiddenIn(c, r.Note); err != nil {
+		return nil, err
 	}
-	report := store.Report{Key: store.Key{Tracker: store.LocalTracker}, Title: r.Title, Body: example.Excerpt, Created: time.Now()}
-	results, err := s.Store.Put(c.Request().Context(), store.Batch{Entries: []store.Entry{{Report: report}}})
-	if err != nil {
-		return key, false, err
-	}
-	if key, err = results[0].Key, results[0].Err; err == nil && r.Note != nil {
-		_, err = s.teach(c, store.Teaching{Report: key, Lesson: note})
-	}
-	return key, results[0].Effect == store.Added, err
+	recording := store.Recording{Title: r.Title, Author: visitor(c).Name, Example: example, Note: r.Note}
+	done.Report, done.Edit, done.Recorded, err = s.Store.Record(c.Request().Context(), recording)
+	return done, err
 }
 
 func (s *Server) correctAPI(c echo.Context) error {
@@ -146,6 +129,12 @@ func (s *Server) correctByForm(c echo.Context, form views.CorrectionForm) error 
 		return s.answerAfter(c, p, nil, err)
 	}
 	if !fields.Has("save") {
+		return render(c, http.StatusOK, form(&page))
+	}
+	if page.Secrets, err = s.undecidedSecrets(c, &page.Note, fields); err != nil {
+		return err
+	}
+	if page.Secrets != nil {
 		return render(c, http.StatusOK, form(&page))
 	}
 	r := correction{picked: picked{Text: p.text}, Signature: page.Example.Signature, Same: true, URL: page.URL, Title: page.Title}

@@ -1,9 +1,7 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -14,8 +12,12 @@ import (
 // teach makes a change on behalf of the request's sender.
 func (s *Server) teach(c echo.Context, t store.Teaching) (*views.Done, error) {
 	t.Author = visitor(c).Name
+	hidden, err := s.hiddenIn(c, t.Note)
+	if err != nil {
+		return nil, err
+	}
 	edit, err := s.Store.Teach(c.Request().Context(), t)
-	return &views.Done{Report: t.Report, Edit: edit}, err
+	return &views.Done{Report: t.Report, Edit: edit, Hidden: hidden}, err
 }
 
 func (s *Server) undo(c echo.Context, key store.Key, id string) (*views.Done, error) {
@@ -62,24 +64,6 @@ func (s *Server) undoFromAnswerPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if key := keyIn(fields); fields.Has("recorded") && key.Tracker == store.LocalTracker {
-		return s.answerAfter(c, p, nil, s.unrecord(c, key, fields.Get("edit")))
-	}
 	done, err := s.undo(c, keyIn(fields), fields.Get("edit"))
 	return s.answerAfter(c, p, done, err)
-}
-
-// unrecord deletes a known issue that was just recorded, unless it has changed since that edit.
-// It has the failure in its text, so undoing the edit alone would leave it matching.
-func (s *Server) unrecord(c echo.Context, key store.Key, edit string) error {
-	history, err := s.Store.History(c.Request().Context(), key)
-	if err != nil {
-		return err
-	}
-	const recorded = 2 // a note and a correction
-	byOthers := slices.ContainsFunc(history, func(e store.Edit) bool { return e.Author != visitor(c).Name })
-	if len(history) == 0 || len(history) > recorded || byOthers || history[len(history)-1].ID != edit {
-		return fmt.Errorf("%w: %s has changed since it was recorded; delete it from its own page", store.ErrConflict, key)
-	}
-	return s.Store.DeleteReport(c.Request().Context(), key)
 }

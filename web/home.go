@@ -34,14 +34,14 @@ func (s *Server) renderHome(c echo.Context, status int, refusal string) (err err
 }
 
 func (s *Server) seedPage(c echo.Context) error {
-	if _, err := seeds.Seed(c.Request().Context(), s.Store); err != nil {
+	if _, err := seeds.Seed(c.Request().Context(), s.Store, isAdmin(c)); err != nil {
 		return err
 	}
 	return redirect(c, "/")
 }
 
 func (s *Server) seedAPI(c echo.Context) error {
-	seeded, err := seeds.Seed(c.Request().Context(), s.Store)
+	seeded, err := seeds.Seed(c.Request().Context(), s.Store, isAdmin(c))
 	if err != nil {
 		return err
 	}

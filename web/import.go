@@ -1,6 +1,8 @@
 package web
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"strconv"
 
@@ -66,11 +68,7 @@ func (s *Server) startImportAPI(c echo.Context) error {
 	c.Response().Header().Set(echo.HeaderLocation, site(c).Path(apiPrefix+views.ImportPath(id)))
 	status := http.StatusAccepted
 	if wait, _ := strconv.ParseBool(c.QueryParam("wait")); wait {
-		select {
-		case <-done:
-		case <-ctx.Done():
-		}
-		if err := s.Index.Await(ctx); err != nil {
+		if err := s.awaitImport(ctx, done); err != nil {
 			return err
 		}
 		status = http.StatusOK
@@ -80,6 +78,22 @@ func (s *Server) startImportAPI(c echo.Context) error {
 		return err
 	}
 	return c.JSON(status, im)
+}
+
+// awaitImport returns once an import's reports can be matched, or with the reason why they cannot.
+func (s *Server) awaitImport(ctx context.Context, done <-chan error) (err error) {
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if err == nil {
+		err = s.Index.Await(ctx)
+	}
+	if errors.Is(err, store.ErrFull) {
+		return echo.NewHTTPError(http.StatusInsufficientStorage, "the server's disk is full, and the import is not whole: make room, and send it again to finish it")
+	}
+	return err
 }
 
 func (s *Server) importsAPI(c echo.Context) error {

@@ -33,7 +33,7 @@ func TestRateLimitIsForEachSenderButTheLocalUser(t *testing.T) {
 func TestLargePastesWaitTheirTurnAndSmallOnesDoNot(t *testing.T) {
 	s := newServer(t, Config{Personal: true})
 	large := strings.Repeat("INFO all is well\n", 8*largePaste/17)
-	saved, err := s.Store.SavePaste(t.Context(), large, 0)
+	saved, err := s.Store.SavePaste(t.Context(), "", large, 0)
 	storetest.Must(t, err)
 	s.budget.taken = largeBudget - largePaste
 	for name, w := range map[string]*httptest.ResponseRecorder{

@@ -48,8 +48,11 @@ func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	}
 	briefs, err := s.Store.WithID(ctx, page.ID)
 	for _, b := range briefs {
+		found := index.Reference{Key: b.Key, Title: b.Title, URL: b.URL}
 		if wanted(b.Tracker, b.URL) || slices.Contains(synced, b.Tracker) {
-			page.Found = append(page.Found, index.Reference{Key: b.Key, Title: b.Title, URL: b.URL})
+			page.Found = append(page.Found, found)
+		} else if b.URL == "" { // its export named no site
+			page.Possible = append(page.Possible, found)
 		}
 	}
 	return page, err
@@ -62,14 +65,15 @@ func (s *Server) lookupPage(c echo.Context) error {
 		return err
 	case len(page.Found) == 1:
 		return redirect(c, views.ReportPath(page.Found[0].Key))
-	case len(page.Found) == 0:
+	case len(page.Found)+len(page.Possible) == 0:
 		return render(c, http.StatusNotFound, views.Lookup(&page))
 	}
 	return render(c, http.StatusOK, views.Lookup(&page))
 }
 
 type lookupReply struct {
-	Reports []index.Reference `json:"reports"`
+	Reports  []index.Reference `json:"reports"`
+	Possible []index.Reference `json:"possible"`
 }
 
 func (s *Server) lookupAPI(c echo.Context) error {
@@ -77,7 +81,7 @@ func (s *Server) lookupAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, lookupReply{page.Found})
+	return c.JSON(http.StatusOK, lookupReply{page.Found, append([]index.Reference{}, page.Possible...)})
 }
 
 // fetchPage pulls a bug ahead of its source's next sync. A reader may, since that would bring it anyway.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -37,8 +38,34 @@ func noteIn(fields url.Values) store.Note {
 	}
 	return store.Note{
 		Cause: fields.Get("cause"), Workaround: fields.Get("workaround"), Fix: fields.Get("fix"),
-		Affected: list("affected"), FixedIn: list("fixed_in"), Flake: fields.Has("flake"),
+		Affected: list("affected"), FixedIn: list("fixed_in"), Flake: fields.Has("flake"), Verbatim: fields.Get("secrets") == "keep",
 	}
+}
+
+// hiddenIn returns the lines of a note, which may be nil, in which saving it hides something.
+func (s *Server) hiddenIn(c echo.Context, note *store.Note) ([]string, error) {
+	if note == nil {
+		return nil, nil
+	}
+	redactor, err := s.Store.Redactor(c.Request().Context())
+	if err != nil || (note.Verbatim && note.MayBeVerbatim(redactor)) {
+		return nil, err
+	}
+	return note.Hidden(redactor), nil
+}
+
+// undecidedSecrets returns what redaction would hide in a form's note, or nil if that is nothing or its writer has seen just that and chosen.
+func (s *Server) undecidedSecrets(c echo.Context, note *store.Note, fields url.Values) (*views.Secrets, error) {
+	redactor, err := s.Store.Redactor(c.Request().Context())
+	if err != nil {
+		return nil, err
+	}
+	lines := note.Hidden(redactor)
+	shown := strings.ReplaceAll(fields.Get("shown"), "\r\n", "\n")
+	if len(lines) == 0 || (fields.Has("secrets") && shown == strings.Join(lines, "\n")) {
+		return nil, nil
+	}
+	return &views.Secrets{Lines: lines, Required: !note.MayBeVerbatim(redactor)}, nil
 }
 
 // editing returns the report in a request's path, and the latest edit of one of its lessons, which may be nil.
@@ -74,7 +101,7 @@ func (s *Server) notePage(c echo.Context) error {
 	if e.InForce() {
 		note = *e.Latest.Note
 	}
-	return render(c, http.StatusOK, views.NoteForm(&e, &note))
+	return render(c, http.StatusOK, views.NoteForm(&e, &note, nil))
 }
 
 func (s *Server) saveNotePage(c echo.Context) error {
@@ -84,16 +111,23 @@ func (s *Server) saveNotePage(c echo.Context) error {
 	}
 	note := noteIn(fields)
 	t := store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Note: &note}, Remove: fields.Has("remove"), Base: fields.Get("base")}
-	_, failure := s.teach(c, t)
-	if failure == nil {
-		return redirect(c, views.ReportPath(t.Report))
+	secrets, err := s.undecidedSecrets(c, &note, fields)
+	if err != nil {
+		return err
+	}
+	var failure error
+	if secrets == nil || t.Remove {
+		if _, failure = s.teach(c, t); failure == nil {
+			return redirect(c, views.ReportPath(t.Report))
+		}
 	}
 	e, err := s.editing(c, t.Report, t.Lesson)
 	if err != nil {
 		return err
 	}
-	if status, ok := refuse(&e, t.Base, failure); ok {
-		return render(c, status, views.NoteForm(&e, &note))
+	status, ok := refuse(&e, t.Base, failure)
+	if failure != nil && !ok {
+		return failure
 	}
-	return failure
+	return render(c, cmp.Or(status, http.StatusOK), views.NoteForm(&e, &note, secrets))
 }

@@ -54,20 +54,18 @@ func newMetrics(ix *index.Index) *metrics {
 
 var quietRoutes = []string{"/static/:name", "/healthz", "/readyz", "/metrics"}
 
-// statusGone is nginx's status for a request whose sender left.
-const statusGone = 499
-
 // observe logs and counts a request by its route. Its own path and query may hold a log or a secret link.
 func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		start := time.Now()
 		if err := next(c); err != nil {
+			if c.Response().Committed {
+				// Only a broken connection can still tell the client that what it got is not whole.
+				defer panic(http.ErrAbortHandler)
+			}
 			c.Error(err)
 		}
 		took, r, status := time.Since(start), c.Request(), c.Response().Status
-		if !c.Response().Committed && r.Context().Err() != nil {
-			status = statusGone
-		}
 		method, route := r.Method, cmp.Or(c.Path(), "none")
 		if !slices.Contains([]string{get, post, put, remove, http.MethodHead}, method) {
 			method = "other"

@@ -19,7 +19,7 @@ components:
       description: >-
         400 a bad request; 401 no valid token; 403 too low a role, a foreign Host or a cross-site write; 404 nothing
         there; 408 too slow a request; 409 a change that someone overtook, or that makes a cycle; 413 and 429 over a
-        limit; 415 a binary file; 502 a tracker that failed; 507 a full disk.
+        limit; 415 a binary file; 502 a tracker that failed; 503 a database that is busy or a server that stops; 507 a full disk.
       headers:
         Retry-After: {description: "With 429, the seconds to wait.", schema: {type: integer}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -94,6 +94,8 @@ components:
             attachments:
               type: array
               items: {type: object, required: [name, body], properties: {name: *string, body: *string}}
+            fixed_by: *strings
+            moved_to: *string
             stub: {type: boolean, description: Set for a bug that is known only by its address.}
             history: &changes {type: array, items: {$ref: "#/components/schemas/Change"}}
             failures: &failures {type: array, items: {$ref: "#/components/schemas/Failure"}}
@@ -376,7 +378,14 @@ components:
       properties: {base: {type: string, description: "To replace something, the id of the change that you saw."}}
     NoteFields:
       type: object
-      properties: {cause: *string, workaround: *string, fix: *string, affected: *strings, fixed_in: *strings, flake: *boolean}
+      properties:
+        cause: *string
+        workaround: *string
+        fix: *string
+        affected: *strings
+        fixed_in: *strings
+        flake: *boolean
+        verbatim: {type: boolean, description: Keep text that the built-in rules take for a secret.}
     Note:
       allOf: [{$ref: "#/components/schemas/NoteFields"}, {required: [cause, workaround, fix, affected, fixed_in, flake]}]
     NoteRequest:
@@ -470,6 +479,7 @@ components:
         report: {$ref: "#/components/schemas/Key"}
         change: {$ref: "#/components/schemas/Change"}
         recorded: {type: boolean, description: Set when the report was made for this change.}
+        hidden: {type: array, items: *string, description: "The note's lines in which a secret was hidden, as they are stored."}
     SavedRule:
       allOf: [{$ref: "#/components/schemas/Changed"}, {type: object, required: [warnings], properties: {warnings: *strings}}]
     History: {type: object, required: [history], properties: {history: *changes}}
@@ -499,6 +509,12 @@ components:
         private_parts: *integer
         skip_reasons: *tallies
         trackers: *tallies
+        undeleted: {type: integer, description: Added reports that an admin had deleted.}
+        without_url: *tallies
+        copies:
+          type: array
+          description: Added reports that another tracker has too.
+          items: {type: object, required: [tracker, of, count], properties: {tracker: *string, of: *string, count: *integer}}
         problem_count: *integer
         signatures: {type: integer, description: Signatures that no earlier report had.}
         problems: &problems
@@ -525,8 +541,31 @@ components:
     # Trackers
     Found:
       type: object
-      required: [reports]
-      properties: {reports: {type: array, items: {$ref: "#/components/schemas/Reference"}}}
+      required: [reports, possible]
+      properties:
+        reports: {type: array, items: {$ref: "#/components/schemas/Reference"}}
+        possible: {type: array, description: Reports with the id whose export named no site., items: {$ref: "#/components/schemas/Reference"}}
+    Tracker:
+      type: object
+      required: [name, reports, site, without_url, sources]
+      properties: {name: *string, reports: *integer, site: *string, without_url: *integer, sources: *strings}
+    Renamed: {type: object, required: [name, reports, merged], properties: {name: *string, reports: *integer, merged: *integer}}
+    Deleted:
+      type: object
+      required: [deleted, more]
+      properties:
+        more: *boolean
+        deleted:
+          type: array
+          items:
+            type: object
+            required: [tracker, id, reason, time, kept_changes]
+            properties:
+              tracker: *string
+              id: {type: string, description: Empty for a whole tracker.}
+              reason: {type: string, enum: [deleted, withdrawn, allowed]}
+              time: *time
+              kept_changes: *integer
     Source:
       description: A tracker's project that is kept in sync. Its token is never given.
       type: object
@@ -713,7 +752,7 @@ paths:
         default: *problem
     delete:
       operationId: deletePaste
-      summary: Delete a saved log
+      summary: Delete a log that you saved, or as an admin any
       x-role: reader
       responses:
         "204": {description: It is deleted.}
@@ -795,8 +834,19 @@ paths:
       operationId: deleteReport
       summary: Delete a report
       x-role: admin
+      parameters: &withHistory
+        - {name: history, in: query, description: "Also delete the notes, rules and history, which are otherwise kept.", schema: *boolean}
       responses:
         "204": {description: It is deleted.}
+        default: *problem
+  /reports/{tracker}/{id}/undelete:
+    parameters: *report
+    post:
+      operationId: undeleteReport
+      summary: Allow a deleted report back
+      x-role: admin
+      responses: &allowedBack
+        "204": {description: The next sync or import brings it.}
         default: *problem
   /reports/{tracker}/{id}/relatives:
     parameters: *report
@@ -896,13 +946,55 @@ paths:
         "200": {$ref: "#/components/responses/Changed"}
         default: *problem
   /trackers/{tracker}:
-    parameters: [{$ref: "#/components/parameters/tracker"}]
+    parameters: &tracker [{$ref: "#/components/parameters/tracker"}]
+    get:
+      operationId: getTracker
+      summary: Get a tracker's size, site and sources
+      x-role: admin
+      responses: &theTracker
+        "200": {description: The tracker., content: {application/json: {schema: {$ref: "#/components/schemas/Tracker"}}}}
+        default: *problem
     delete:
       operationId: deleteTracker
       summary: Delete a tracker with all its reports
       x-role: admin
+      parameters: *withHistory
       responses:
         "204": {description: It is deleted.}
+        default: *problem
+  /trackers/{tracker}/site:
+    parameters: *tracker
+    put:
+      operationId: setSite
+      summary: Give the reports that have no address one on a site
+      x-role: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [site], properties: {site: *string}}}}}
+      responses: *theTracker
+  /trackers/{tracker}/rename:
+    parameters: *tracker
+    post:
+      operationId: renameTracker
+      summary: Rename a tracker, or merge it into the one with the new name
+      x-role: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name], properties: {name: *string}}}}}
+      responses:
+        "200": {description: What was moved., content: {application/json: {schema: {$ref: "#/components/schemas/Renamed"}}}}
+        default: *problem
+  /trackers/{tracker}/undelete:
+    parameters: *tracker
+    post:
+      operationId: undeleteTracker
+      summary: Allow a deleted tracker back
+      x-role: admin
+      responses: *allowedBack
+  /deleted:
+    get:
+      operationId: listDeleted
+      summary: List the reports and trackers that were deleted or withdrawn
+      x-role: admin
+      parameters: [{$ref: "#/components/parameters/page"}, {$ref: "#/components/parameters/limit"}]
+      responses:
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/Deleted"}}}}
         default: *problem
 
   /imports:
@@ -920,6 +1012,7 @@ paths:
       parameters:
         - {name: name, in: query, description: The file's name., schema: *string}
         - {name: tracker, in: query, schema: *string}
+        - {name: site, in: query, description: "The address of the tracker or of any bug in it, for an export that names none.", schema: *string}
         - {name: private, in: query, schema: *boolean}
         - {name: dry_run, in: query, schema: *boolean}
         - {name: dates, in: query, schema: &dates {type: string, enum: [dmy, mdy]}}
@@ -930,7 +1023,7 @@ paths:
           multipart/form-data:
             schema:
               type: object
-              properties: {file: {type: array, items: *file}, tracker: *string, private: *boolean, dry_run: *boolean, dates: *dates}
+              properties: {file: {type: array, items: *file}, tracker: *string, site: *string, private: *boolean, dry_run: *boolean, dates: *dates}
           "*/*": {} # one file
       responses:
         "200": {description: It has ended., headers: *location, content: {application/json: {schema: {$ref: "#/components/schemas/Import"}}}}

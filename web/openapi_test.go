@@ -263,7 +263,13 @@ func TestEveryOperationSucceedsAsDocumented(t *testing.T) {
 		{post, "/sources/till/sync", ""},
 		{remove, paste, ""},
 		{remove, voucherPath, ""},
-		{remove, "/trackers/copy", ""},
+		{get, "/trackers/copy", ""},
+		{put, "/trackers/copy/site", `{"site": "https://bugs.example.com/issues/7"}`},
+		{post, "/trackers/copy/rename", `{"name": "spare"}`},
+		{remove, "/trackers/spare?history=true", ""},
+		{get, "/deleted", ""},
+		{post, voucherPath + "/undelete", ""},
+		{post, "/trackers/spare/undelete", ""},
 		{post, "/seed", ""},
 	} {
 		api(t, h, c.method, c.path, c.body)

@@ -27,7 +27,7 @@ func (s *Server) savePaste(c echo.Context, text string, days int) (*store.Paste,
 	if days < 0 || days > maxDays {
 		return nil, fmt.Errorf("%w days %d: it must be from 1 to %d, or 0 to keep the paste until it is deleted", store.ErrInvalid, days, maxDays)
 	}
-	return s.Store.SavePaste(c.Request().Context(), text, time.Duration(days)*24*time.Hour)
+	return s.Store.SavePaste(c.Request().Context(), visitor(c).Name, text, time.Duration(days)*24*time.Hour)
 }
 
 func (s *Server) sharePage(c echo.Context) error {
@@ -105,6 +105,25 @@ func (s *Server) pasteAPI(c echo.Context) error {
 	return c.JSON(http.StatusOK, savedPaste{saved, site(c).URL(views.PastePath(saved.ID)), answer})
 }
 
+// checkOwnsPaste returns an error unless the sender may delete the paste in the path.
+func (s *Server) checkOwnsPaste(c echo.Context) error {
+	owner, err := s.Store.PasteOwner(c.Request().Context(), c.Param("id"))
+	if err == nil && !visitor(c).MayDelete(owner) {
+		return echo.NewHTTPError(http.StatusForbidden, "only the person who saved this paste, or an admin, may delete it")
+	}
+	return err
+}
+
+func (s *Server) confirmDeletePaste(c echo.Context) error {
+	if err := s.checkOwnsPaste(c); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ConfirmDeletePaste(c.Param("id")))
+}
+
 func (s *Server) deletePaste(c echo.Context) error {
+	if err := s.checkOwnsPaste(c); err != nil {
+		return err
+	}
 	return afterDelete(c, "/", s.Store.DeletePaste(c.Request().Context(), c.Param("id")))
 }

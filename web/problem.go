@@ -47,6 +47,8 @@ func problemOf(err error) Problem {
 		status, detail = http.StatusInsufficientStorage, "the server's disk is full, so nothing was stored"
 	case errors.Is(err, index.ErrAway):
 		status, detail = http.StatusServiceUnavailable, "the search engine is away. Pastes are still matched, by rules and signatures"
+	case errors.Is(err, store.ErrBusy):
+		status = http.StatusServiceUnavailable
 	case isTrackers:
 		status = http.StatusBadGateway
 	case isBusy:
@@ -76,12 +78,13 @@ func problemOf(err error) Problem {
 }
 
 // refused says why a request was refused, if that is what the error is. A form shows it beside what was typed.
+// After a timeout the request has ended, so no form can be filled.
 func refused(err error) (status int, why string, ok bool) {
 	if err == nil {
 		return 0, "", false
 	}
 	p := problemOf(err)
-	return p.Status, p.Detail, p.Status != http.StatusInternalServerError
+	return p.Status, p.Detail, p.Status != http.StatusInternalServerError && p.Status != http.StatusRequestTimeout
 }
 
 func sentence(s string) string {
@@ -89,12 +92,18 @@ func sentence(s string) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + "."
 }
 
+// statusGone is nginx's status for a request whose sender left.
+const statusGone = 499
+
+// handleError answers even when the request's context has ended: a read deadline ends it too, and
+// a handler that writes nothing sends 200.
 func (s *Server) handleError(err error, c echo.Context) {
-	ctx := c.Request().Context()
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return // nobody is listening
-	}
 	p := problemOf(err)
+	if p.Status == http.StatusInternalServerError && c.Request().Context().Err() != nil {
+		p = Problem{Type: p.Type, Title: "Client Closed Request", Status: statusGone, Detail: "The request was given up before it was answered."}
+	}
+	ctx := context.WithoutCancel(c.Request().Context())
+	c.SetRequest(c.Request().WithContext(ctx))
 	if p.Status >= http.StatusInternalServerError && p.Status != http.StatusServiceUnavailable {
 		redactor, _ := s.Store.Redactor(ctx) // without it, the built-in rules still apply
 		s.Log.ErrorContext(ctx, "request failed", "route", c.Path(), "error", redactor.Text(p.Detail))
@@ -130,6 +139,7 @@ func sendProblem(c echo.Context, p Problem) (err error) {
 		err = json.NewEncoder(&body).Encode(p)
 	}
 	if err != nil {
+		c.Response().WriteHeader(p.Status)
 		return err
 	}
 	if p.Status == http.StatusUnauthorized {

@@ -91,7 +91,7 @@ func TestReplicasKeepNoState(t *testing.T) {
 	_, err := b.replicas[0].Store.AddSecretPattern(t.Context(), `marzipan-\d+`)
 	storetest.Must(t, err)
 	for _, replica := range b.replicas {
-		p, err := replica.Store.SavePaste(t.Context(), "ERROR marzipan-77 jammed", 0)
+		p, err := replica.Store.SavePaste(t.Context(), "", "ERROR marzipan-77 jammed", 0)
 		storetest.Must(t, err)
 		b.onBoth(apiPrefix+views.PastePath(p.ID), 200, "ERROR [REDACTED] jammed")
 	}

@@ -21,6 +21,7 @@ const (
 	admin  = store.Admin
 
 	report    = "/reports/:tracker/:id"
+	tracker   = "/trackers/:tracker"
 	apiPrefix = "/api/v1"
 )
 
@@ -49,6 +50,7 @@ func (s *Server) pageRoutes() []route {
 		{post, "/answer/undo", editor, s.undoFromAnswerPage},
 		{post, "/answer/share", reader, s.sharePage},
 		{get, "/pastes/:id", guest, s.pastePage},
+		{get, "/pastes/:id/delete", reader, s.confirmDeletePaste},
 		{post, "/pastes/:id/delete", reader, s.deletePaste},
 
 		{get, "/search", guest, s.searchPage},
@@ -64,10 +66,15 @@ func (s *Server) pageRoutes() []route {
 		{get, report + "/rule", editor, s.rulePage},
 		{post, report + "/rule", editor, s.submitRulePage},
 		{post, report + "/history/:edit/undo", editor, s.undoPage},
-		{get, report + "/delete", admin, s.confirmDeleteReport},
+		{get, report + "/delete", admin, s.confirmDelete},
 		{post, report + "/delete", admin, s.deleteReport},
-		{get, "/trackers/:tracker/delete", admin, s.confirmDeleteTracker},
-		{post, "/trackers/:tracker/delete", admin, s.deleteTracker},
+		{get, tracker, admin, s.trackerPage},
+		{post, tracker + "/site", admin, s.setSitePage},
+		{post, tracker + "/rename", admin, s.renameTrackerPage},
+		{get, tracker + "/delete", admin, s.confirmDelete},
+		{post, tracker + "/delete", admin, s.deleteTracker},
+		{get, "/deleted", admin, s.deletedPage},
+		{post, "/deleted", admin, s.changeDeletedPage},
 
 		{get, "/imports", editor, s.importsPage},
 		{post, "/imports", editor, s.startImportPage},
@@ -134,7 +141,13 @@ func (s *Server) apiRoutes() []route {
 		{post, report + "/links", editor, s.linkAPI},
 		{get, report + "/history", guest, s.historyAPI},
 		{post, report + "/history/:edit/undo", editor, s.undoAPI},
-		{remove, "/trackers/:tracker", admin, s.deleteTracker},
+		{post, report + "/undelete", admin, s.undeleteAPI},
+		{get, tracker, admin, s.trackerAPI},
+		{put, tracker + "/site", admin, s.setSiteAPI},
+		{post, tracker + "/rename", admin, s.renameTrackerAPI},
+		{remove, tracker, admin, s.deleteTracker},
+		{post, tracker + "/undelete", admin, s.undeleteAPI},
+		{get, "/deleted", admin, s.deletedAPI},
 
 		{get, "/imports", editor, s.importsAPI},
 		{post, "/imports", editor, s.startImportAPI},

@@ -38,7 +38,6 @@ func TestCorrectionAnswersTheNextPaste(t *testing.T) {
 			if m.Title != c.title || done.Recorded != c.recorded || (m.Note != nil) != c.recorded {
 				t.Errorf("got %+v after %+v", m, done)
 			}
-			// Undoing a recording deletes the report, so only the request that made it may say that it did.
 			again := call[views.Done](t, h, post, "/corrections", withLog(drawerLog, c.fields))
 			if again.Report != done.Report || again.Edit.ID != done.Edit.ID || again.Recorded {
 				t.Errorf("sending it again gave %+v after %+v", again, done)
@@ -53,28 +52,6 @@ func TestNotTheSameHoldsUntilUndone(t *testing.T) {
 	wantVerdict(t, h, log, rank.New)
 	wantPage(t, api(t, h, post, undoPath(done), ""), 200, `"removed":true`)
 	wantKnown(t, h, log, done.Report, index.BySignature)
-}
-
-func TestUndoingARecordingKeepsLaterWork(t *testing.T) {
-	for _, c := range []struct {
-		name, laterNote string
-		undo, report    int
-	}{
-		{"untouched", "", 200, 404},
-		{"with a later note", `{"fix": "Oil it"}`, 400, 200},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			h := newHandler(t)
-			done := call[views.Done](t, h, post, "/corrections", withLog(drawerLog, `"title": "Weak spring"`))
-			if c.laterNote != "" {
-				wantPage(t, api(t, h, put, views.ReportPath(done.Report)+"/note", c.laterNote), 200)
-			}
-			wantPage(t, postForm(t, h, "/answer/undo", url.Values{
-				"log": {compress(drawerLog)}, "tracker": {done.Report.Tracker}, "id": {done.Report.ID}, "edit": {done.Edit.ID}, "recorded": {"true"},
-			}), c.undo, "Your log")
-			wantPage(t, api(t, h, get, views.ReportPath(done.Report), ""), c.report)
-		})
-	}
 }
 
 func TestHintsChangeWhichFailureLeads(t *testing.T) {

@@ -26,6 +26,8 @@ const (
 var errUploadTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge,
 	fmt.Sprintf("the upload is over the limit of %d GB or %d files: put the files in an archive, or use the import command", maxUpload>>30, maxUploadFiles))
 
+var errImportStopped = echo.NewHTTPError(http.StatusServiceUnavailable, "the server is stopping, and the import may not be whole: send it again to finish it")
+
 // upload is the files and options of a request to import.
 type upload struct {
 	options  seeds.Options
@@ -36,13 +38,13 @@ type upload struct {
 }
 
 // startImport takes a request's files and imports them in the background, so
-// that the client may leave. done is closed when the import has ended.
-func (s *Server) startImport(c echo.Context) (id int64, done <-chan struct{}, err error) {
+// that the client may leave. done gives the error that ended the import, or nil.
+func (s *Server) startImport(c echo.Context) (id int64, done <-chan error, err error) {
 	if !s.importing.TryAcquire(1) {
 		return 0, nil, &busyError{fmt.Sprintf("%d imports are running already", maxImports), 10 * time.Second}
 	}
 	unhurried(c)
-	u := upload{options: seeds.Options{Undelete: visitor(c).Role == store.Admin}, release: func() { s.importing.Release(1) }}
+	u := upload{options: seeds.Options{Undelete: isAdmin(c)}, release: func() { s.importing.Release(1) }}
 	var im *seeds.Import
 	if err = u.read(c); err == nil {
 		im, err = seeds.New(c.Request().Context(), s.Store, u.options, u.inputs)
@@ -51,13 +53,16 @@ func (s *Server) startImport(c echo.Context) (id int64, done <-chan struct{}, er
 		u.discard()
 		return 0, nil, err
 	}
-	ended := make(chan struct{})
+	ended := make(chan error, 1)
 	s.jobs.Go(func() {
-		defer close(ended)
-		defer u.discard()
-		if err := im.Run(s.lifetime); err != nil && s.lifetime.Err() == nil {
+		err := im.Run(s.lifetime)
+		u.discard()
+		if s.lifetime.Err() != nil {
+			err = errImportStopped
+		} else if err != nil {
 			s.Log.ErrorContext(s.lifetime, "an import failed", "import", im.Status().ID, "error", err)
 		}
+		ended <- err
 	})
 	return im.Status().ID, ended, nil
 }
@@ -114,6 +119,8 @@ func (u *upload) set(name, value string) (err error) {
 	switch strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name)) {
 	case "tracker":
 		u.options.Tracker = value
+	case "site":
+		u.options.Site = value
 	case "dates":
 		u.options.Dates = value
 	case "private":

@@ -100,7 +100,7 @@ func New(lifetime context.Context, config Config) *Server {
 	}
 	e.HTTPErrorHandler, e.IPExtractor = s.handleError, addressBehind(s.Proxies)
 	e.Pre(s.withSite)
-	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicked, DisableStackAll: true}), secureHeaders)
+	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicked, DisableStackAll: true, DisableErrorHandler: true}), secureHeaders)
 	if s.Personal {
 		e.Use(loopbackHost)
 	}
@@ -110,6 +110,13 @@ func New(lifetime context.Context, config Config) *Server {
 }
 
 func (s *Server) ready(c echo.Context) error {
+	const patience = 3 * time.Second
+	ctx, cancel := context.WithTimeout(c.Request().Context(), patience)
+	defer cancel()
+	if err := s.Store.Ping(ctx); err != nil {
+		s.Log.DebugContext(ctx, "the database does not answer", "error", err)
+		return echo.NewHTTPError(http.StatusServiceUnavailable, "the database does not answer")
+	}
 	if !s.Index.Ready() {
 		return echo.NewHTTPError(http.StatusServiceUnavailable, "the index is still catching up")
 	}

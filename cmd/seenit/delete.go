@@ -1,43 +1,114 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
+// keysIn returns the reports that a tracker and its ids name or, without ids, the tracker.
+func keysIn(args []string) []store.Key {
+	if len(args) == 1 {
+		return []store.Key{{Tracker: args[0]}}
+	}
+	var keys []store.Key
+	for _, id := range args[1:] {
+		keys = append(keys, store.Key{Tracker: args[0], ID: id})
+	}
+	return keys
+}
+
 func (a *app) deleteCommand() *cobra.Command {
-	var all bool
+	var d deletion
 	cmd := &cobra.Command{
 		Use:   "delete TRACKER (ID... | --all)",
 		Short: "Delete reports, or a whole tracker",
+		Long: "Delete removes reports, and keeps them out of syncs until 'seenit undelete' or an admin's import.\n" +
+			"What people wrote about them is kept for that day, unless --history is given.",
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 || all != (len(args) == 1) {
+			if len(args) == 0 || d.all != (len(args) == 1) {
 				return errors.New("name a tracker, and then either its reports' ids or --all")
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withStore(cmd.Context(), func(s *store.Store) (err error) {
-				deleted := 0
-				if all {
-					deleted, err = s.DeleteTracker(cmd.Context(), args[0])
+				for _, key := range keysIn(args) {
+					err = errors.Join(err, d.delete(cmd.Context(), s, key))
 				}
-				for _, id := range args[1:] {
-					failure := s.DeleteReport(cmd.Context(), store.Key{Tracker: args[0], ID: id})
-					if err = errors.Join(err, failure); failure == nil {
-						deleted++
-					}
-				}
-				fmt.Fprintln(a.stdout, words.Count(deleted, "report"), "deleted")
+				fmt.Fprint(a.stdout, d.summary())
 				return err
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "delete every report of the tracker")
+	cmd.Flags().BoolVar(&d.all, "all", false, "delete every report of the tracker")
+	cmd.Flags().BoolVar(&d.history, "history", false, "also delete their notes, rules and history, for good")
 	return cmd
+}
+
+// deletion is one run of the delete command.
+type deletion struct {
+	all, history bool
+	reports      int
+	// kept and gone count what people wrote.
+	kept, gone store.Written
+}
+
+func (d *deletion) delete(ctx context.Context, s *store.Store, key store.Key) error {
+	written, err := s.Written(ctx, key)
+	if err != nil {
+		return err
+	}
+	count := 1
+	if d.all {
+		count, err = s.DeleteTracker(ctx, key.Tracker)
+	} else {
+		err = s.DeleteReport(ctx, key)
+	}
+	if err != nil {
+		return err
+	}
+	d.reports += count
+	if !d.history && key != store.HintsKey {
+		d.kept.Add(written)
+		return nil
+	}
+	d.gone.Add(written)
+	return s.Forget(ctx, key)
+}
+
+func (d *deletion) summary() string {
+	summary := words.Count(d.reports, "report") + " deleted\n"
+	if d.kept.Changes > 0 {
+		summary += "Kept in case of a return: " + views.WrittenSummary(d.kept) + ".\n"
+	}
+	if d.gone.Changes > 0 {
+		summary += "Deleted too: " + views.WrittenSummary(d.gone) + ".\n"
+	}
+	return summary
+}
+
+func (a *app) undeleteCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "undelete TRACKER [ID...]",
+		Short: "Allow deleted reports, or a deleted tracker, back",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withStore(cmd.Context(), func(s *store.Store) error {
+				for _, key := range keysIn(args) {
+					if err := s.Undelete(cmd.Context(), key); err != nil {
+						return err
+					}
+				}
+				fmt.Fprintln(a.stdout, "Allowed back. The next sync or import brings the text, and what people wrote returns with it.")
+				return nil
+			})
+		},
+	}
 }

@@ -37,6 +37,7 @@ func (a *app) importCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&options.Tracker, "tracker", "", "file the reports under this tracker name")
+	cmd.Flags().StringVar(&options.Site, "site", "", "the address of the tracker or of any bug in it, for an export that names none")
 	cmd.Flags().BoolVar(&options.Private, "private", false, "also import private reports, comments and attachments")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would happen, and store no report")
 	cmd.Flags().StringVar(&options.Dates, "dates", "", "dmy or mdy, for a CSV file whose dates do not show which comes first")
@@ -79,5 +80,8 @@ func printSummary(w io.Writer, status *store.Import) {
 	fmt.Fprintln(w, views.ImportCounts(status))
 	for _, remark := range views.ImportRemarks(status) {
 		fmt.Fprintln(w, printable(remark))
+	}
+	for _, offer := range views.ImportOffers(status) {
+		fmt.Fprintln(w, printable(offer.Finding+" Run: "+offer.Command))
 	}
 }

@@ -17,7 +17,7 @@ func (a *app) seedCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withStore(cmd.Context(), func(s *store.Store) error {
-				seeded, err := seeds.Seed(cmd.Context(), s)
+				seeded, err := seeds.Seed(cmd.Context(), s, true)
 				if err == nil {
 					fmt.Fprintf(a.stdout, "Built-in known issues: %d added, %d updated, %d unchanged\n", seeded.Added, seeded.Updated, seeded.Unchanged)
 				}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Recording is a person's wish to make a known issue of a failure.
+type Recording struct {
+	Title, Author string
+	Example       Example
+	// Note may be nil.
+	Note *Note
+}
+
+// Record makes a report in the LocalTracker of a failure's lines. Its id comes from its words, so
+// recording it twice makes one. isNew is false if it was there, and had not been taken back.
+func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, isNew bool, err error) {
+	if strings.TrimSpace(r.Title) == "" {
+		return key, nil, false, fmt.Errorf("%w known issue: it needs a title", ErrInvalid)
+	}
+	note := Teaching{Lesson: Lesson{Note: r.Note}, Author: r.Author}
+	if r.Note != nil {
+		if _, err := note.Cleaned(); err != nil {
+			return key, nil, false, err
+		}
+	}
+	report := Report{Key: Key{Tracker: LocalTracker}, Title: r.Title, Body: r.Example.Excerpt, Created: time.Now()}
+	results, err := s.Put(ctx, Batch{Entries: []Entry{{Report: report}}, Undelete: true})
+	if err != nil {
+		return key, nil, false, err
+	}
+	if results[0].Err != nil {
+		return key, nil, false, results[0].Err
+	}
+	note.Report = results[0].Key
+	if isNew, err = s.noteRecording(ctx, note, results[0].Effect == Added); err != nil {
+		return key, nil, false, err
+	}
+	edit, err = s.Teach(ctx, Teaching{Report: note.Report, Lesson: Lesson{Correction: &Correction{Example: r.Example, Same: true}}, Author: r.Author})
+	return note.Report, edit, isNew, err
+}
+
+// noteRecording sets a recorded issue's note. What an earlier recording left, if that was undone or deleted, gives way.
+func (s *Store) noteRecording(ctx context.Context, note Teaching, added bool) (isNew bool, err error) {
+	r, err := s.Report(ctx, note.Report)
+	if err != nil {
+		return false, err
+	}
+	if r.History, err = s.History(ctx, note.Report); err != nil {
+		return false, err
+	}
+	isNew = added || r.IsUnlisted()
+	if earlier := r.History.Latest(Lesson{Note: &Note{}}); isNew && earlier != nil {
+		note.Base = earlier.ID
+	}
+	if note.Note == nil && (!isNew || r.History.Note() == nil) {
+		return isNew, nil
+	}
+	if note.Note == nil {
+		note.Note, note.Remove = &Note{}, true
+	}
+	if _, err = s.Teach(ctx, note); errors.Is(err, ErrConflict) {
+		err = fmt.Errorf("%w: this is already recorded as %s, with another note; change that on its page", ErrConflict, note.Report)
+	}
+	return isNew, err
+}

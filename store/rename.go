@@ -1,0 +1,234 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Renamed counts the reports that RenameTracker moved, and those of them that it merged with their copies.
+type Renamed struct {
+	// Name is the tracker's new one.
+	Name    string `json:"name"`
+	Reports int    `json:"reports"`
+	Merged  int    `json:"merged"`
+}
+
+// RenameTracker files a tracker's reports, with their histories and sources, under another name. A
+// report that is there already is merged with its copy. If an id stands for different bugs in the
+// two, it is an ErrConflict and nothing changes. If it is interrupted, running it again finishes it.
+func (s *Store) RenameTracker(ctx context.Context, from, to string) (done Renamed, err error) {
+	to = strings.TrimSpace(to)
+	done.Name = to
+	if err := s.checkRename(ctx, from, to); err != nil {
+		return done, err
+	}
+	// The reports go last, so that the old name is there for a second run until all is done.
+	if err := s.write(ctx, func(tx *sql.Tx) error { return renameReferences(ctx, tx, from, to) }); err != nil {
+		return done, err
+	}
+	err = s.rewriteTracker(ctx, from, func(tx *sql.Tx, r *Report) error {
+		merged, err := moveReport(ctx, tx, r, to)
+		done.Reports++
+		if merged {
+			done.Merged++
+		}
+		return err
+	})
+	return done, err
+}
+
+func (s *Store) checkRename(ctx context.Context, from, to string) error {
+	own := []string{LocalTracker, StarterTracker}
+	switch {
+	case to == "" || to == from:
+		return fmt.Errorf("%w name: give the tracker's new one", ErrInvalid)
+	case slices.Contains(own, from) || slices.Contains(own, to):
+		return fmt.Errorf("%w name: %s and %s are Seenit's own trackers", ErrInvalid, LocalTracker, StarterTracker)
+	}
+	if err := CheckTracker(to); err != nil {
+		return err
+	}
+	if _, err := s.Tracker(ctx, from); err != nil {
+		return err
+	}
+	deleted, err := s.IsDeleted(ctx, Key{Tracker: to})
+	if err != nil {
+		return err
+	}
+	if deleted {
+		return fmt.Errorf("%w: the tracker %s is deleted, so undelete it first", ErrConflict, to)
+	}
+	return s.checkSharedIDs(ctx, from, to)
+}
+
+func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
+	rows, err := s.reader.QueryContext(ctx, `
+		SELECT a.content, b.content FROM reports a JOIN reports b ON b.tracker = $2 AND b.id = a.id WHERE a.tracker = $1`, from, to)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var a, b encoded
+		if err := rows.Scan(&a.content, &b.content); err != nil {
+			return err
+		}
+		if err := errors.Join(a.load(), b.load()); err != nil {
+			return err
+		}
+		if !a.Stub && !b.Stub && isAnotherBug(b.Report, a.Report, true) {
+			return fmt.Errorf("%w: %s and %s are different bugs, %q and %q", ErrConflict, a.Key, b.Key, a.Title, b.Title)
+		}
+	}
+	return rows.Err()
+}
+
+// moveReport files a report under a tracker, and reports whether that had a copy of it.
+func moveReport(ctx context.Context, tx *sql.Tx, r *Report, tracker string) (merged bool, err error) {
+	was := r.Key
+	r.Tracker = tracker
+	var copied encoded
+	err = tx.QueryRowContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, r.Tracker, r.ID).Scan(&copied.content)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = replaceReport(ctx, tx, was, r)
+	} else if err == nil {
+		merged, err = true, mergeWithCopy(ctx, tx, was, r, &copied)
+	}
+	if err != nil {
+		return false, err
+	}
+	// The new name may have had the report until it was removed.
+	if err := restoreHistory(ctx, tx, r.Key, r.Key); err != nil {
+		return false, err
+	}
+	return merged, countAsTaught(ctx, tx)
+}
+
+func mergeWithCopy(ctx context.Context, tx *sql.Tx, was Key, r *Report, copied *encoded) error {
+	if err := copied.load(); err != nil {
+		return err
+	}
+	both := newDraft(copied.Report)
+	if !r.Stub {
+		both.add(&Entry{Report: *r})
+	}
+	if err := replaceReport(ctx, tx, r.Key, new(both.finished())); err != nil {
+		return err
+	}
+	if _, err := remove(ctx, tx, was, AllowedBack); err != nil {
+		return err
+	}
+	if err := restoreHistory(ctx, tx, was, r.Key); err != nil {
+		return err
+	}
+	return relist(ctx, tx, r.Key)
+}
+
+// renameReferences renames a tracker in all but its reports. Where both names have a row, the new one's stays.
+func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
+	if err := renameInFragments(ctx, tx, from, to); err != nil {
+		return err
+	}
+	for _, t := range []struct{ table, sameRow string }{
+		{"fragments", "o.id = fragments.id"}, {"synced", "o.id = synced.id"}, {"removals", "o.id = removals.id"},
+		{"kept_edits", "o.id = kept_edits.id AND o.edit = kept_edits.edit"}, {"sites", "TRUE"},
+	} {
+		_, err := tx.ExecContext(ctx, `
+			UPDATE `+t.table+` SET tracker = $2 WHERE tracker = $1 AND NOT EXISTS (SELECT 1 FROM `+t.table+` o WHERE o.tracker = $2 AND `+t.sameRow+`)`, from, to)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM `+t.table+` WHERE tracker = $1`, from); err != nil {
+			return err
+		}
+	}
+	sources, err := sourcesOf(ctx, tx, from)
+	if err != nil {
+		return err
+	}
+	for _, src := range sources {
+		src.Tracker = to
+		if err := updateWithJSON(ctx, tx, `UPDATE sources SET settings = $1 WHERE name = $2`, src.SourceSettings, src.Name); err != nil {
+			return err
+		}
+	}
+	return renameInLinks(ctx, tx, from, to)
+}
+
+func renameInFragments(ctx context.Context, tx *sql.Tx, from, to string) error {
+	rows, err := tx.QueryContext(ctx, `SELECT content FROM fragments WHERE tracker = $1`, from)
+	if err != nil {
+		return err
+	}
+	fragments, err := collect(rows, scanReport)
+	if err != nil {
+		return err
+	}
+	for _, r := range fragments {
+		r.Tracker = to
+		e, err := encode(*r)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE fragments SET content = $3 WHERE tracker = $1 AND id = $2`, from, r.ID, e.content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// renameInLinks follows the links between trackers. One between a report and its own copy is dropped.
+func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
+	type link struct {
+		num    int64
+		report Key
+		Edit
+	}
+	rows, err := tx.QueryContext(ctx, `SELECT e.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.content LIKE '%"link":{%'`)
+	if err != nil {
+		return err
+	}
+	links, err := collect(rows, func(rows *sql.Rows) (l link, err error) {
+		err = rows.Scan(&l.num, &l.report.Tracker, &l.report.ID, jsonColumn[Edit]{&l.Edit})
+		return l, err
+	})
+	if err != nil {
+		return err
+	}
+	renamed := func(key Key) Key {
+		if key.Tracker == from {
+			key.Tracker = to
+		}
+		return key
+	}
+	for _, l := range links {
+		if l.Link == nil || l.Link.Original.Tracker == "" {
+			continue
+		}
+		report, original := renamed(l.report), renamed(l.Link.Original)
+		if report == original {
+			_, err = tx.ExecContext(ctx, `DELETE FROM edits WHERE num = $1`, l.num)
+		} else {
+			l.Link = Link{Original: original, Duplicate: l.Link.Duplicate}.from(report)
+			err = updateWithJSON(ctx, tx, `UPDATE edits SET content = $1 WHERE num = $2`, l.Edit, l.num)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// updateWithJSON runs a statement with a value's JSON as $1 and a row's key as $2.
+func updateWithJSON[V, K any](ctx context.Context, tx *sql.Tx, statement string, value V, key K) error {
+	content, err := json.Marshal(value)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, statement, string(content), key)
+	}
+	return err
+}

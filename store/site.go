@@ -1,0 +1,113 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// Site is where a tracker's bugs are: the address of its home page, or of any bug's page with {id} for the id.
+type Site string
+
+const idMark = "{id}"
+
+// exampleBug finds the id at the end of one bug's address.
+var exampleBug = regexp.MustCompile(`(?i)([?&]id=|/(?:browse|issues?|work_items|\+bug|bugs?|tickets?)/)(?:[a-z]\w*-)?\d+$`)
+
+// ParseSite takes the address of a tracker, of one of its bugs, or one with {id} in it. It returns an ErrInvalid for anything else.
+func ParseSite(text string) (Site, error) {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "#")
+	if text == "" {
+		return "", nil
+	}
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	u, err := url.Parse(text)
+	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" || u.User != nil || cleanText(text) != text || len(text) > maxName*2 {
+		return "", fmt.Errorf("%w site: it must be the address of the tracker or of any bug in it, such as https://bugs.example.com, with no password", ErrInvalid)
+	}
+	return Site(exampleBug.ReplaceAllString(strings.TrimRight(text, "/"), "${1}"+idMark)), nil
+}
+
+// pattern returns the site with {id} in it, for a kind of tracker.
+func (s Site) pattern(kind string) (Site, error) {
+	if s == "" || strings.Contains(string(s), idMark) {
+		return s, nil
+	}
+	switch kind {
+	case "bugzilla":
+		return s + "/show_bug.cgi?id=" + idMark, nil
+	case "jira":
+		return s + "/browse/" + idMark, nil
+	case "redmine", "github":
+		return s + "/issues/" + idMark, nil
+	case "gitlab":
+		return s + "/-/issues/" + idMark, nil
+	case "launchpad":
+		return s + "/bugs/" + idMark, nil
+	}
+	return "", fmt.Errorf("%w site: the kind of tracker is not known, so give the address of a bug's page with %s in place of its id", ErrInvalid, idMark)
+}
+
+// BugURL returns the address of a bug in a kind of tracker. It is empty without a site, and for an id that Seenit made up.
+func (s Site) BugURL(kind, id string) (string, error) {
+	if id == "" || strings.HasPrefix(id, textIDPrefix) {
+		return "", nil
+	}
+	pattern, err := s.pattern(kind)
+	return strings.ReplaceAll(string(pattern), idMark, strings.ReplaceAll(url.QueryEscape(id), "+", "%20")), err
+}
+
+func readSites(ctx context.Context, db querier) (map[string]Site, error) {
+	rows, err := db.QueryContext(ctx, `SELECT tracker, page FROM sites`)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	sites := map[string]Site{}
+	for rows.Next() {
+		var tracker string
+		var site Site
+		if err := rows.Scan(&tracker, &site); err != nil {
+			return nil, err
+		}
+		sites[tracker] = site
+	}
+	return sites, rows.Err()
+}
+
+// SetSite gives an address to each report of a tracker that has none, now and in later imports, and
+// returns how many changed. It replaces the addresses that an earlier site gave. An empty site removes those.
+func (s *Store) SetSite(ctx context.Context, tracker string, site Site) (changed int, err error) {
+	t, err := s.Tracker(ctx, tracker)
+	if err != nil {
+		return 0, err
+	}
+	if site, err = site.pattern(t.Kind); err != nil {
+		return 0, err
+	}
+	err = s.rewriteTracker(ctx, tracker, func(tx *sql.Tx, r *Report) error {
+		// Both have {id} in them, so neither fails.
+		earlier, _ := t.Site.BugURL("", r.ID)
+		address, _ := site.BugURL("", r.ID)
+		if (r.URL != "" && r.URL != earlier) || r.URL == address {
+			return nil
+		}
+		r.URL = address
+		changed++
+		return replaceReport(ctx, tx, r.Key, r)
+	})
+	if err != nil {
+		return changed, err
+	}
+	if site == "" {
+		_, err = s.exec(ctx, `DELETE FROM sites WHERE tracker = $1`, tracker)
+	} else {
+		_, err = s.exec(ctx, `INSERT INTO sites (tracker, page) VALUES ($1, $2) ON CONFLICT (tracker) DO UPDATE SET page = excluded.page`, tracker, site)
+	}
+	return changed, err
+}
