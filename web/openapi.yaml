@@ -569,7 +569,7 @@ components:
     Source:
       description: A tracker's project that is kept in sync. Its token is never given.
       type: object
-      required: [name, kind, url, project, user, tracker, private, minutes, answer, name_others, progress]
+      required: [name, kind, url, project, user, tracker, private, minutes, answer, name_others, token_lost, hook_secret_lost, progress, status, warnings]
       properties:
         name: *string
         kind: {type: string, enum: [bugzilla, github, gitlab, jira, launchpad]}
@@ -581,9 +581,34 @@ components:
         minutes: {type: integer, description: "The time between syncs, or 0 for no schedule."}
         answer: {type: string, enum: ["off", preview, "on"]}
         name_others: *boolean
+        token_lost: {type: boolean, description: "The token is stored, but the key cannot open it."}
+        hook_secret_lost: {type: boolean, description: The same for the webhook's secret.}
+        warnings: {type: array, items: *string, description: "What needs an admin's attention, and what to do."}
+        status:
+          type: object
+          required: [tracker_deleted, stored, overdue, unreadable, missing, emptied, held, troubled]
+          properties:
+            tracker_deleted: {type: boolean, description: "An admin deleted its tracker, so it contacts nothing."}
+            stored: {type: integer, description: The reports that it answers for.}
+            overdue: {type: integer, description: Those that were not checked within the last day.}
+            unreadable: {type: integer, description: The bugs that could not be read.}
+            missing: {type: integer, description: Stored bugs that the tracker no longer shows.}
+            emptied: {type: integer, description: Stored bugs of which it no longer shows any comment.}
+            held: {type: boolean, description: Those are too many to be dropped until an admin confirms it.}
+            troubled:
+              type: array
+              description: The first 100 bugs that are tried again.
+              items:
+                type: object
+                required: [id, state, tried, problem]
+                properties:
+                  id: *string
+                  state: {type: string, enum: ["", visible, missing, emptied, gone], description: "What was last found of it, if it was ever read."}
+                  tried: *time
+                  problem: *string
         progress:
           type: object
-          required: [limited, bugs, error, problems]
+          required: [limited, bugs, withdrawn, error, problems]
           properties:
             cursor: {type: string, format: date-time, description: Every change up to then is stored.}
             caught_up: {type: string, format: date-time, description: When the first sync ended.}
@@ -592,6 +617,16 @@ components:
             started: *time
             finished: {type: string, format: date-time, description: Absent while the last run goes on.}
             bugs: *integer
+            withdrawn: {type: integer, description: The reports that it took out as private or gone.}
+            reread:
+              type: object
+              description: The daily pass over all bugs.
+              required: [started, listed]
+              properties:
+                started: *time
+                finished: {type: string, format: date-time, description: Absent while it goes on.}
+                cursor: {type: string, format: date-time, description: How far it has come in the tracker's list.}
+                listed: {type: boolean, description: Only the stored bugs that the list lacks are left.}
             error: *string
             problems: *problems
     Sources: {type: object, required: [sources], properties: {sources: {type: array, items: {$ref: "#/components/schemas/Source"}}}}
