@@ -30,7 +30,7 @@ func analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 	if err != nil {
 		return store.Analysis{}, engine.Document{}, err
 	}
-	vocabulary := gatherer.Vocabulary(r.Title, append(r.Texts(), note.Text()), reading.Failures)
+	vocabulary, rest := gatherer.Vocabulary(r.Title, append(r.Texts(), note.Text()), reading.Failures)
 	profile := rank.NewProfile(vocabulary, reading.Failures)
 	analysis := store.Analysis{
 		Num: change.Num, Digest: change.Digest, Component: r.Component, Versions: r.Versions, Outcome: withFix(outcome.Read(r), r),
@@ -50,6 +50,9 @@ func analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 	document.Terms = make([]engine.Posting, 0, len(vocabulary))
 	for _, word := range vocabulary {
 		document.Terms = append(document.Terms, engine.Posting{Term: word.Term, Emphasis: word.Use.Emphasis()})
+	}
+	for _, term := range rest {
+		document.Terms = append(document.Terms, engine.Posting{Term: term, Emphasis: 1})
 	}
 	return analysis, document, nil
 }

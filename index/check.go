@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
@@ -26,10 +27,8 @@ func (ix *Index) Check(ctx context.Context) (*Checkup, error) {
 		return nil, err
 	}
 	c := &Checkup{Faults: append([]store.Fault{}, faults...)}
-	for _, fault := range faults {
-		if fault.Remedy != store.ReindexRemedy {
-			return c, nil
-		}
+	if slices.ContainsFunc(faults, ix.store.NeedsRestore) {
+		return c, nil
 	}
 
 	ix.following.Lock()

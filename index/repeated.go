@@ -3,10 +3,6 @@ package index
 import (
 	"context"
 	"slices"
-	"time"
-
-	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/store"
 )
 
 // RepeatedLog is a text, and how many logs of a batch have exactly that text.
@@ -24,17 +20,12 @@ type Reply struct {
 // MatchRepeated is Match for the text of a log. It is matched once, and
 // leaves the sightings that so many logs would if each were asked alone.
 func (ix *Index) MatchRepeated(ctx context.Context, q Question, log RepeatedLog) (*Answer, error) {
-	const maxSighted = 10 // as for the first
 	q.Text = log.Text
 	a, err := ix.Match(ctx, q)
 	if err != nil || !q.Sight || ix.KeepSightings == 0 || log.Count <= 1 {
 		return a, err
 	}
-	var seen []store.Sighting
-	for _, f := range a.Failures[:min(len(a.Failures), maxSighted)] {
-		seen = append(seen, store.Sighting{Time: time.Now(), Origin: q.Origin, Signature: f.Signature, Template: f.Label(), Known: f.Verdict == rank.Known})
-	}
-	return a, ix.sightings.Add(ctx, slices.Repeat(seen, log.Count-1))
+	return a, ix.sightings.Add(ctx, slices.Repeat(sightingsOf(a, q.Origin), log.Count-1))
 }
 
 // MatchEach returns a reply for each log, for a command that has the index to itself. Nothing stores

@@ -13,19 +13,25 @@ const DefaultKeepSightings = 90 * 24 * time.Hour
 
 // sight says how often an answer's failures were seen before, and with Sight, adds this time.
 func (ix *Index) sight(ctx context.Context, q *Question, a *Answer) (err error) {
-	const maxSighted = 10
-	var seen []store.Sighting
 	for i := range min(len(a.Failures), maxSighted) {
-		f := &a.Failures[i]
-		if f.Seen, err = ix.sightings.Seen(ctx, f.Signature); err != nil {
+		if a.Failures[i].Seen, err = ix.sightings.Seen(ctx, a.Failures[i].Signature); err != nil {
 			return err
 		}
-		seen = append(seen, store.Sighting{Time: time.Now(), Origin: q.Origin, Signature: f.Signature, Template: f.Label(), Known: f.Verdict == rank.Known})
 	}
-	if !q.Sight || ix.KeepSightings == 0 || len(seen) == 0 {
+	if !q.Sight || ix.KeepSightings == 0 || len(a.Failures) == 0 {
 		return nil
 	}
-	return ix.sightings.Add(ctx, seen)
+	return ix.sightings.Add(ctx, sightingsOf(a, q.Origin))
+}
+
+// maxSighted is how many of an answer's failures leave a sighting.
+const maxSighted = 10
+
+func sightingsOf(a *Answer, origin store.Origin) (seen []store.Sighting) {
+	for _, f := range a.Failures[:min(len(a.Failures), maxSighted)] {
+		seen = append(seen, store.Sighting{Time: time.Now(), Origin: origin, Signature: f.Signature, Template: f.Label(), Known: f.Verdict == rank.Known})
+	}
+	return seen
 }
 
 // saveSightings stores those that are queued. It waits for any other writer, so no

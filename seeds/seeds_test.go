@@ -160,7 +160,7 @@ func TestExportThenImportGivesTheSameReports(t *testing.T) {
 	first.read(`{"title": "<b>", "body": "token=ab12cd34ef56\u2028", "created": "2025-03-01T10:00:00.5+02:00",
 		"comments": [{"body": "+1"}, {"body": "+1"}], "attachments": [{"name": "log", "body": "x"}]}`, "1 added")
 	var exported bytes.Buffer
-	storetest.Must(t, native.Write(t.Context(), &exported, first.Store))
+	storetest.Must(t, native.Write(&exported, first.Reports(t.Context())))
 	second.read(exported.String(), "4 added")
 	first.read(exported.String(), "4 unchanged")
 	if diff := cmp.Diff(first.all(), second.all()); diff != "" {
@@ -273,7 +273,7 @@ func TestRestoredReportsStillJoinTheirOtherFormats(t *testing.T) {
 		original, restored := newBase(t), newBase(t)
 		original.read(recordtest.Fixture(t, first), "1 added")
 		var exported bytes.Buffer
-		storetest.Must(t, native.Write(t.Context(), &exported, original.Store))
+		storetest.Must(t, native.Write(&exported, original.Reports(t.Context())))
 		restored.read(exported.String(), "1 added")
 		restored.read(recordtest.Fixture(t, second), "1 updated")
 	}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Fault is something wrong with what is stored, and the command that mends it.
@@ -18,6 +19,11 @@ type Fault struct {
 
 // ReindexRemedy mends what was derived from the reports.
 const ReindexRemedy = "seenit reindex"
+
+// NeedsRestore reports whether a fault is damage to the database, with which no index can be compared.
+func (s *Store) NeedsRestore(f Fault) bool {
+	return strings.HasPrefix(f.Remedy, s.dialect.restoreRemedy())
+}
 
 // maxFaults bounds those of one kind, since one bad page can bring thousands.
 const maxFaults = 20

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/klauspost/compress/zstd"
@@ -13,6 +14,8 @@ var (
 	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithLowerEncoderMem(true))
 	decompressor, _ = zstd.NewReader(nil)
 )
+
+var errDamaged = errors.New("a stored report is damaged")
 
 // digestSize is how much of its SHA-256 a report keeps.
 const digestSize = 16
@@ -43,11 +46,11 @@ func (e *encoded) load() (err error) {
 func decode(content []byte) (*Report, error) {
 	plain, err := decompressor.DecodeAll(content, nil)
 	if err != nil {
-		return nil, fmt.Errorf("a stored report is damaged: %w", err)
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	var r Report
 	if err := json.Unmarshal(plain, &r); err != nil {
-		return nil, fmt.Errorf("a stored report is damaged: %w", err)
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return &r, nil
 }

@@ -110,16 +110,19 @@ func missingCredential(kind CredentialKind) string {
 
 // Credential returns the credential of a kind that has a secret, or an ErrNotFound.
 func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret string) (*Credential, error) {
+	const retryAfter = 60 // seconds
 	rows, err := s.reader.QueryContext(ctx, selectCredentials+`WHERE `+validCredential, hashSecret(secret), kind, now())
 	if err != nil {
 		return nil, err
 	}
 	c, err := one(rows, scanCredential, missingCredential(kind))
-	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour {
+	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour && now()-s.useRefused.Load() > retryAfter {
 		// A request must not wait for a busy disk, or fail for a full one, on this account.
 		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		defer cancel()
-		_, _ = s.writer.ExecContext(ctx, `UPDATE credentials SET used = $1 WHERE id = $2`, now(), c.ID)
+		if _, err := s.writer.ExecContext(ctx, `UPDATE credentials SET used = $1 WHERE id = $2`, now(), c.ID); err != nil {
+			s.useRefused.Store(now())
+		}
 	}
 	return c, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"slices"
 )
 
@@ -60,7 +61,7 @@ func scanHistories(rows *sql.Rows) ([]Taught, error) {
 			return nil, err
 		}
 		if err := json.Unmarshal(content, &e); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: the history of %s: %w", errDamaged, t.Key, err)
 		}
 		if len(all) == 0 || all[len(all)-1].Num != t.Num {
 			all = append(all, t)

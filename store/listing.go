@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"slices"
 )
 
@@ -17,6 +18,24 @@ func (r *Report) IsUnlisted() bool {
 	return !slices.ContainsFunc(r.History.InForce(), func(e Edit) bool {
 		return e.Rule != nil || (e.Correction != nil && e.Correction.Same) || (r.Stub && e.Note != nil)
 	})
+}
+
+// relistAll is relist for every report that has a history. One that is damaged stays as it is, for a check to find.
+func relistAll(ctx context.Context, tx *sql.Tx) error {
+	rows, err := tx.QueryContext(ctx, `SELECT tracker, id FROM reports WHERE num IN (SELECT report FROM edits)`)
+	if err != nil {
+		return err
+	}
+	keys, err := collect(rows, func(rows *sql.Rows) (key Key, err error) {
+		err = rows.Scan(&key.Tracker, &key.ID)
+		return key, err
+	})
+	for _, key := range keys {
+		if err := relist(ctx, tx, key); err != nil && !errors.Is(err, errDamaged) {
+			return err
+		}
+	}
+	return err
 }
 
 // relist brings a report's unlisted column in line with its content and history.

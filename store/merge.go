@@ -137,12 +137,13 @@ func (r *Report) mergeState(later, earlier *Report) {
 		earlier = &Report{}
 	}
 	r.Resolution = cmp.Or(later.Resolution, earlier.Resolution)
-	r.FixedIn, r.MovedTo = orList(later.FixedIn, earlier.FixedIn), cmp.Or(later.MovedTo, earlier.MovedTo)
-	if r.FixedBy = later.FixedBy; len(r.FixedBy) == 0 {
-		r.FixedBy = earlier.FixedBy
+	if (earlier.Resolution != "" && !sameWords(r.Resolution, earlier.Resolution)) || (r.Resolution == "moved" && earlier.Resolution == "") {
+		earlier = &Report{} // it was resolved otherwise
 	}
-	if r.DuplicateOf = later.DuplicateOf; r.DuplicateOf == "" && (earlier.Resolution == "" || sameWords(r.Resolution, earlier.Resolution)) {
-		r.DuplicateOf = earlier.DuplicateOf
+	r.DuplicateOf, r.MovedTo = cmp.Or(later.DuplicateOf, earlier.DuplicateOf), cmp.Or(later.MovedTo, earlier.MovedTo)
+	r.FixedIn, r.FixedBy = orList(later.FixedIn, earlier.FixedIn), orList(later.FixedBy, earlier.FixedBy)
+	if len(r.FixedBy) == 0 {
+		r.FixedBy = nil
 	}
 }
 

@@ -17,11 +17,13 @@ var migrations embed.FS
 type schema struct {
 	dialect goose.Dialect
 	folder  string
+	// unlisting is the version of the migration that is written in Go.
+	unlisting int64
 }
 
 var (
-	sqliteSchema   = schema{goose.DialectSQLite3, "migrations"}
-	postgresSchema = schema{goose.DialectPostgres, "migrations/postgres"}
+	sqliteSchema   = schema{goose.DialectSQLite3, "migrations", 11}
+	postgresSchema = schema{goose.DialectPostgres, "migrations/postgres", 5}
 )
 
 // apply brings a database's schema up to date, and reports whether it had none. The caller has the upgradeJob.
@@ -46,7 +48,8 @@ func (s schema) migrator(db *sql.DB) (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(s.dialect, db, files, goose.WithDisableGlobalRegistry(true))
+	unlisting := goose.NewGoMigration(s.unlisting, &goose.GoFunc{RunTx: relistAll}, nil)
+	return goose.NewProvider(s.dialect, db, files, goose.WithDisableGlobalRegistry(true), goose.WithGoMigrations(unlisting))
 }
 
 // refuseNewer looks at a database before a writer does, which would set its

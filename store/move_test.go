@@ -33,16 +33,18 @@ func furnish(t *testing.T, s *store.Store, text string) (session string) {
 	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "jam", Template: text, Telling: true}}})
 	must(s.AddImport(ctx, &store.Import{State: store.Done, Files: []string{text}}))
 	must(s.SavePaste(ctx, "", text, 0))
+	must(s.SetSite(ctx, "shop", "https://bugs.example.com/{id}"))
 	must(s.AddSecretPattern(ctx, `voucher-\d+`))
 	must(s.NextCheckpoint(ctx, 0, "", 2))
 	storetest.Must(t, errors.Join(
 		s.DeleteReport(ctx, shop("3")),
 		s.SavePairs(ctx, nil, []store.Pair{{Report: 2, Other: 1, Signature: "jam", Likeness: 1}}),
-		s.AddSightings(ctx, []store.Sighting{{Time: march, Signature: "jam", Template: text, Origin: store.Origin{Job: text}}}),
+		addSightings(t, s, []store.Sighting{{Time: march, Signature: "jam", Template: text, Origin: store.Origin{Job: text}}}),
 		s.AddAccount(ctx, "owner", store.Admin, ""),
 		s.AddSource(ctx, &store.Source{Name: "shop", Token: "t0ken", SourceSettings: store.SourceSettings{SourceOptions: store.DefaultSourceOptions()}}),
 		s.SaveProgress(ctx, "shop", store.SyncProgress{Error: text}),
 		s.SaveWatched(ctx, "shop", []store.Watched{{ID: "1", State: store.BugVisible, Problem: text}}),
+		s.SaveWatched(ctx, "shop", []store.Watched{{ID: "1", Problem: text}}),
 		s.AddWake(ctx, "shop", "1"),
 		s.SaveSynced(ctx, []store.Synced{{Key: key, Source: "shop", Private: true, Reply: store.ReplyDue}}),
 	))

@@ -39,11 +39,7 @@ type Seen struct {
 	Branches int `json:"branches"`
 }
 
-// AddSightings stores sightings, which come oldest first.
-func (s *Store) AddSightings(ctx context.Context, sightings []Sighting) error {
-	return s.write(ctx, func(tx *sql.Tx) error { return s.addSightings(ctx, tx, sightings) })
-}
-
+// addSightings stores sightings, which come oldest first.
 func (s *Store) addSightings(ctx context.Context, tx *sql.Tx, sightings []Sighting) error {
 	redactor, err := s.redactorIn(ctx, tx)
 	if err != nil {

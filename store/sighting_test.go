@@ -9,10 +9,18 @@ import (
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
+func addSightings(t *testing.T, s *store.Store, sightings []store.Sighting) error {
+	t.Helper()
+	queue := s.NewSightingQueue()
+	storetest.Must(t, queue.Add(t.Context(), sightings))
+	_, err := queue.Save(t.Context())
+	return err
+}
+
 func TestSightingsAreSummedUpUntilTheyExpire(t *testing.T) {
 	s := storeOf(t)
 	day := func(n int) time.Time { return march.AddDate(0, 0, n) }
-	storetest.Must(t, s.AddSightings(t.Context(), []store.Sighting{
+	storetest.Must(t, addSightings(t, s, []store.Sighting{
 		{Signature: "a", Time: day(0), Origin: store.Origin{Job: "unit", Branch: "main"}},
 		{Signature: "a", Time: day(1), Origin: store.Origin{Job: "e2e", Branch: "main"}},
 		{Signature: "a", Time: day(2), Origin: store.Origin{BuildURL: "https://ci:pl4nted-s3cret@ci.example/7"}},

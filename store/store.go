@@ -52,6 +52,8 @@ type Store struct {
 	hashing  *semaphore.Weighted
 	compiled atomic.Pointer[compiledPatterns]
 	counted  atomic.Pointer[countedTrackers]
+	// useRefused is when the use of a token last could not be noted, in Unix seconds.
+	useRefused atomic.Int64
 }
 
 func newStore(d dialect, writer, reader *sql.DB) *Store {

@@ -345,3 +345,16 @@ func BenchmarkUpgrade(b *testing.B) {
 		})
 	}
 }
+
+func TestAnUpgradeUnlistsWhatWasUndone(t *testing.T) {
+	dir := t.TempDir()
+	db := writeReleased(t, dir, 2, 10)
+	stub, err := encode(Report{Key: Key{"shop", "1"}, Title: "Bug 1", Stub: true})
+	must(t, err)
+	execute(t, db, `UPDATE reports SET digest = $1, content = $2 WHERE id = '1'`, stub.digest, stub.content)
+	execute(t, db, `INSERT INTO edits (report, id, made, content) VALUES (2, 'e', 1, '{"id": "e", "correction": {"same": true}, "removed": true}')`)
+	s, _ := openLogged(t, dir)
+	if trackers, err := s.Trackers(t.Context()); err != nil || trackers[0].Reports != 1 {
+		t.Errorf("got %v, %v", trackers, err)
+	}
+}

@@ -113,3 +113,11 @@ func TestSeedMakesTheExamplesKnown(t *testing.T) {
 		wantPage(t, send(t, h, get, "/", ""), 200, example.Name)
 	}
 }
+
+func TestSearchFindsAWordAtTheEndOfALongLog(t *testing.T) {
+	t.Parallel()
+	long := store.Report{Key: store.Key{Tracker: "shop", ID: "1"}, Title: "Slow", Body: strings.Repeat("INFO the till is open\n", 20_000) + "INFO marzipan"}
+	if found := call[index.Results](t, newHandler(t, long), get, "/search?q=marzipan", ""); found.Total != 1 {
+		t.Errorf("found %d", found.Total)
+	}
+}

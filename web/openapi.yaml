@@ -246,7 +246,7 @@ components:
       properties: {file: *string, suite: *string, test: *string}
     Batch:
       type: object
-      required: [logs, groups, no_failure, errors, pending, degraded]
+      required: [logs, groups, no_failure, errors, skipped, pending, degraded]
       properties:
         logs: *integer
         pending: *integer
@@ -268,6 +268,9 @@ components:
           type: array
           items:
             allOf: [{$ref: "#/components/schemas/LogName"}, {type: object, required: [error], properties: {error: *string}}]
+        skipped:
+          type: array
+          items: {type: object, required: [file, reason], properties: {file: *string, reason: {type: string, enum: [binary, empty]}}}
     Paste:
       type: object
       required: [id, created, url]
@@ -283,7 +286,7 @@ components:
       required: [total, unchecked, results, counts]
       properties:
         total: *integer
-        unchecked: {type: integer, description: "Reports that may have the phrases too, and were not read."}
+        unchecked: {type: integer, description: "Reports left unread past 200,000 or 20 s. Unless it is 0, total and counts are partial."}
         results:
           type: array
           items:
@@ -722,13 +725,25 @@ paths:
         - {name: branch, in: query, schema: *string}
         - {name: build_url, in: query, schema: *string}
         - {name: sight, in: query, schema: *yes}
+        - {name: limit, in: query, schema: *integer}
+        - {name: wait, in: query, description: Only with JSON., schema: {type: boolean}}
       requestBody:
         required: true
         content:
           multipart/form-data:
             schema: {type: object, properties: {text: *string, file: {type: array, maxItems: 1000, items: *file}}}
+          application/json:
+            schema:
+              type: object
+              required: [logs]
+              properties:
+                logs: {type: array, minItems: 1, maxItems: 1000, items: {type: object, required: [text], properties: {text: *string, count: *integer}}}
       responses:
-        "200": {description: The groups., content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
+        "200":
+          description: For a form, the groups. For JSON, a line for each log, with its `answer` or its `error`.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Batch"}}
+            application/x-ndjson: {}
         default: *problem
   /corrections:
     post:
@@ -809,7 +824,7 @@ paths:
         - {name: year, in: query, schema: *string}
         - {name: from, in: query, schema: {type: string, format: date}}
         - {name: to, in: query, schema: {type: string, format: date}}
-        - {name: thorough, in: query, schema: *boolean}
+        - {name: thorough, in: query, deprecated: true, description: "Has no effect: every search is full.", schema: *boolean}
         - {$ref: "#/components/parameters/page"}
         - {$ref: "#/components/parameters/limit"}
       responses:

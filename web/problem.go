@@ -44,10 +44,10 @@ func problemOf(err error) Problem {
 	_, isBusy := errors.AsType[*busyError](err)
 	switch {
 	case errors.Is(err, store.ErrFull):
-		status, detail = http.StatusInsufficientStorage, "the server's disk is full, so nothing was stored"
+		status, detail = http.StatusInsufficientStorage, "the server's disk is full, so this was not done"
 	case errors.Is(err, index.ErrAway):
 		status, detail = http.StatusServiceUnavailable, "the search engine is away. Pastes are still matched, by rules and signatures"
-	case errors.Is(err, store.ErrBusy):
+	case errors.Is(err, store.ErrBusy), errors.Is(err, index.ErrStopped):
 		status = http.StatusServiceUnavailable
 	case isTrackers:
 		status = http.StatusBadGateway

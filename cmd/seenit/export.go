@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"iter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/seenit-kb/seenit/seeds/native"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -25,7 +22,7 @@ func (a *app) exportCommand() *cobra.Command {
 
 func (a *app) export(ctx context.Context) error {
 	if a.database != "" || a.lacksStore() {
-		return a.withStore(ctx, func(s *store.Store) error { return a.printReports(s.Reports(ctx)) })
+		return a.withStore(ctx, func(s *store.Store) error { return native.Write(a.stdout, s.Reports(ctx)) })
 	}
 	if err := a.tryUpgrade(ctx); err != nil {
 		return err
@@ -34,7 +31,7 @@ func (a *app) export(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(a.printReports(source.Reports(ctx)), source.Close())
+	return errors.Join(native.Write(a.stdout, source.Reports(ctx)), source.Close())
 }
 
 // tryUpgrade upgrades a data folder that needs it. If that fails, the folder can still be exported.
@@ -51,22 +48,4 @@ func (a *app) tryUpgrade(ctx context.Context) error {
 		a.complain("the export is redacted by this release's rules, but the database could not be upgraded: " + err.Error())
 	}
 	return ctx.Err()
-}
-
-func (a *app) printReports(reports iter.Seq2[*store.Report, error]) error {
-	out := bufio.NewWriter(a.stdout)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	for report, err := range reports {
-		if err != nil {
-			return errors.Join(fmt.Errorf("the export is not whole: %w", err), out.Flush())
-		}
-		if err := encoder.Encode(report); err != nil {
-			return fmt.Errorf("write the export: %w", store.NameFull(err))
-		}
-	}
-	if err := out.Flush(); err != nil {
-		return fmt.Errorf("write the export: %w", store.NameFull(err))
-	}
-	return nil
 }

@@ -58,14 +58,12 @@ func (g *gate) add(name index.LogName, a *index.Answer) {
 }
 
 // isKnown reports whether a log may pass --fail-on new. Its verdict is that of its likeliest cause,
-// which explains the error lines around it, but not another failed test or another stack trace.
+// which explains the error lines around it, but not another failed test.
 func isKnown(name index.LogName, a *index.Answer) bool {
 	if a.Verdict == rank.NoFailure {
 		return !name.IsTest() // a test that failed for no reason that can be read is not a known failure
 	}
-	return a.Verdict == rank.Known && a.Omitted == 0 && !slices.ContainsFunc(a.Failures, func(f index.Failure) bool {
-		return f.Verdict != rank.Known && (f.Dialect == "test" || len(f.Frames) > 0)
-	})
+	return a.Verdict == rank.Known && !slices.ContainsFunc(a.Failures, func(f index.Failure) bool { return f.Verdict != rank.Known && f.Dialect == "test" })
 }
 
 // close returns how the command ends. complete says whether every log was answered.

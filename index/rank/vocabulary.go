@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"strings"
+
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/terms"
 )
@@ -46,17 +48,25 @@ type Gatherer struct {
 }
 
 // Vocabulary returns the terms of a report: its title, its texts with the
-// description first, and the failures in them. It is bounded, so that one report
-// with a huge log does not swell the index.
-func (g *Gatherer) Vocabulary(title string, texts []string, failures []signature.Failure) []Word {
+// description first, and the failures in them. Its words are bounded, so that a
+// huge log does not swell the profile. The rest of the terms are for a search to find.
+func (g *Gatherer) Vocabulary(title string, texts []string, failures []signature.Failure) (words []Word, rest []string) {
 	const maxText, enoughTerms = 256 << 10, 20_000
 	defer g.clear()
 	g.count(title, inTitle|inDescription)
+	var unread []string
 	for i, text := range texts {
-		if text = text[:min(len(text), maxText)]; i == 0 {
-			g.count(text, inDescription)
-		} else if len(g.seen) < enoughTerms {
-			g.count(text, 0)
+		start := text[:min(len(text), maxText)]
+		switch {
+		case i == 0:
+			g.count(start, inDescription)
+		case len(g.seen) < enoughTerms:
+			g.count(start, 0)
+		default:
+			start = ""
+		}
+		if len(start) < len(text) {
+			unread = append(unread, text[strings.LastIndexByte(start, '\n')+1:])
 		}
 	}
 	for i := range failures {
@@ -67,11 +77,17 @@ func (g *Gatherer) Vocabulary(title string, texts []string, failures []signature
 			g.flag(g.splitter.ID(terms.Frame(frame.Name)))
 		}
 	}
-	words := make([]Word, len(g.seen))
+	words = make([]Word, len(g.seen))
 	for i, id := range g.seen {
 		words[i] = Word{g.splitter.Text(id), g.uses[id]}
 	}
-	return words
+	for _, text := range unread {
+		g.count(text, 0)
+	}
+	for _, id := range g.seen[len(words):] {
+		rest = append(rest, g.splitter.Text(id))
+	}
+	return words, rest
 }
 
 func (g *Gatherer) count(text string, where Use) {

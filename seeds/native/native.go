@@ -4,9 +4,11 @@ package native
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
@@ -95,18 +97,21 @@ func texts(values []version) []string {
 	return list
 }
 
-// Write writes every report in the store.
-func Write(ctx context.Context, w io.Writer, s *store.Store) error {
-	buffered := bufio.NewWriter(w)
-	encoder := json.NewEncoder(buffered)
+// Write writes reports, one to a line. Its error says whether reading or writing failed.
+func Write(w io.Writer, reports iter.Seq2[*store.Report, error]) error {
+	out := bufio.NewWriter(w)
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	for r, err := range s.Reports(ctx) {
+	for report, err := range reports {
 		if err != nil {
-			return err
+			return errors.Join(fmt.Errorf("the export is not whole: %w", err), out.Flush())
 		}
-		if err := encoder.Encode(r); err != nil {
-			return err
+		if err := encoder.Encode(report); err != nil {
+			return fmt.Errorf("write the export: %w", store.NameFull(err))
 		}
 	}
-	return buffered.Flush()
+	if err := out.Flush(); err != nil {
+		return fmt.Errorf("write the export: %w", store.NameFull(err))
+	}
+	return nil
 }

@@ -25,7 +25,7 @@ func TestHistoriesAndStubsTravelWithAnExport(t *testing.T) {
 	_, err := from.Undo(t.Context(), bug, rule.ID, "reviewer")
 	storetest.Must(t, err)
 	var export strings.Builder
-	storetest.Must(t, native.Write(t.Context(), &export, from))
+	storetest.Must(t, native.Write(&export, from.Reports(t.Context())))
 
 	to := storetest.Open(t, t.TempDir())
 	for _, unchanged := range []int{0, 3} {
