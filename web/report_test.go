@@ -18,7 +18,7 @@ func TestPagesSayWhichDuplicateHasTheFix(t *testing.T) {
 	s := newServer(t, Config{Personal: true}, fixed, open)
 	storetest.Teach(t, s.Store, fixed.Key, store.Lesson{Link: &store.Link{Original: open.Key, Duplicate: true}})
 	storetest.Teach(t, s.Store, fixed.Key, store.Lesson{Note: &store.Note{Workaround: "Set the clock"}})
-	onPage := []string{"Fixed by commit 1a2b3c4", `href="/reports/shop/41#part-1"`, "same bug: <a", "41</a>. This report alone says: Still open", "The workaround is from"}
+	onPage := []string{"Fixed by commit 1a2b3c4", `href="/reports/shop/41#part-1"`, "same bug: <a", "This report alone says: Still open", "The workaround is from"}
 	inJSON := []string{`"outcome_from":{"tracker":"shop","id":"41"`, `"own_outcome":{"kind":"open"`, `"fields":["workaround"]`}
 	wantPage(t, submit(t, s, "text", fixed.Body), http.StatusOK, onPage...)
 	wantPage(t, send(t, s, get, "/reports/shop/40", ""), http.StatusOK, onPage...)
