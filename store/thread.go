@@ -16,7 +16,8 @@ type thread struct {
 	// bySecond and byOpening hold the comments that isSameComment may take for another.
 	bySecond  map[int64][]int
 	byOpening map[openingKey][]int
-	grown     bool
+	// stored counts the comments that it began with.
+	stored int
 }
 
 type datedWords struct {
@@ -38,7 +39,7 @@ func openingKeyOf(c Comment) openingKey {
 
 func newThread(comments []Comment) *thread {
 	t := &thread{
-		comments: slices.Clone(comments), byWords: map[string][]int{}, dated: map[datedWords]bool{},
+		comments: slices.Clone(comments), stored: len(comments), byWords: map[string][]int{}, dated: map[datedWords]bool{},
 		bySecond: map[int64][]int{}, byOpening: map[openingKey][]int{},
 	}
 	for i := range t.comments {
@@ -63,7 +64,7 @@ func (t *thread) index(i int) {
 
 // merge adds the comments that the thread lacks, and reports whether it changed. With edits, an
 // incoming comment replaces the text of its stored self. A comment that comes alone does not show
-// whether the thread has another from the same second, so it must also open as its stored self does.
+// whether the thread has another like it, so it must be closer to its stored self.
 func (t *thread) merge(incoming []Comment, edits, alone bool) (changed bool) {
 	taken, passed := map[int]bool{}, map[string]int{}
 	var strangers []Comment
@@ -83,7 +84,7 @@ func (t *thread) merge(incoming []Comment, edits, alone bool) (changed bool) {
 	for _, c := range strangers {
 		i := t.earlierVersion(c, taken, alone)
 		if i < 0 {
-			i, t.comments, t.grown, changed = len(t.comments), append(t.comments, c), true, true
+			i, t.comments, changed = len(t.comments), append(t.comments, c), true
 			t.index(i)
 		} else if stored := t.comments[i]; isCutFrom(stored.Body, c.Body) || (edits && !isCutFrom(c.Body, stored.Body)) {
 			stored.Body = c.Body
@@ -119,12 +120,22 @@ func (t *thread) earlierVersion(c Comment, taken map[int]bool, alone bool) int {
 	}
 	slices.Sort(candidates)
 	candidates = slices.DeleteFunc(candidates, func(i int) bool {
-		return taken[i] || !isSameComment(t.comments[i], c) || (alone && !opensAlike(t.comments[i].Body, c.Body))
+		return taken[i] || !isSameComment(t.comments[i], c) || (alone && !t.mayBeAlone(i, c))
 	})
 	if len(candidates) == 0 {
 		return -1
 	}
 	return candidates[max(slices.IndexFunc(candidates, func(i int) bool { return sameWords(t.comments[i].Body, c.Body) }), 0)]
+}
+
+// mayBeAlone reports whether a comment that came alone can be the one at an index. A bot's comments all open
+// alike, so one from another second must be a stored one, as another format gave it, with the same words.
+func (t *thread) mayBeAlone(i int, c Comment) bool {
+	other := t.comments[i]
+	if other.Created.Unix() == c.Created.Unix() {
+		return opensAlike(other.Body, c.Body)
+	}
+	return i < t.stored && (sameWords(other.Body, c.Body) || isCutFrom(other.Body, c.Body))
 }
 
 // set replaces a comment, and reports whether that changed it. Markup that differs is no change.
@@ -147,7 +158,7 @@ func (t *thread) set(i int, c Comment) bool {
 // sorted returns the comments, by time if some were added and all have one.
 func (t *thread) sorted() []Comment {
 	all := append([]Comment{}, t.comments...)
-	if t.grown && !slices.ContainsFunc(all, func(c Comment) bool { return c.Created.IsZero() }) {
+	if len(all) > t.stored && !slices.ContainsFunc(all, func(c Comment) bool { return c.Created.IsZero() }) {
 		slices.SortStableFunc(all, func(a, b Comment) int { return a.Created.Compare(b.Created) })
 	}
 	return all

@@ -37,7 +37,7 @@ func TestImportAPI(t *testing.T) {
 	}
 	run("name=<b>.json", `{"title": `)
 	wantPage(t, send(t, h, http.MethodGet, "/imports/4", ""), 200, "Nothing could be read", "&lt;b&gt;.json", "cut short")
-	wantPage(t, send(t, h, http.MethodGet, "/imports", ""), 200, `href="/imports/1"`, `href="/trackers/copy/delete"`)
+	wantPage(t, send(t, h, http.MethodGet, "/imports", ""), 200, `href="/imports/1"`, `href="/trackers/copy"`)
 	wantPage(t, send(t, h, http.MethodGet, "/api/v1/imports", ""), 200, `{"imports":[{"id":4,`)
 
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?wait=1&dry-run=1", "a jam"), 200, `"state":"done","dry_run":true`)

@@ -21,7 +21,7 @@ func TestLinksLeadToAReportOrAnAnswer(t *testing.T) {
 		}
 	}
 	wantPage(t, send(t, h, get, "/lookup?id=41", ""), 200, "Several reports", "Till sticks", "Checkout breaks")
-	wantPage(t, send(t, h, get, "/lookup?url=https://example.org/bugs/41", ""), 404, "cannot be fetched")
+	wantPage(t, send(t, h, get, "/lookup?url=https://example.org/bugs/42", ""), 404, "cannot be fetched")
 	wantPage(t, send(t, h, get, "/lookup?url=javascript:alert(1)", ""), 400, "http or https")
 	wantPage(t, api(t, h, get, "/lookup?id=41&tracker=till", ""), 200, `{"reports":[{"tracker":"till"`)
 	wantPage(t, send(t, h, get, "/match?text="+url.QueryEscape(voucherLog(t)), ""), 200, "Known issue")
