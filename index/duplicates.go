@@ -38,6 +38,8 @@ type member struct {
 type duplicateGroups struct {
 	store   *store.Store
 	lessons *lessons
+	// indexing moves on after each batch of analyses, also in a rebuild.
+	indexing store.Indexing
 
 	mu      sync.Mutex
 	members map[store.Num]*member
@@ -47,9 +49,24 @@ func newDuplicateGroups(s *store.Store, l *lessons) *duplicateGroups {
 	return &duplicateGroups{store: s, lessons: l, members: map[store.Num]*member{}}
 }
 
-// currentGroups returns the groups as they are now.
-func (ix *Index) currentGroups(_ context.Context, l *lessons) (*duplicateGroups, error) {
-	return newDuplicateGroups(ix.store, l), nil
+// currentGroups returns the groups as they are now. Those that were read are kept until
+// any process stores a lesson or an analysis.
+func (ix *Index) currentGroups(ctx context.Context, l *lessons) (*duplicateGroups, error) {
+	indexing, err := ix.store.Indexing(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		kept := ix.groups.Load()
+		if kept != nil && kept.lessons == l && kept.indexing == indexing {
+			return kept, nil
+		}
+		fresh := newDuplicateGroups(ix.store, l)
+		fresh.indexing = indexing
+		if ix.groups.CompareAndSwap(kept, fresh) {
+			return fresh, nil
+		}
+	}
 }
 
 // memberFor is membersFor for one report.

@@ -49,6 +49,8 @@ type Index struct {
 	// was stored when the index was opened.
 	position atomic.Int64
 	target   atomic.Int64
+	// groups are the duplicate groups that were last read.
+	groups atomic.Pointer[duplicateGroups]
 	// away holds why the engine did not answer when it was last observed.
 	away atomic.Pointer[error]
 	// failure is why indexing last failed, stopped is set once Follow is to end, and
