@@ -80,21 +80,23 @@ func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 	return nil
 }
 
-// postIfPublic first reads the named bug again if it is the source's, since a comment cannot be taken back.
-// If that one is now hidden, the reply stays due and is written again without it.
-func (r *Replier) postIfPublic(ctx context.Context, src *store.Source, bug store.Synced, named store.Key, text string) error {
-	if named.Tracker == src.Tracker {
-		earlier, err := r.Store.Watched(ctx, src.Name, named.ID)
-		if err != nil {
+// postIfPublic first reads the named bugs again if they are the source's, since a comment cannot be taken back.
+// If one is now hidden, the reply stays due and is written again without it.
+func (r *Replier) postIfPublic(ctx context.Context, src *store.Source, bug store.Synced, named []store.Key, text string) error {
+	for _, key := range named {
+		if key.Tracker == src.Tracker {
+			earlier, err := r.Store.Watched(ctx, src.Name, key.ID)
+			if err != nil {
+				return err
+			}
+			if earlier.IsKept() {
+				_, _ = seeds.Fetch(ctx, r.Store, src, key.ID) // a failure leaves what the last sync found
+			}
+		}
+		allowed, err := r.mayName(ctx, src, key)
+		if !allowed || err != nil {
 			return err
 		}
-		if earlier.IsKept() {
-			_, _ = seeds.Fetch(ctx, r.Store, src, named.ID) // a failure leaves what the last sync found
-		}
-	}
-	allowed, err := r.mayName(ctx, src, named)
-	if !allowed || err != nil {
-		return err
 	}
 	shown, err := r.isShown(ctx, src.Name, bug.Key)
 	if !shown || err != nil {
@@ -134,20 +136,20 @@ func (r *Replier) Comment(ctx context.Context, src *store.Source, key store.Key)
 	return text, err
 }
 
-// compose is Comment, and also returns the report that the comment names.
-func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key) (string, store.Key, error) {
+// compose is Comment, and also returns the reports that the comment names.
+func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key) (string, []store.Key, error) {
 	shown, err := r.isShown(ctx, src.Name, key)
 	if !shown || err != nil {
-		return "", store.Key{}, err
+		return "", nil, err
 	}
 	bug, err := r.Index.Report(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
-		return "", store.Key{}, nil
+		return "", nil, nil
 	} else if err != nil {
-		return "", store.Key{}, err
+		return "", nil, err
 	}
 	if kind := bug.Outcome.Kind; !src.Answers(bug.Created) || len(bug.Failures) == 0 || (kind != store.StillOpen && kind != store.Unknown) {
-		return "", store.Key{}, nil
+		return "", nil, nil
 	}
 	// The index keeps whole seconds, so with a fraction the bug would be earlier than itself.
 	q := index.Question{Text: strings.Join(bug.Texts(), "\n"), Filter: store.Filter{Before: bug.Created.Truncate(time.Second)}}
@@ -158,14 +160,14 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 		q.Tracker = src.Tracker
 	}
 	if strings.TrimSpace(q.Text) == "" {
-		return "", store.Key{}, nil
+		return "", nil, nil
 	}
 	answer, err := r.Index.Match(ctx, q)
 	if err == nil && answer.Degraded { // a report that fits better may be missing
 		err = index.ErrAway
 	}
 	if err != nil || answer.Verdict != rank.Known {
-		return "", store.Key{}, err
+		return "", nil, err
 	}
 	failure := &answer.Failures[0]
 	for i := range failure.Matches {
@@ -175,25 +177,37 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 		}
 		allowed, err := r.mayName(ctx, src, m.Key)
 		if err != nil {
-			return "", store.Key{}, err
+			return "", nil, err
 		}
 		if allowed {
-			text, err := r.write(ctx, src, failure, *m)
-			return text, m.Key, err
+			return r.write(ctx, src, failure, *m)
 		}
 	}
-	return "", store.Key{}, nil
+	return "", nil, nil
 }
 
-func (r *Replier) write(ctx context.Context, src *store.Source, failure *index.Failure, m index.Match) (string, error) {
+// write gives the outcome of another report of m's duplicate group only if that one may be named too.
+func (r *Replier) write(ctx context.Context, src *store.Source, failure *index.Failure, m index.Match) (string, []store.Key, error) {
+	named := []store.Key{m.Key}
+	if m.OutcomeFrom != nil {
+		allowed, err := r.mayName(ctx, src, m.OutcomeFrom.Key)
+		if err != nil {
+			return "", nil, err
+		}
+		if allowed && !src.Private {
+			named = append(named, m.OutcomeFrom.Key)
+		} else {
+			m.Outcome, m.Credits = *m.OwnOutcome, index.Credits{}
+		}
+	}
 	if src.Private { // the outcome may have been read from a private comment
 		earlier, err := r.Store.Report(ctx, m.Key)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		m.Outcome = store.Outcome{Summary: cmp.Or(strings.TrimSpace(earlier.Status+" "+earlier.Resolution), "See the report")}
 	}
-	return digest.Comment(failure, &m, src.Tracker, formatOf(src.Kind), r.Link(m.Key)), nil
+	return digest.Comment(failure, &m, src.Tracker, formatOf(src.Kind), r.Link(m.Key)), named, nil
 }
 
 func (r *Replier) mayName(ctx context.Context, src *store.Source, key store.Key) (bool, error) {
