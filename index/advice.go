@@ -13,8 +13,10 @@ func (in *inquiry) advice(pair rank.Pair, m *Match) *Advice {
 	if pair.Verdict != rank.Known {
 		return nil
 	}
-	b := in.candidates[pair.Candidate].original
-	fix := release.Fix{Products: []string{b.Project, b.Component, b.Tracker}, Affected: b.Versions, FixedIn: m.Outcome.FixedIn, At: m.Outcome.FixedAt}
+	fix := release.Fix{FixedIn: m.Outcome.FixedIn, At: m.Outcome.FixedAt}
+	for _, b := range in.candidates[pair.Candidate].answering(m) {
+		fix.Products, fix.Affected = append(fix.Products, b.Project, b.Component, b.Tracker), append(fix.Affected, b.Versions...)
+	}
 	if m.Note != nil {
 		if fix.Affected = slices.Concat(fix.Affected, m.Note.Affected); len(m.Note.FixedIn) > 0 {
 			fix.FixedIn = m.Note.FixedIn
@@ -31,6 +33,9 @@ func (in *inquiry) advice(pair rank.Pair, m *Match) *Advice {
 
 // withFix adds to a report's outcome when it was fixed.
 func withFix(o store.Outcome, r *store.Report) store.Outcome {
+	if o.Found != nil {
+		o.Found = new(withFix(*o.Found, r))
+	}
 	if o.Kind != store.Fixed {
 		return o
 	}

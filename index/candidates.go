@@ -33,6 +33,18 @@ type candidate struct {
 	matched, named *member
 }
 
+// answering returns the report that a candidate's match names, after any other that its outcome is from.
+func (c *candidate) answering(m *Match) []*store.Brief {
+	if m.OutcomeFrom != nil {
+		for _, other := range c.named.group.ended {
+			if other.Key == m.OutcomeFrom.Key {
+				return []*store.Brief{other.Brief, c.original}
+			}
+		}
+	}
+	return []*store.Brief{c.original}
+}
+
 // gather weighs the question's terms and fetches its candidates: those that people
 // taught, those with one of its signatures and, unless it is away, the engine's.
 func (in *inquiry) gather(ctx context.Context, now time.Time) error {

@@ -53,9 +53,9 @@ func worthOf(o *store.Outcome, isOriginal bool) worth {
 		return fixedByChange
 	case o.Kind == store.Fixed && len(o.FixedIn) > 0:
 		return fixedInVersion
-	case o.Kind == store.Duplicate && len(o.Fixes) > 0:
+	case o.Found != nil && o.Found.Kind == store.Fixed:
 		return fixInDuplicatesThread
-	case o.Kind == store.Workaround:
+	case o.Kind == store.Workaround, o.Found != nil:
 		return workaroundGiven
 	case !isOriginal:
 		return duplicatesVerdicts[o.Kind]
@@ -97,8 +97,8 @@ func (c consultation) finding() (f Finding, err error) {
 	}
 	f.OutcomeFrom, f.OwnOutcome = new(referTo(best.Brief)), new(f.Outcome)
 	f.Outcome, err = best.Outcome()
-	if _, change, ok := strings.Cut(f.Outcome.Summary, ", fixed by "); ok && f.Outcome.Kind == store.Duplicate {
-		f.Outcome.Kind, f.Outcome.Summary, f.Outcome.DuplicateOf = store.Fixed, "Fixed by "+change, ""
+	if f.Outcome.Found != nil {
+		f.Outcome = *f.Outcome.Found
 	}
 	return f, err
 }

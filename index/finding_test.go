@@ -56,6 +56,7 @@ func TestGroupAnswersWithItsBestOutcome(t *testing.T) {
 		{"a confirmed duplicate's fix", reports{endedAs("1", "New", ""), endedAs("2", "Fix Released", "", fixedByCommit)}, "2>1", "1: fixed from 2"},
 		{"a confirmed duplicate's workaround", reports{endedAs("1", "New", ""), endedAs("2", "New", "", workaround)}, "2>1", "1: workaround from 2"},
 		{"a tracker's duplicate's fix", reports{endedAs("1", "New", ""), endedAs("2", "Fix Released", "1", fixedByCommit)}, "", "1: fixed from 2"},
+		{"a tracker's duplicate's workaround", reports{endedAs("1", "New", ""), endedAs("2", "Closed", "1", workaround)}, "", "1: workaround from 2"},
 		{"a sibling's", reports{endedAs("1", "New", ""), endedAs("2", "New", "1"), endedAs("3", "Fixed", "", fixedByCommit)}, "3>1", "1: fixed from 3"},
 		{"in a chain of both kinds of link", reports{
 			endedAs("1", "New", ""), endedAs("2", "New", "1"), endedAs("3", "Fixed", "", fixedByCommit), endedAs("4", "New", "3"), endedAs("5", "New", ""),
@@ -205,12 +206,15 @@ func TestGroupsNotesAreMergedButASiblingsFlakeMarkIsNot(t *testing.T) {
 
 func TestAdviceFollowsTheOutcomeThatIsShown(t *testing.T) {
 	t.Parallel()
-	original, fixed := endedAs("1", "New", ""), endedAs("2", "Fixed", "")
-	original.Body, fixed.FixedIn = sample(t, "voucher"), []string{"2.8.1"}
-	ix := indexOf(t, original, fixed)
-	confirmDuplicate(t, ix, "2", "1")
-	if m := ask(t, ix, Question{Text: "shop version 2.7.0\n" + original.Body}).Matches[0]; m.Advice == nil || !strings.Contains(m.Advice.Summary, "2.8.1") {
-		t.Errorf("got %+v", m.Advice)
+	for _, fixed := range []store.Report{endedAs("2", "Fixed", ""), endedAs("2", "Closed", "1", fixedByCommit)} {
+		original := endedAs("1", "New", "")
+		original.Body, fixed.Project, fixed.FixedIn = sample(t, "voucher"), "pricing", []string{"2.8.1"}
+		ix := indexOf(t, original, fixed)
+		confirmDuplicate(t, ix, "2", "1")
+		m := ask(t, ix, Question{Text: "pricing version 2.7.0\n" + original.Body}).Matches[0]
+		if m.Advice == nil || m.Advice.Kind != "upgrade" || !strings.Contains(m.Advice.Summary, "2.8.1") {
+			t.Errorf("%s: got %+v", fixed.Status, m.Advice)
+		}
 	}
 }
 

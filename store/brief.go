@@ -115,16 +115,6 @@ func (s *Store) Brief(ctx context.Context, key Key) (*Brief, error) {
 	return one(rows, scanBrief, "report "+key.String())
 }
 
-// Duplicates returns the reports that were closed as duplicates of one, oldest first.
-func (s *Store) Duplicates(ctx context.Context, key Key) ([]*Brief, error) {
-	rows, err := s.reader.QueryContext(ctx, selectBriefs+`
-		WHERE a.duplicate_of = $2 AND a.duplicate_of <> '' AND `+trackerUnindexed+` = $1 ORDER BY r.created, r.num`, key.Tracker, key.ID)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanBrief)
-}
-
 // WithSignature returns up to limit reports that hold a failure, latest imported first.
 func (s *Store) WithSignature(ctx context.Context, signature string, f Filter, limit int) ([]Num, error) {
 	rows, err := s.reader.QueryContext(ctx, `

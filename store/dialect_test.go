@@ -90,7 +90,7 @@ func TestValuesMayBeLarge(t *testing.T) {
 	if found, err := s.WithSignature(t.Context(), "jam", store.Filter{Before: late.Add(time.Hour)}, 1<<40); err != nil || len(found) != 1 {
 		t.Errorf("by signature: got %v, %v", found, err)
 	}
-	if found, err := s.Duplicates(t.Context(), shop(long.String())); err != nil || len(found) != 1 {
+	if found, err := s.Linked(t.Context(), []store.Num{1}); err != nil || len(found) != 1 {
 		t.Errorf("as a duplicate: got %v, %v", found, err)
 	}
 }

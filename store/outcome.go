@@ -33,6 +33,8 @@ type Outcome struct {
 	FixedAt time.Time `json:"fixed_at,omitzero"`
 	// Quote is the passage that says so. It is zero when only the fields do.
 	Quote Quote `json:"quote,omitzero"`
+	// Found is the fix or the workaround that a duplicate's own thread has, if any.
+	Found *Outcome `json:"found,omitempty"`
 }
 
 // Quote is a short passage from a report's thread.

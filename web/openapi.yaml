@@ -98,6 +98,7 @@ components:
             moved_to: *string
             stub: {type: boolean, description: Set for a bug that is known only by its address.}
             history: &changes {type: array, items: {$ref: "#/components/schemas/Change"}}
+            group: {$ref: "#/components/schemas/Finding"}
             failures: &failures {type: array, items: {$ref: "#/components/schemas/Failure"}}
     OutcomeKind: {type: string, enum: [fixed, duplicate, workaround, wont_fix, not_a_bug, undiagnosed, open, unknown]}
     Outcome:
@@ -111,6 +112,28 @@ components:
         fixed_in: *strings
         fixed_at: *time
         quote: {type: object, required: [part, author, text], properties: {part: *integer, author: *string, text: *string}}
+        found: {$ref: "#/components/schemas/Outcome"}
+    Credits:
+      description: What comes from other reports of the same duplicate group. own_outcome is the one that outcome_from's replaces.
+      type: object
+      properties:
+        outcome_from: {$ref: "#/components/schemas/Reference"}
+        own_outcome: {$ref: "#/components/schemas/Outcome"}
+        note_from:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Reference"
+              - {type: object, required: [fields], properties: {fields: *strings}}
+    Finding:
+      description: What a report's duplicate group knows, if that is more than the report does.
+      allOf:
+        - $ref: "#/components/schemas/Credits"
+        - type: object
+          required: [outcome]
+          properties:
+            outcome: {$ref: "#/components/schemas/Outcome"}
+            note: {$ref: "#/components/schemas/Note"}
     Relatives:
       type: object
       required: [duplicates, similar, degraded]
@@ -191,6 +214,7 @@ components:
       description: One of the reports that have the very same failure but ended differently.
       allOf:
         - $ref: "#/components/schemas/Reference"
+        - $ref: "#/components/schemas/Credits"
         - type: object
           required: [outcome, versions, line, in_paste]
           properties:
@@ -206,6 +230,7 @@ components:
     Match:
       allOf:
         - $ref: "#/components/schemas/Reference"
+        - $ref: "#/components/schemas/Credits"
         - type: object
           required: [verdict, confidence, basis, failure, evidence, outcome]
           properties:

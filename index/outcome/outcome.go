@@ -17,6 +17,19 @@ import (
 func Read(r *store.Report) store.Outcome {
 	state, t := stateOf(r), readThread(r)
 	e := t.ending(state)
+	o := e.outcome(r)
+	switch {
+	case e.kind != store.Duplicate:
+	case len(e.fixes) > 0:
+		o.Found = new(t.asFixed(state, e.fixes).outcome(r))
+	case t.workaround.found():
+		o.Found = new(t.orWorkaround(e).outcome(r))
+		o.Summary, o.Quote = o.Summary+", with a workaround", o.Found.Quote
+	}
+	return o
+}
+
+func (e ending) outcome(r *store.Report) store.Outcome {
 	return store.Outcome{
 		Kind:        e.kind,
 		Summary:     e.summary,

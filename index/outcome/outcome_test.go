@@ -20,6 +20,8 @@ type fixture struct {
 	name   string
 	report store.Report
 	want   store.Outcome
+	// found is the summary of want.Found.
+	found string
 }
 
 func loadFixtures(tb testing.TB) []fixture {
@@ -55,7 +57,7 @@ func (f *fixture) set(name, value string) bool {
 		"project": &f.report.Project, "component": &f.report.Component, "moved_to": &f.report.MovedTo,
 		"resolution": &f.report.Resolution, "duplicate_of": &f.report.DuplicateOf,
 		"want kind": (*string)(&f.want.Kind), "want summary": &f.want.Summary,
-		"want original": &f.want.DuplicateOf, "want quote": &f.want.Quote.Text,
+		"want original": &f.want.DuplicateOf, "want quote": &f.want.Quote.Text, "want found": &f.found,
 	}
 	lists := map[string]*[]string{
 		"fixed_in": &f.report.FixedIn, "fixed_by": &f.report.FixedBy, "label": &f.report.Labels,
@@ -85,7 +87,14 @@ func TestRead(t *testing.T) {
 		t.Run(f.name, func(t *testing.T) {
 			got := outcome.Read(&f.report)
 			checkContract(t, &f.report, got)
-			got.Quote = store.Quote{Text: got.Quote.Text}
+			var found string
+			if got.Found != nil {
+				found = got.Found.Summary
+			}
+			if found != f.found {
+				t.Errorf("found %q, want %q", found, f.found)
+			}
+			got.Quote, got.Found = store.Quote{Text: got.Quote.Text}, nil
 			if diff := cmp.Diff(f.want, got); diff != "" {
 				t.Errorf("outcome (-want +got):\n%s", diff)
 			}
