@@ -77,14 +77,14 @@ func (ix *Index) Search(ctx context.Context, s Search) (*Results, error) {
 	splitter := ix.takeSplitter()
 	defer ix.returnSplitter(splitter)
 	for _, one := range listed {
-		r, err := ix.store.Report(ctx, one.Key)
-		if errors.Is(err, store.ErrNotFound) { // it has just been deleted
-			continue
-		} else if err != nil {
+		err := ix.store.WithReport(ctx, one.Key, func(r *store.Report) error {
+			texts := append([]string{one.Note.Text()}, r.Texts()...)
+			results.Results = append(results.Results, Result{one, wanted.mark(splitter, r.Title), wanted.snippet(splitter, texts)})
+			return nil
+		})
+		if err != nil && !errors.Is(err, store.ErrNotFound) { // else it has just been deleted
 			return nil, err
 		}
-		texts := append([]string{one.Note.Text()}, r.Texts()...)
-		results.Results = append(results.Results, Result{one, wanted.mark(splitter, r.Title), wanted.snippet(splitter, texts)})
 	}
 	return results, nil
 }

@@ -42,12 +42,11 @@ func (w *reportWriter) hold(ctx context.Context, r *row, a *arrival) error {
 		if err != nil {
 			return err
 		}
-		r.held, r.heldAs = newDraft(&a.Report), a
-		i := slices.IndexFunc(waiting, func(earlier *arrival) bool { return earlier.Tracker == a.Tracker && !earlier.isMark() })
-		if i < 0 {
-			return nil
+		held := &Report{Key: a.Key}
+		if i := slices.IndexFunc(waiting, func(earlier *arrival) bool { return earlier.Tracker == a.Tracker && !earlier.isMark() }); i >= 0 {
+			held = &waiting[i].Report
 		}
-		r.held = newDraft(&waiting[i].Report)
+		r.held, r.heldAs = newDraft(held), a
 	}
 	r.held.add(&a.Entry)
 	return nil

@@ -17,6 +17,9 @@ func (s *Store) Report(ctx context.Context, key Key) (*Report, error) {
 	return decode(content)
 }
 
+// CheckExists returns an ErrNotFound unless a report is stored.
+func (s *Store) CheckExists(ctx context.Context, key Key) error { return mustExist(ctx, s.reader, key) }
+
 // KeyAt returns the key of the report with an id and a URL, in whichever tracker, or an ErrNotFound.
 func (s *Store) KeyAt(ctx context.Context, id, url string) (Key, error) {
 	key := Key{ID: id}

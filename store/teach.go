@@ -152,9 +152,9 @@ func (s *Store) amend(ctx context.Context, key Key, author string, decide func(*
 	return e, err
 }
 
-func mustExist(ctx context.Context, tx *sql.Tx, key Key) error {
+func mustExist(ctx context.Context, db querier, key Key) error {
 	var num Num
-	err := tx.QueryRowContext(ctx, `SELECT num FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num)
+	err := db.QueryRowContext(ctx, `SELECT num FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num)
 	return notFound(err, "report "+key.String())
 }
 

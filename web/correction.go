@@ -75,7 +75,7 @@ func (s *Server) ownReportAt(c echo.Context, address string) (store.Key, bool) {
 	}
 	key, ok := views.ParseReportPath(strings.TrimPrefix(u.EscapedPath(), site(c).Prefix))
 	if ok && u.Host != "" && u.Scheme+"://"+u.Host != site(c).Origin {
-		_, err = s.Store.Report(c.Request().Context(), key)
+		err = s.Store.CheckExists(c.Request().Context(), key)
 	}
 	return key, ok && err == nil
 }

@@ -37,7 +37,7 @@ type historyReply struct {
 }
 
 func (s *Server) historyAPI(c echo.Context) error {
-	if _, err := s.Store.Report(c.Request().Context(), reportKey(c)); err != nil {
+	if err := s.Store.CheckExists(c.Request().Context(), reportKey(c)); err != nil {
 		return err
 	}
 	history, err := s.Store.History(c.Request().Context(), reportKey(c))

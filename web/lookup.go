@@ -97,7 +97,7 @@ func (s *Server) fetchPage(c echo.Context) error {
 	}
 	key, err := seeds.Fetch(ctx, s.Store, src, page.ID)
 	if err == nil {
-		_, err = s.Store.Report(ctx, key)
+		err = s.Store.CheckExists(ctx, key)
 	}
 	if errors.Is(err, store.ErrNotFound) { // a private bug reads the same
 		err = echo.NewHTTPError(http.StatusNotFound, fmt.Sprintf("the source %s has no bug %s that Seenit may read", src.Name, page.ID))

@@ -45,7 +45,7 @@ func (s *Server) previewRule(c echo.Context, key store.Key, r store.Rule) (*inde
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.Store.Report(c.Request().Context(), key); err != nil {
+	if err := s.Store.CheckExists(c.Request().Context(), key); err != nil {
 		return nil, err
 	}
 	return s.Index.Preview(c.Request().Context(), key, *rule)
