@@ -14,6 +14,8 @@ type Recording struct {
 	Example       Example
 	// Note may be nil.
 	Note *Note
+	// Undelete is set for an admin, who may record again what an admin deleted.
+	Undelete bool
 }
 
 // Record makes a report in the LocalTracker of a failure's lines. Its id comes from its words, so
@@ -29,12 +31,15 @@ func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, i
 		}
 	}
 	report := Report{Key: Key{Tracker: LocalTracker}, Title: r.Title, Body: r.Example.Excerpt, Created: time.Now()}
-	results, err := s.Put(ctx, Batch{Entries: []Entry{{Report: report}}, Undelete: true})
+	results, err := s.Put(ctx, Batch{Entries: []Entry{{Report: report}}, Undelete: r.Undelete})
 	if err != nil {
 		return key, nil, false, err
 	}
 	if results[0].Err != nil {
 		return key, nil, false, results[0].Err
+	}
+	if results[0].Effect == Deleted {
+		return key, nil, false, fmt.Errorf("%w: an admin deleted this known issue, %s, and only an admin can allow it back", ErrConflict, results[0].Key)
 	}
 	note.Report = results[0].Key
 	if isNew, err = s.noteRecording(ctx, note, results[0].Effect == Added); err != nil {

@@ -37,6 +37,10 @@ func chosenReports(key Key) string {
 	return chosen + ` AND NOT (tracker = '` + LocalTracker + `' AND id = '` + hintsID + `')`
 }
 
+// closesTracker reports whether deleting a key keeps all of a tracker's reports out, future ones too.
+// The LocalTracker stays open for new known issues, so each of its reports is kept out by itself.
+func (k Key) closesTracker() bool { return k.ID == "" && k.Tracker != LocalTracker }
+
 func (k Key) noun() string {
 	if k.ID == "" {
 		return "tracker " + k.Tracker
@@ -75,7 +79,7 @@ func (s *Store) delete(ctx context.Context, key Key) (reports int, err error) {
 				return err
 			}
 			return dropRemoval(ctx, tx, key)
-		case key.ID == "":
+		case key.closesTracker():
 			_, err = tx.ExecContext(ctx, insertRemoval+`VALUES ('', $1, $2, $3, '', FALSE, 0)`+renewRemoval, key.Tracker, DeletedByAdmin, now())
 		}
 		return err
@@ -119,7 +123,7 @@ func remove(ctx context.Context, tx *sql.Tx, key Key, reason RemovalReason) (int
 		return 0, err
 	}
 	remembered := reports
-	if key.ID == "" { // the tracker's own row keeps them out
+	if key.closesTracker() { // the tracker's own row keeps them out
 		reason, remembered = AllowedBack, reports+` AND EXISTS (SELECT 1 FROM edits WHERE report = reports.num)`
 	}
 	_, err = tx.ExecContext(ctx, insertRemoval+`SELECT id, tracker, CAST($3 AS TEXT), CAST($4 AS BIGINT), source, guessed, created`+remembered+renewRemoval,
@@ -192,7 +196,11 @@ func (s *Store) Undelete(ctx context.Context, key Key) error {
 }
 
 func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
-	lifted, err := affected(tx.ExecContext(ctx, `UPDATE removals SET reason = $3 WHERE tracker = $1 AND id = $2 AND reason <> $3`, key.Tracker, key.ID, AllowedBack))
+	rows := chosen
+	if key.closesTracker() { // a report that was deleted by itself stays so
+		rows = `tracker = $1 AND id = $2`
+	}
+	lifted, err := affected(tx.ExecContext(ctx, `UPDATE removals SET reason = $3 WHERE `+rows+` AND reason <> $3`, key.Tracker, key.ID, AllowedBack))
 	if err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func (s *Server) record(c echo.Context, r *correction, example store.Example) (d
 	if done.Hidden, err = s.hiddenIn(c, r.Note); err != nil {
 		return nil, err
 	}
-	recording := store.Recording{Title: r.Title, Author: visitor(c).Name, Example: example, Note: r.Note}
+	recording := store.Recording{Title: r.Title, Author: visitor(c).Name, Example: example, Note: r.Note, Undelete: isAdmin(c)}
 	done.Report, done.Edit, done.Recorded, err = s.Store.Record(c.Request().Context(), recording)
 	return done, err
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -93,4 +94,29 @@ func TestOnlyItsMakerOrAnAdminDeletesAPaste(t *testing.T) {
 	storetest.Must(t, err)
 	storetest.Must(t, s.Store.RemoveAccount(t.Context(), "reader"))
 	wantPage(t, send(t, s, remove, apiPrefix+views.PastePath(saved.ID), "", signedIn(t, s, reader)...), 403)
+}
+
+func TestOnlyAnAdminRecordsADeletedKnownIssueAgain(t *testing.T) {
+	t.Parallel()
+	for _, whole := range []bool{false, true} {
+		s := newServer(t, Config{})
+		asEditor, asAdmin := signedIn(t, s, editor), signedIn(t, s, admin)
+		record := func(title string, who []string) *httptest.ResponseRecorder {
+			return send(t, s, post, apiPrefix+"/corrections", withLog(drawerLog, `"title": "`+title+`"`), who...)
+		}
+		var done views.Done
+		storetest.Must(t, json.Unmarshal(record("Weak spring", asEditor).Body.Bytes(), &done))
+		path := apiPrefix + views.ReportPath(done.Report)
+		if whole {
+			path = apiPrefix + "/trackers/local"
+		}
+		wantPage(t, send(t, s, remove, path, "", asAdmin...), 204)
+		wantPage(t, record("Rusty rail", asEditor), 200)
+		wantPage(t, record("Weak spring", asEditor), 409, "an admin deleted")
+		wantPage(t, record("Weak spring", asAdmin), 200)
+
+		wantPage(t, send(t, s, remove, path, "", asAdmin...), 204)
+		wantPage(t, send(t, s, post, path+"/undelete", "", asAdmin...), 204)
+		wantPage(t, record("Weak spring", asEditor), 200)
+	}
 }
