@@ -20,7 +20,8 @@ type Renamed struct {
 
 // RenameTracker files a tracker's reports, with their histories and sources, under another name. A
 // report that is there already is merged with its copy. If an id stands for different bugs in the
-// two, it is an ErrConflict and nothing changes. If it is interrupted, running it again finishes it.
+// two, or is removed in only one, it is an ErrConflict and nothing changes. If it is interrupted,
+// running it again finishes it.
 func (s *Store) RenameTracker(ctx context.Context, from, to string) (done Renamed, err error) {
 	to = strings.TrimSpace(to)
 	done.Name = to
@@ -63,7 +64,32 @@ func (s *Store) checkRename(ctx context.Context, from, to string) error {
 	if deleted {
 		return fmt.Errorf("%w: the tracker %s is deleted, so undelete it first", ErrConflict, to)
 	}
+	if err := s.checkRemovedIDs(ctx, from, to); err != nil {
+		return err
+	}
 	return s.checkSharedIDs(ctx, from, to)
+}
+
+// checkRemovedIDs refuses to merge two trackers if one has a report that is kept out of the other.
+func (s *Store) checkRemovedIDs(ctx context.Context, from, to string) error {
+	var removed, stored Key
+	var count int
+	err := s.reader.QueryRowContext(ctx, `
+		SELECT m.tracker, r.tracker, r.id, count(*) OVER () FROM removals m JOIN reports r ON r.id = m.id AND r.tracker <> m.tracker
+		WHERE m.tracker IN ($1, $2) AND r.tracker IN ($1, $2) AND m.reason <> $3 ORDER BY r.id LIMIT 1`,
+		from, to, AllowedBack).Scan(&removed.Tracker, &stored.Tracker, &stored.ID, &count)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	removed.ID = stored.ID
+	others := ""
+	if count > 1 {
+		others = fmt.Sprintf(", and likewise %d more", count-1)
+	}
+	return fmt.Errorf("%w: %s is deleted or hidden, and merging would bring it back; delete %s too, or undelete %[2]s%[4]s", ErrConflict, removed, stored, others)
 }
 
 func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
@@ -134,6 +160,9 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 	if err := renameInFragments(ctx, tx, from, to); err != nil {
 		return err
 	}
+	if err := settleRemovals(ctx, tx, from, to); err != nil {
+		return err
+	}
 	for _, t := range []struct{ table, sameRow string }{
 		{"fragments", "o.id = fragments.id"}, {"synced", "o.id = synced.id"}, {"removals", "o.id = removals.id"},
 		{"kept_edits", "o.id = kept_edits.id AND o.edit = kept_edits.edit"}, {"sites", "TRUE"},
@@ -158,6 +187,30 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 		}
 	}
 	return renameInLinks(ctx, tx, from, to)
+}
+
+// settleRemovals gives the new name's reports the histories that waited for them under the old one.
+// Where both names have a removal, the one that keeps its report out is left.
+func settleRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
+	rows, err := tx.QueryContext(ctx, `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
+	if err != nil {
+		return err
+	}
+	ids, err := collect(rows, scanValue[string])
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := restoreHistory(ctx, tx, Key{from, id}, Key{to, id}); err != nil {
+			return err
+		}
+		if err := relist(ctx, tx, Key{to, id}); err != nil {
+			return err
+		}
+	}
+	_, err = tx.ExecContext(ctx, `
+		DELETE FROM removals WHERE tracker = $2 AND reason = $3 AND id IN (SELECT id FROM removals WHERE tracker = $1)`, from, to, AllowedBack)
+	return err
 }
 
 func renameInFragments(ctx context.Context, tx *sql.Tx, from, to string) error {

@@ -93,3 +93,30 @@ func TestRenameNeverMergesDifferentBugs(t *testing.T) {
 	wantPage(t, api(t, s, post, "/trackers/shop/rename", `{"name": "printer"}`), 409, "different bugs")
 	wantPage(t, api(t, s, get, "/trackers/shop", ""), 200, `"reports":2`)
 }
+
+func TestMergingTrackersBringsNoDeletedReportBack(t *testing.T) {
+	t.Parallel()
+	bugs := restBug("4", "Till hums") + restBug("5", "Till leaks") + restBug("6", "Till smokes")
+	for _, names := range [][2]string{{"old", "new"}, {"new", "old"}} {
+		s, deleted, other := newServer(t, Config{Personal: true}), "/reports/"+names[0], "/reports/"+names[1]
+		for _, name := range names {
+			call[store.Import](t, s, post, "/imports?wait=true&tracker="+name, bugs)
+		}
+		for _, id := range []string{"/5", "/6"} {
+			call[views.Done](t, s, put, deleted+id+"/note", `{"fix": "Seal it"}`)
+			wantPage(t, api(t, s, remove, deleted+id, ""), 204)
+		}
+		wantPage(t, api(t, s, post, "/trackers/old/rename", `{"name": "new"}`), 409, "delete "+names[1]+"/5 too", "1 more")
+
+		wantPage(t, api(t, s, remove, other+"/6", ""), 204)
+		for _, id := range []string{"/5", "/6"} {
+			wantPage(t, api(t, s, post, deleted+id+"/undelete", ""), 204)
+		}
+		call[store.Renamed](t, s, post, "/trackers/old/rename", `{"name": "new"}`)
+		wantPage(t, api(t, s, get, "/reports/new/5", ""), 200, "Seal it")
+		left := call[deletedReply](t, s, get, "/deleted", "").Deleted
+		if len(left) != 1 || left[0].String() != "new/6" || left[0].Reason != store.DeletedByAdmin || left[0].Edits != 1 {
+			t.Errorf("deleted from %s: left %+v", names[0], left)
+		}
+	}
+}
