@@ -14,8 +14,22 @@ type Site string
 
 const idMark = "{id}"
 
-// exampleBug finds the id at the end of one bug's address.
-var exampleBug = regexp.MustCompile(`(?i)([?&]id=|/(?:browse|issues?|work_items|\+bug|bugs?|tickets?)/)(?:[a-z]\w*-)?\d+$`)
+// exampleBug finds the id in one bug's address, with what only picks a view of that bug.
+var exampleBug = regexp.MustCompile(`(?i)([?&]id=|/(?:browse|issues?|work_items|\+bug|bugs?|tickets?)/)(?:[a-z]\w*-)?\d+(?:\.json)?/?(?:[?&].*)?$`)
+
+// siteKinds give, for each kind of tracker, the path of a bug below its site. listPage finds the
+// path of a list or a project there, since people copy the address that they exported from.
+var siteKinds = map[string]struct {
+	bugPath  Site
+	listPage *regexp.Regexp
+}{
+	"bugzilla":  {"/show_bug.cgi?id=", regexp.MustCompile(`/\w+\.cgi$|/rest(/bug)?$`)},
+	"jira":      {"/browse/", regexp.MustCompile(`/(browse|issues|projects|secure|jira/(software|core|servicedesk))(/.*)?$`)},
+	"redmine":   {"/issues/", regexp.MustCompile(`/(projects(/.*)?|issues(\.json)?)$`)},
+	"github":    {"/issues/", regexp.MustCompile(`/issues$`)},
+	"gitlab":    {"/-/issues/", regexp.MustCompile(`/-/.*$`)},
+	"launchpad": {"/bugs/", regexp.MustCompile(`/\+?bugs$`)},
+}
 
 // ParseSite takes the address of a tracker, of one of its bugs, or one with {id} in it. It returns an ErrInvalid for anything else.
 func ParseSite(text string) (Site, error) {
@@ -30,6 +44,9 @@ func ParseSite(text string) (Site, error) {
 	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" || u.User != nil || cleanText(text) != text || len(text) > maxName*2 {
 		return "", fmt.Errorf("%w site: it must be the address of the tracker or of any bug in it, such as https://bugs.example.com, with no password", ErrInvalid)
 	}
+	if strings.Contains(text, idMark) {
+		return Site(text), nil
+	}
 	return Site(exampleBug.ReplaceAllString(strings.TrimRight(text, "/"), "${1}"+idMark)), nil
 }
 
@@ -38,19 +55,13 @@ func (s Site) pattern(kind string) (Site, error) {
 	if s == "" || strings.Contains(string(s), idMark) {
 		return s, nil
 	}
-	switch kind {
-	case "bugzilla":
-		return s + "/show_bug.cgi?id=" + idMark, nil
-	case "jira":
-		return s + "/browse/" + idMark, nil
-	case "redmine", "github":
-		return s + "/issues/" + idMark, nil
-	case "gitlab":
-		return s + "/-/issues/" + idMark, nil
-	case "launchpad":
-		return s + "/bugs/" + idMark, nil
+	k, known := siteKinds[kind]
+	if !known {
+		return "", fmt.Errorf("%w site: the kind of tracker is not known, so give the address of a bug's page with %s in place of its id", ErrInvalid, idMark)
 	}
-	return "", fmt.Errorf("%w site: the kind of tracker is not known, so give the address of a bug's page with %s in place of its id", ErrInvalid, idMark)
+	page, _, _ := strings.Cut(string(s), "?")
+	scheme, page, _ := strings.Cut(strings.TrimRight(page, "/"), "://") // a host may be named like a page
+	return Site(scheme+"://"+k.listPage.ReplaceAllString(page, "")) + k.bugPath + idMark, nil
 }
 
 // BugURL returns the address of a bug in a kind of tracker. It is empty without a site, and for an id that Seenit made up.
