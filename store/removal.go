@@ -255,8 +255,13 @@ func (w *Written) Add(other Written) {
 	w.Notes, w.Rules, w.Others, w.Changes = w.Notes+other.Notes, w.Rules+other.Rules, w.Others+other.Others, w.Changes+other.Changes
 }
 
-// Written counts the history of a report or, with an empty id, of a tracker's reports.
+// Written counts the history of a report or, with an empty id, of a tracker's reports. That
+// includes the changes that are kept for removed ones, since Forget deletes those too.
 func (s *Store) Written(ctx context.Context, key Key) (w Written, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM kept_edits WHERE `+chosen, key.Tracker, key.ID).Scan(&w.Changes)
+	if err != nil {
+		return w, err
+	}
 	rows, err := s.reader.QueryContext(ctx, selectEdits+`
 		WHERE r.num IN (SELECT num FROM reports WHERE `+chosenReports(key)+`) ORDER BY e.report, e.made, e.num`, key.Tracker, key.ID)
 	if err != nil {

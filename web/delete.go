@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -54,8 +55,17 @@ func (s *Server) deleteWith(c echo.Context, deleteIt func() error) error {
 	if err != nil {
 		return err
 	}
-	if err = deleteIt(); err == nil && withHistory {
-		err = s.Store.Forget(c.Request().Context(), reportKey(c))
+	ctx, key := c.Request().Context(), reportKey(c)
+	if !withHistory {
+		return afterDelete(c, "/deleted", deleteIt())
+	}
+	written, err := s.Store.Written(ctx, key)
+	if err != nil {
+		return err
+	}
+	err = deleteIt()
+	if err == nil || (errors.Is(err, store.ErrNotFound) && written.Changes > 0) { // only its history may be left
+		err = s.Store.Forget(ctx, key)
 	}
 	return afterDelete(c, "/deleted", err)
 }

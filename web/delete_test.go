@@ -120,3 +120,15 @@ func TestOnlyAnAdminRecordsADeletedKnownIssueAgain(t *testing.T) {
 		wantPage(t, record("Weak spring", asEditor), 200)
 	}
 }
+
+func TestHistoryCanBeDeletedAfterItsReport(t *testing.T) {
+	t.Parallel()
+	other := store.Report{Key: store.Key{Tracker: "shop", ID: "2"}, Title: "Till hums"}
+	s := newServer(t, Config{Personal: true}, voucherReport(t), other)
+	call[views.Done](t, s, put, voucherPath+"/note", `{"fix": "Renew it"}`)
+	wantPage(t, api(t, s, remove, voucherPath, ""), 204)
+	wantPage(t, send(t, s, get, "/trackers/shop/delete", ""), 200, "a history of 1 change")
+	wantPage(t, api(t, s, remove, voucherPath+"?history=true", ""), 204)
+	wantPage(t, api(t, s, get, "/deleted", ""), 200, `"reason":"deleted"`, `"kept_changes":0`)
+	wantPage(t, api(t, s, remove, voucherPath+"?history=true", ""), 404)
+}

@@ -71,6 +71,9 @@ func (d *deletion) delete(ctx context.Context, s *store.Store, key store.Key) er
 	} else {
 		err = s.DeleteReport(ctx, key)
 	}
+	if errors.Is(err, store.ErrNotFound) && d.history && written.Changes > 0 { // only its history is left
+		count, err = 0, nil
+	}
 	if err != nil {
 		return err
 	}
