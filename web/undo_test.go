@@ -97,6 +97,7 @@ func TestImportFillsAnUnlistedStub(t *testing.T) {
 	done := call[views.Done](t, s, post, "/corrections", withLog(drawerLog, `"url": "https://github.com/shop/till/issues/7"`))
 	call[views.Done](t, s, post, undoPath(done), "")
 	storetest.Put(t, s.Store, store.Report{Key: done.Report, Title: "The drawer is stuck"})
+	storetest.Must(t, s.Index.Await(t.Context()))
 	if found := call[index.Results](t, s, get, "/search?q=drawer", ""); found.Total != 1 {
 		t.Errorf("found %+v", found)
 	}
