@@ -25,6 +25,9 @@ func (a assignment) isCause(s string) bool {
 	if a.value.quoted {
 		return false
 	}
+	if prose && (name == "passwd" || name == "chpasswd") && startsMessage(s, a.name.start) {
+		return true // the program's own message
+	}
 	isClass := capitals[name[0]] && smalls.holdsSome(name) && letters.holdsAll(name) && len(name) > len(a.name.word)
 	inSentence := wordBefore(s, a.name.start) != "" && !introducers.has(wordBefore(s, a.name.start))
 	return strings.HasSuffix(text, ":") || prose && (isClass || quoteAt(s, a.name.end) != "") ||

@@ -33,6 +33,7 @@ var keywords = []keyword{
 	{word: "bindpw", directive: true},                                 // ldap_bindpw
 	{word: "requirepass", directive: true},                            // Redis
 	{word: "masterauth", directive: true},                             // Redis
+	{word: "insecure-password", directive: true},                      // HAProxy
 	{word: "auth_pass", directive: true},                              // keepalived
 	{word: "community", after: words("snmp ro rw"), directive: true},  // rocommunity
 	{word: "authtok"},                                                 // ldap_default_authtok

@@ -17,7 +17,7 @@ type shortOption struct {
 
 var shortOptions = []shortOption{
 	{option: "-p", attached: words("mysql mariadb 7z unrar"), anyCommand: true, // mysqldump -pVALUE, oc login -p VALUE
-		commands: words("sshpass login mongo fence_ useradd usermod beeline cqlsh unlock-keychain create-keychain")},
+		commands: words("sshpass login racadm mongo fence_ useradd usermod beeline cqlsh unlock-keychain create-keychain")},
 	{option: "-P", commands: words("ipmitool sqlcmd bcp osql isql tsql zip unzip mosquitto_ ssh-keygen"), anyCommand: true}, //nolint:misspell // the broker's name
 	{option: "-N", commands: words("ssh-keygen")},
 	{option: "-pw", commands: words("plink pscp psftp putty")},
@@ -25,12 +25,13 @@ var shortOptions = []shortOption{
 	{option: "-w", commands: words("ldap ipa-client-install")},
 	{option: "-s", commands: words("ldappasswd slappasswd")},
 	{option: "-k", commands: words("openssl")},
-	{option: "-K", commands: words("openssl")},
+	{option: "-K", commands: words("openssl swift")},
 	{option: "-c", commands: snmpClients},
 	{option: "-A", commands: snmpClients},
 	{option: "-X", commands: snmpClients},
 	{option: "--base64", commands: words("secret-set-value")},
 	{option: "-u", commands: words("curl"), afterUser: ":", anyCommand: true},
+	{option: "-u", commands: words("lftp"), afterUser: ","},
 	{option: "-U", commands: words("curl"), afterUser: ":"},
 	{option: "-U", commands: words("smb rpcclient net samba-tool"), afterUser: "%"},
 	{option: "--user", commands: words("curl etcdctl"), afterUser: ":", anyCommand: true},
@@ -46,6 +47,9 @@ var commandRules = func() []rule {
 		single("pass:", findPassPhrase),        // openssl -passin pass:VALUE
 		single("creds", findCreds),             // skopeo --dest-creds user:VALUE
 		single("curl ", findCurlUser),          // curl -sSu user:VALUE
+		single("stats auth", findCredentials),  // stats auth user:VALUE, in HAProxy
+		single("sst_auth", findCredentials),    // wsrep_sst_auth=user:VALUE, in Galera
+		single(" /p:", findRDPPassword),        // xfreerdp /p:VALUE
 		single("add-mask::", findMasked),       // echo ::add-mask::VALUE
 	}
 	for _, o := range shortOptions {
@@ -136,6 +140,28 @@ func findCreds(s string, cue span) span {
 	}
 	return unlessPlaceholder(s, afterUser(s, readToEnd(s, v, near).span, ":"))
 }
+
+// findCredentials reads the password of a setting whose value is user:password.
+func findCredentials(s string, cue span) span {
+	near := upTo(s, cue.end)
+	i := skipPadding(near, cue.end)
+	if byteAt(near, i) == '=' {
+		i = skipPadding(near, i+1)
+	}
+	if i == cue.end {
+		return span{}
+	}
+	return unlessPlaceholder(s, afterUser(s, readToEnd(s, readValue(near, i), near).span, ":"))
+}
+
+func findRDPPassword(s string, cue span) span {
+	if !belongsToCommand(s, cue.start, rdpClients) {
+		return span{}
+	}
+	return unlessPlaceholder(s, readValue(s, cue.end).span)
+}
+
+var rdpClients = words("xfreerdp wlfreerdp")
 
 // findCurlUser reads -u where it is the last of several options in one argument.
 func findCurlUser(s string, cue span) span {

@@ -21,6 +21,8 @@ var positionals = []positional{
 	{word: "change_password", programs: []string{"rabbitmqctl"}, before: 1},   // change_password USER VALUE
 	{word: "authenticate_user", programs: []string{"rabbitmqctl"}, before: 1}, // authenticate_user USER VALUE
 	{word: " password", programs: []string{"mysqladmin", "mariadb-admin"}},    // mysqladmin password VALUE
+	{word: "set password", programs: []string{"ipmitool"}, before: 1},         // ipmitool user set password ID VALUE
+	{word: "ac-user-create", before: 1, everyday: true},                       // ceph dashboard ac-user-create USER VALUE
 	{word: "htpasswd", before: 2, batch: true},                                // htpasswd -b FILE USER VALUE
 	{word: "mosquitto_passwd", before: 2, batch: true},                        //nolint:misspell // the broker's name
 	{word: "ConvertTo-SecureString"},                                          // ConvertTo-SecureString VALUE -AsPlainText

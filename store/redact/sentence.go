@@ -88,12 +88,18 @@ func keyBelow(s string, n name) value {
 	return value{span: key}
 }
 
+// followsChange recognises "set password" and "changed the old root password".
 func (n name) followsChange(s string) bool {
-	before := wordBefore(s, n.start)
-	if before == "the" {
-		before = wordBefore(s, n.start-len("the "))
+	const maxWords = 4
+	i := n.start
+	for range maxWords {
+		word := wordBefore(s, i)
+		if word == "" || changes.has(word) {
+			return word != ""
+		}
+		i -= len(word) + len(" ")
 	}
-	return changes.has(before)
+	return false
 }
 
 const maxGenerated = 32
@@ -111,7 +117,8 @@ func (n name) fitsSentence(s string, v value, previous string, count int) bool {
 	case isPasswordLike(text):
 		return !strings.HasSuffix(previous, ":") || !proseFollows(s, v.end)
 	case v.quoted:
-		return !messageWords.has(text) && !strings.Contains(text, " ") && !n.short && !isOneOf(s[v.start], closers+".+") &&
+		first, _, _ := strings.Cut(text, " ")
+		return first != "" && !messageWords.has(first) && !n.short && !isOneOf(s[v.start], closers+".+") &&
 			(copulas.has(previous) && count == 1 || count == 0 && introducers.has(previous))
 	}
 	if !strings.HasSuffix(previous, ":") || !endsMessage(s, v.end) {

@@ -5,6 +5,8 @@ import "strings"
 var (
 	// settingCommands take a setting's name and then its value.
 	settingCommands = []string{"iniset", "crudini", "openstack-config", "configure", "config", "nmcli", "setx", "setenv", "ENV"}
+	// phpSetters do so as calls: define('DB_PASSWORD', 'VALUE').
+	phpSetters = wordList{"define(", "define( ", "ini_set("}
 	// valueOptions give the value of a setting that the argument before them named.
 	valueOptions = words("-v --value --body")
 )
@@ -41,6 +43,9 @@ func settingValue(s string, n name) value {
 // isSetBy reports whether the command that n is an argument of gives it the value text. The names of such commands
 // are everyday words too, so a plain word counts only as the last argument.
 func isSetBy(s string, n name, text string) bool {
+	if phpSetters.ends(s[:quoteChars.skipBack(s, n.start)]) {
+		return !n.ambiguous || isRandom(text)
+	}
 	if n.start == 0 || !belongsToCommand(s, n.start-1, settingCommands) {
 		return false
 	}

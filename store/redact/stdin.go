@@ -18,7 +18,7 @@ var stdinRules = func() []rule {
 // stdinReaders mark a command that reads a secret from its standard input.
 var stdinReaders = []string{
 	"password-stdin", "token-stdin", "with-token", "passwd --stdin", "chpasswd", "sudo -S", "passphrase-fd 0", "kinit ",
-	"cryptsetup ", "smbpasswd ",
+	"cryptsetup ", "smbpasswd ", "vncpasswd ",
 }
 
 // findPipedSecret hides the last argument of echo or printf, if the command that it is piped to reads a secret.
