@@ -11,13 +11,16 @@ import (
 	"strings"
 )
 
+// junitRoots are the elements that a report may begin with. Eclipse exports a testrun.
+var junitRoots = []string{"testsuites", "testsuite", "testrun", "testcase"}
+
 func isJUnit(text string) bool {
 	const start = 16 << 10
 	d := newDecoder(text[:min(len(text), start)])
 	for {
 		token, err := d.Token()
 		if root, ok := token.(xml.StartElement); ok {
-			return root.Name.Local == "testsuites" || root.Name.Local == "testsuite"
+			return slices.Contains(junitRoots, root.Name.Local)
 		}
 		if chars, _ := token.(xml.CharData); err != nil || strings.TrimSpace(string(chars)) != "" {
 			return false
@@ -136,7 +139,7 @@ func (r *junitReader) end(e, parent *element) {
 		parent.unsuccessful, parent.reason = e.unsuccessful, e.reason
 	case "testcase":
 		e.endTest(parent)
-	case "testsuite", "testsuites":
+	case "testsuite", "testsuites", "testrun":
 		r.endSuite(e)
 	}
 	r.addTests(e) // some runners put test cases in another element, or in each other
