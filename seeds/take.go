@@ -28,7 +28,7 @@ func (p *pull) take(ctx context.Context, batch []reading) error {
 }
 
 func (in *intake) run(ctx context.Context, batch []reading) error {
-	if err := checkUndeleted(ctx, in.store, in.source); err != nil {
+	if err := in.followSource(ctx); err != nil {
 		return err
 	}
 	for i := range batch {
@@ -37,6 +37,17 @@ func (in *intake) run(ctx context.Context, batch []reading) error {
 		}
 	}
 	return in.save(ctx)
+}
+
+// followSource keeps a long run in step with what an admin does meanwhile. It takes up the tracker's
+// new name, and fails if the source was removed or its tracker deleted.
+func (p *pull) followSource(ctx context.Context) error {
+	src, err := p.store.Source(ctx, p.source.Name)
+	if err != nil {
+		return err
+	}
+	p.source.Tracker, p.options.Tracker = src.Tracker, src.Tracker
+	return checkUndeleted(ctx, p.store, p.source)
 }
 
 // save writes the bugs' states after the reports, so that a crash has them read again.
