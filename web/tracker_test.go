@@ -76,7 +76,7 @@ func TestSameExportUnderAnotherNameIsNoticedAndMerged(t *testing.T) {
 		t.Errorf("found %+v", found)
 	}
 	wantPage(t, api(t, s, get, "/reports/new/5", ""), 200, "Seal it")
-	if original := call[index.Relatives](t, s, get, "/reports/new/5/relatives", "").Original; original == nil || original.Key.String() != "new/6" {
+	if original := call[index.Relatives](t, s, get, "/reports/new/5/relatives", "").Original; original == nil || original.String() != "new/6" {
 		t.Errorf("the link leads to %+v", original)
 	}
 	wantPage(t, api(t, s, get, "/deleted", ""), 200, `"deleted":[]`)
