@@ -23,7 +23,7 @@ func Split(ctx context.Context, text string) ([]Log, error) {
 	if r := readGoTest(text); r != nil {
 		return r.logs(ctx), r.damage
 	}
-	return []Log{{Text: text}}, nil
+	return splitEmbedded(text), nil
 }
 
 // IsReport reports whether a text is a test runner's report, and undamaged.
