@@ -88,7 +88,6 @@ func TestMoveTakesEverything(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	url, source := storetest.PostgresURL(t, dir), storetest.OpenSQLite(t, dir)
 	session := furnish(t, source, "Till jams")
-	texts(t, "sqlite", filepath.Join(dir, "seenit.db"), `INSERT INTO sites (tracker, page) VALUES ('shop', 'https://bugs.example.com/{id}')`)
 	want := contents(t, source)
 	if _, err := store.Move(ctx, dir, url); err == nil || !strings.Contains(err.Error(), "stop it first") {
 		t.Errorf("a folder in use gave %v", err)
