@@ -1,5 +1,7 @@
 # The binary is static, and needs no C compiler.
 export CGO_ENABLED ?= 0
+# With the same flags, the binary, the linters and the tests share one compile.
+export GOFLAGS += -trimpath
 
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
@@ -9,7 +11,7 @@ AXE := bin/axe-core-$(AXE_VERSION).js
 .PHONY: dist build run test test-cluster race lint generate axe
 
 build:
-	go build -trimpath -o bin/seenit ./cmd/seenit
+	go build -o bin/seenit ./cmd/seenit
 
 run: build
 	bin/seenit seed
@@ -22,7 +24,7 @@ dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=seenit-$(VERSION)-$$os-$$arch; \
-		GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/seenit; \
+		GOOS=$$os GOARCH=$$arch go build -ldflags=-s -o dist/$$name/ ./cmd/seenit; \
 		cp -R README.md LICENSE docs dist/$$name/; \
 		(cd dist; if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi); \
 		rm -r dist/$$name; \
@@ -32,12 +34,13 @@ dist:
 test:
 	go test ./...
 
-# The same tests on PostgreSQL and OpenSearch, which it starts and stops.
+# The tests that open a store or an index, on PostgreSQL and OpenSearch, which it starts and stops.
+# -short leaves out what `make test` has shown and no back end or race can change: the browser, and the largest inputs.
 test-cluster:
-	.ci/cluster go test -count=1 -timeout=30m ./store ./index ./index/engine/... ./seeds ./web/... ./cmd/...
+	.ci/cluster go test -short -count=1 $$(grep -rlE 'storetest\.Open\(|searchtest\.' --include='*_test.go' . | xargs -n1 dirname | sort -u)
 
 race:
-	CGO_ENABLED=1 go test -race -timeout=30m ./...
+	CGO_ENABLED=1 go test -short -race ./...
 
 lint: $(LINT)
 	go vet ./...

@@ -8,6 +8,7 @@ import (
 )
 
 func TestWarningsNameWhatIsBroad(t *testing.T) {
+	t.Parallel()
 	phrases := func(texts ...string) (patterns []store.Pattern) {
 		for _, text := range texts {
 			patterns = append(patterns, store.Pattern{Text: text})

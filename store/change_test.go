@@ -7,6 +7,7 @@ import (
 )
 
 func TestCountChangesIncludesDeletions(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1", "2")
 	storetest.Must(t, s.DeleteReport(t.Context(), key))
 	for after, want := range []int{2, 2, 1, 0} {

@@ -29,6 +29,7 @@ func analyse(t *testing.T, s *store.Store, a store.Analysis) (nums []store.Num) 
 }
 
 func TestFollowerMissesNoChangeOfConcurrentWriters(t *testing.T) {
+	t.Parallel()
 	const writers, batches = 4, 12
 	dir := t.TempDir()
 	follower := storetest.Open(t, dir)
@@ -63,6 +64,7 @@ func TestFollowerMissesNoChangeOfConcurrentWriters(t *testing.T) {
 }
 
 func TestNamesThatAreNotTextAreNotFound(t *testing.T) {
+	t.Parallel()
 	s, ctx := storetest.Open(t, t.TempDir()), t.Context()
 	storetest.Put(t, s, store.Report{Key: key, Title: "Till jams"}, store.Report{Key: shop("1\ufffd"), Title: "Ledger drifts"})
 	failure := func(_ any, err error) error { return err }
@@ -80,6 +82,7 @@ func TestNamesThatAreNotTextAreNotFound(t *testing.T) {
 }
 
 func TestValuesMayBeLarge(t *testing.T) {
+	t.Parallel()
 	s, late := storetest.Open(t, t.TempDir()), time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC)
 	var long strings.Builder
 	for range 500 {
@@ -96,6 +99,7 @@ func TestValuesMayBeLarge(t *testing.T) {
 }
 
 func TestBatchSeesItsOwnWrites(t *testing.T) {
+	t.Parallel()
 	for _, between := range []int{0, 150} {
 		s := storetest.Open(t, t.TempDir())
 		bug := store.Entry{Source: "bugzilla", Report: store.Report{Key: store.Key{ID: "1"}, Title: "Till jams"}}
@@ -114,6 +118,7 @@ func TestBatchSeesItsOwnWrites(t *testing.T) {
 }
 
 func TestLookalikesAreTheLastFew(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	for i := range 5 {
 		storetest.Put(t, s, store.Report{Title: fmt.Sprint("Bug ", i)})
@@ -127,6 +132,7 @@ func TestLookalikesAreTheLastFew(t *testing.T) {
 }
 
 func TestRedactingAgainLeavesASoundDatabase(t *testing.T) {
+	t.Parallel()
 	const secret = "marzipan-77"
 	s, ctx := storetest.Open(t, t.TempDir()), t.Context()
 	furnish(t, s, "the till said "+secret)
@@ -146,6 +152,7 @@ func TestRedactingAgainLeavesASoundDatabase(t *testing.T) {
 }
 
 func TestCheckNamesDamageAndItsRemedy(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ harm, want string }{
 		{`UPDATE edits SET content = '{'`, "edits that cannot be read"},
 		{`UPDATE reports SET content = digest`, "is damaged"},
@@ -163,6 +170,7 @@ func TestCheckNamesDamageAndItsRemedy(t *testing.T) {
 }
 
 func TestImportIsInterruptedOnceItsProgressStops(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	runner, watcher := storetest.Open(t, dir), storetest.Open(t, dir)
 	id, err := runner.AddImport(t.Context(), &store.Import{State: store.Running})

@@ -8,6 +8,7 @@ import (
 )
 
 func TestCommitsAreSynced(t *testing.T) {
+	t.Parallel()
 	const full = 2
 	var synchronous int
 	must(t, stocked(t, t.TempDir()).writer.QueryRowContext(t.Context(), `PRAGMA synchronous`).Scan(&synchronous))
@@ -17,6 +18,7 @@ func TestCommitsAreSynced(t *testing.T) {
 }
 
 func TestFullDiskIsNamedAndDoesNoDamage(t *testing.T) {
+	t.Parallel()
 	s := stocked(t, t.TempDir())
 	var long strings.Builder
 	for range 1000 {

@@ -9,6 +9,7 @@ import (
 )
 
 func TestUndoGoesBackStepByStep(t *testing.T) {
+	t.Parallel()
 	s, ids := storeOf(t, "1"), []string{""}
 	for _, cause := range []string{"one", "two", "three"} {
 		e, err := s.Teach(t.Context(), store.Teaching{Report: key, Lesson: note(cause), Base: ids[len(ids)-1]})
@@ -25,6 +26,7 @@ func TestUndoGoesBackStepByStep(t *testing.T) {
 }
 
 func TestARuleFileThatIsChangedBackTakesEffect(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t)
 	for _, text := range []string{"spring snapped", "drawer jammed", "spring snapped"} {
 		storetest.Put(t, s, store.Report{Key: key, Title: "Stub", History: store.History{{Lesson: phrase(text)}}})
@@ -35,6 +37,7 @@ func TestARuleFileThatIsChangedBackTakesEffect(t *testing.T) {
 }
 
 func TestContradictionsAreRefused(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1", "2")
 	storetest.Teach(t, s, shop("2"), duplicateOf("1"))
 	if _, err := s.Teach(t.Context(), store.Teaching{Report: shop("2"), Lesson: store.Lesson{Link: &store.Link{Original: key}}}); !errors.Is(err, store.ErrConflict) {

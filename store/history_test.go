@@ -11,6 +11,7 @@ import (
 )
 
 func TestImportAddsToAHistoryAndOverridesNothingLater(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1")
 	storetest.Teach(t, s, key, note("by hand"))
 	for _, step := range []struct {
@@ -33,6 +34,7 @@ func TestImportAddsToAHistoryAndOverridesNothingLater(t *testing.T) {
 }
 
 func TestEditFollowsOneFromAClockThatIsAhead(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t)
 	ahead := store.Edit{ID: "ahead", Time: time.Now().Add(time.Hour), Lesson: note("first")}
 	storetest.Put(t, s, store.Report{Key: key, Title: "Bug 1", History: store.History{ahead}})
@@ -44,6 +46,7 @@ func TestEditFollowsOneFromAClockThatIsAhead(t *testing.T) {
 }
 
 func TestRealBugReplacesItsStubAndKeepsTheHistory(t *testing.T) {
+	t.Parallel()
 	stub := store.Entry{Report: store.Report{Key: key, Title: "Bug 1 at shop", URL: "https://shop.example/1", Stub: true}, Source: "bugzilla"}
 	for name, tracker := range map[string]string{"from the same tracker": "shop", "from an export that names no site": ""} {
 		t.Run(name, func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestOnlyOneHoldsAJob(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	one, other, unrelated := storetest.Open(t, dir), storetest.Open(t, dir), storetest.Open(t, t.TempDir())
 	try := func(s *store.Store, job string) error {

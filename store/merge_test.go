@@ -13,6 +13,7 @@ import (
 )
 
 func TestMerge(t *testing.T) {
+	t.Parallel()
 	hours := func(n int) time.Time { return march.Add(time.Duration(n)*time.Hour + 7*time.Second) }
 	full := func() store.Report {
 		return store.Report{
@@ -56,6 +57,7 @@ func TestMerge(t *testing.T) {
 }
 
 func TestCommentsThatComeAloneMayShareASecond(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	storetest.Put(t, s, store.Report{Key: key, Title: "Jam"})
 	for _, body := range []string{"The left drawer", "Fix proposed to main", "The left drawer, it turns out"} {
@@ -69,6 +71,7 @@ func TestCommentsThatComeAloneMayShareASecond(t *testing.T) {
 }
 
 func TestTrackersAreCountedAgainAfterAnyProcessWrites(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	s, other := storetest.Open(t, dir), storetest.Open(t, dir)
 	for want, id := range []string{"1", "2"} {
@@ -80,6 +83,7 @@ func TestTrackersAreCountedAgainAfterAnyProcessWrites(t *testing.T) {
 }
 
 func TestOneIDInTwoTrackersIsTwoBugs(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	storetest.Put(t, s,
 		store.Report{Key: key, Title: "Jam"},
@@ -92,6 +96,7 @@ func TestOneIDInTwoTrackersIsTwoBugs(t *testing.T) {
 }
 
 func TestDeleteLeavesTombstones(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	for _, k := range []store.Key{key, {Tracker: "shop", ID: "2"}, {Tracker: "shop", ID: "3"}, {Tracker: "printer", ID: "1"}} {
 		storetest.Put(t, s, store.Report{Key: k, Title: k.String()})
@@ -113,6 +118,7 @@ func TestDeleteLeavesTombstones(t *testing.T) {
 }
 
 func TestTaskOfTheProjectThatOwnsTheBugSpeaks(t *testing.T) {
+	t.Parallel()
 	task := func(project, status string) store.Entry {
 		return store.Entry{Fragment: true, Report: store.Report{Key: key, Project: project, Status: status}}
 	}

@@ -74,6 +74,7 @@ func writeEarlier(t *testing.T, path string, version int64, from string) (tables
 }
 
 func TestEveryEarlierSchemaIsMigratedWithItsData(t *testing.T) {
+	t.Parallel()
 	presentDir := t.TempDir()
 	present := stocked(t, presentDir)
 	want, err := present.Report(t.Context(), tillKey)
@@ -112,6 +113,7 @@ func TestEveryEarlierSchemaIsMigratedWithItsData(t *testing.T) {
 }
 
 func TestNewerDatabaseIsLeftUntouched(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, journal string
 		files         []string

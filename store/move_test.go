@@ -85,6 +85,7 @@ func contents(t *testing.T, s *store.Store) string {
 }
 
 func TestMoveTakesEverything(t *testing.T) {
+	t.Parallel()
 	dir, ctx := t.TempDir(), t.Context()
 	url, source := storetest.PostgresURL(t, dir), storetest.OpenSQLite(t, dir)
 	session := furnish(t, source, "Till jams")
@@ -135,6 +136,7 @@ func TestMoveTakesEverything(t *testing.T) {
 }
 
 func TestMoveThatFailsCopiesNothing(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ harm, want string }{
 		{`UPDATE wakes SET source = 'gone'`, "move wakes"},
 		{`DELETE FROM goose_db_version WHERE version_id > 1`, "older release"},

@@ -11,6 +11,7 @@ import (
 )
 
 func TestSavedPasteIsRedactedAndStaysUntilDeleted(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t)
 	for _, lifetime := range []time.Duration{0, time.Hour} {
 		saved, err := s.SavePaste(t.Context(), "", "password=pl4nted-s3cret\nERROR no ink", lifetime)
@@ -29,6 +30,7 @@ func TestSavedPasteIsRedactedAndStaysUntilDeleted(t *testing.T) {
 }
 
 func TestExpiredPasteIsHiddenAtOnceAndThenDeleted(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t)
 	p, err := s.SavePaste(t.Context(), "", "ERROR no ink", -time.Second)
 	storetest.Must(t, err)
@@ -42,6 +44,7 @@ func TestExpiredPasteIsHiddenAtOnceAndThenDeleted(t *testing.T) {
 }
 
 func TestBlankPasteIsRefused(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t)
 	for _, text := range []string{"", " \n", "\x00\n"} {
 		if _, err := s.SavePaste(t.Context(), "", text, 0); !errors.Is(err, store.ErrInvalid) {

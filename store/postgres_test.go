@@ -35,6 +35,7 @@ func texts(t *testing.T, driver, source, query string) (all []string) {
 }
 
 func TestBothDatabasesHaveTheSameSchema(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	url := storetest.PostgresURL(t, dir)
 	storetest.Open(t, dir)
@@ -64,6 +65,7 @@ func TestBothDatabasesHaveTheSameSchema(t *testing.T) {
 }
 
 func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
+	t.Parallel()
 	url := storetest.PostgresURL(t, t.TempDir())
 	var replicas sync.WaitGroup
 	for range 4 {
@@ -81,6 +83,7 @@ func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
 }
 
 func TestLostConnectionsEndALockAndNothingElse(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	storetest.PostgresURL(t, dir)
 	s := storetest.Open(t, dir)
@@ -108,6 +111,7 @@ func TestLostConnectionsEndALockAndNothingElse(t *testing.T) {
 }
 
 func TestErrorsKeepThePasswordToThemselves(t *testing.T) {
+	t.Parallel()
 	for _, url := range []string{
 		"postgres://seenit:hunter@127.0.0.1:port/kb",
 		"postgres://seenit:x@hunter@127.0.0.1/kb",

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAPatternFromAnotherProcessChangesNoID(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	s, other := storetest.Open(t, dir), storetest.Open(t, dir)
 	text := store.Report{Body: "The till refused quincejelly"}
@@ -32,6 +33,7 @@ func TestAPatternFromAnotherProcessChangesNoID(t *testing.T) {
 }
 
 func TestARuleThatLooksForASecretIsWithdrawnAndRefused(t *testing.T) {
+	t.Parallel()
 	s, key := storetest.Open(t, t.TempDir()), store.Key{Tracker: "shop", ID: "7"}
 	storetest.Put(t, s, store.Report{Key: key, Title: "Till jams"})
 	rule := store.Lesson{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: "quincejelly"}}}}

@@ -18,6 +18,7 @@ func addSightings(t *testing.T, s *store.Store, sightings []store.Sighting) erro
 }
 
 func TestSightingsAreSummedUpUntilTheyExpire(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t)
 	day := func(n int) time.Time { return march.AddDate(0, 0, n) }
 	storetest.Must(t, addSightings(t, s, []store.Sighting{

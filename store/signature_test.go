@@ -9,6 +9,7 @@ import (
 )
 
 func TestSuccessor(t *testing.T) {
+	t.Parallel()
 	// found is an analysis of a text that has one failure on a line.
 	found := func(num store.Num, text, signature string, line int) store.Analysis {
 		failure := store.Failure{Signature: signature, Line: line, FirstLine: line, LastLine: line}

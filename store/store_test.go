@@ -29,6 +29,7 @@ func put(t *testing.T, s *store.Store, r store.Report) store.Result {
 }
 
 func TestPutKeepsTheLaterRecordOfOneBug(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	first := store.Report{Key: key, Title: "Cart is empty", Created: march, Updated: march}
 	later := store.Report{Key: key, Title: "Cart empties itself", Body: "Twice.", Project: "shop", Created: march, Updated: march.AddDate(0, 0, 1)}
@@ -59,6 +60,7 @@ func TestPutKeepsTheLaterRecordOfOneBug(t *testing.T) {
 }
 
 func TestPutRejectsOnlyTheBadReports(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	results, err := s.Put(t.Context(), storetest.Batch(
 		store.Report{Key: key, Body: " \n"},
@@ -79,6 +81,7 @@ func TestPutRejectsOnlyTheBadReports(t *testing.T) {
 }
 
 func TestSecretsReachNoFile(t *testing.T) {
+	t.Parallel()
 	const secret = "pl4nted-s3cret"
 	text := "login with pass\x00word=" + secret
 	dir := t.TempDir()
@@ -102,6 +105,7 @@ func TestSecretsReachNoFile(t *testing.T) {
 }
 
 func TestBareTextGetsAStableIDAndATitle(t *testing.T) {
+	t.Parallel()
 	s := storetest.Open(t, t.TempDir())
 	a := put(t, s, store.Report{Body: "Till is jammed\npassword=first-0ne"})
 	b := put(t, s, store.Report{Body: "Till is jammed\r\npassword=second-0ne\r\n"})
@@ -115,6 +119,7 @@ func TestBareTextGetsAStableIDAndATitle(t *testing.T) {
 }
 
 func TestWritersInSeveralProcessesTakeDistinctChangeNumbers(t *testing.T) {
+	t.Parallel()
 	const writers, each = 4, 10
 	dir := filepath.Join(t.TempDir(), "odd name?#%")
 	var group sync.WaitGroup
@@ -138,6 +143,7 @@ func TestWritersInSeveralProcessesTakeDistinctChangeNumbers(t *testing.T) {
 }
 
 func TestDatabaseOfANewerReleaseIsRefused(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	open, location := store.Open, dir
 	if storetest.Open(t, dir).Shared() {

@@ -41,6 +41,7 @@ func history(t *testing.T, s *store.Store, of store.Key) store.History {
 }
 
 func TestTeachRedactsAndRecordsALessonOnce(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1")
 	lesson := note("It logs in with password=pl4nted-s3cret")
 	first, again := storetest.Teach(t, s, key, lesson), storetest.Teach(t, s, key, lesson)
@@ -54,6 +55,7 @@ func TestTeachRedactsAndRecordsALessonOnce(t *testing.T) {
 }
 
 func TestTeachRefuses(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1")
 	storetest.Teach(t, s, key, phrase("till is jammed"))
 	expression := func(text string) store.Lesson {
@@ -89,6 +91,7 @@ func TestTeachRefuses(t *testing.T) {
 }
 
 func TestChangeNeedsTheLatestEditAsItsBase(t *testing.T) {
+	t.Parallel()
 	for name, lesson := range map[string]func(string) store.Lesson{"note": note, "rule": phrase, "original": duplicateOf} {
 		t.Run(name, func(t *testing.T) {
 			s := storeOf(t, "1", "2", "3", "4")
@@ -117,6 +120,7 @@ func TestChangeNeedsTheLatestEditAsItsBase(t *testing.T) {
 }
 
 func TestOnlyOneOfSimultaneousEditsIsKept(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1")
 	errs := make([]error, 6)
 	var editors sync.WaitGroup
@@ -133,6 +137,7 @@ func TestOnlyOneOfSimultaneousEditsIsKept(t *testing.T) {
 }
 
 func TestUndoRestoresWhatStoodBefore(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1")
 	undo := func(id, want string) string {
 		t.Helper()
@@ -161,6 +166,7 @@ func TestUndoRestoresWhatStoodBefore(t *testing.T) {
 }
 
 func TestDuplicateCyclesAreRefused(t *testing.T) {
+	t.Parallel()
 	s := storeOf(t, "1", "2", "3")
 	refused := func(_ *store.Edit, err error) {
 		t.Helper()

@@ -347,6 +347,7 @@ func BenchmarkUpgrade(b *testing.B) {
 }
 
 func TestAnUpgradeUnlistsWhatWasUndone(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	db := writeReleased(t, dir, 2, 10)
 	stub, err := encode(Report{Key: Key{"shop", "1"}, Title: "Bug 1", Stub: true})

@@ -12,6 +12,7 @@ import (
 )
 
 func TestListingAccountsForEveryLineAndShowsEveryStatedOne(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		lines := 1 + random.IntN([]int{40, 400, 8000}[random.IntN(3)])
@@ -39,6 +40,7 @@ func TestListingAccountsForEveryLineAndShowsEveryStatedOne(t *testing.T) {
 }
 
 func TestLongLineShowsTheFailure(t *testing.T) {
+	t.Parallel()
 	line := strings.Repeat("retrying ", 5000) + "drawer is jammed" + strings.Repeat(" after", 5000)
 	l := newListing(line, "L", []highlight{{index.Lines{First: 1, Line: 1, Last: 1}, "drawer is jammed"}}, false)
 	if text := l.blocks[0].rows[0].text; !strings.Contains(text, "drawer is jammed") {
@@ -47,6 +49,7 @@ func TestLongLineShowsTheFailure(t *testing.T) {
 }
 
 func TestCount(t *testing.T) {
+	t.Parallel()
 	if got := fmt.Sprint(words.Count(1, "line"), "; ", words.Count(0, "line"), "; ", words.Count(1234567, "line")); got != "1 line; 0 lines; 1,234,567 lines" {
 		t.Error(got)
 	}

@@ -55,6 +55,7 @@ func newCrashTrial(t *testing.T) *crashTrial {
 }
 
 func TestCrashesLoseNothing(t *testing.T) {
+	t.Parallel()
 	c := newCrashTrial(t)
 	c.inBoth("import", c.newReports(300))
 	c.inBoth("match", "--sight=false", "-")

@@ -39,6 +39,7 @@ var layout = []struct{ pkg, imports string }{
 }
 
 func TestImportsRunOneWay(t *testing.T) {
+	t.Parallel()
 	const module = "github.com/seenit-kb/seenit/"
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	storetest.Must(t, err)

@@ -77,6 +77,7 @@ func (r result) want(t *testing.T, status int, phrases ...string) {
 }
 
 func TestImportMatchAndExportWithoutAServer(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run(tillReport, "import", "--json", "-").want(t, 0, `"added":1,"updated":0,"unchanged":0,"skipped":0,"rejected":0`)
 	s.run(tillReport, "import", "--tracker", "till", "missing.txt", "-").want(t, 1, "missing.txt: ", "1 added", "1 rejected")
@@ -95,6 +96,7 @@ func TestImportMatchAndExportWithoutAServer(t *testing.T) {
 }
 
 func TestImportAndMatchBesideAServer(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	address, stop := s.serve()
 	s.run("", "serve", "--listen", "127.0.0.1:0").want(t, 1, "already runs", address)
@@ -115,6 +117,7 @@ func TestImportAndMatchBesideAServer(t *testing.T) {
 }
 
 func TestBadCommandLines(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run("", "serve", "--base-url", "example.com").want(t, 1, "--base-url")
 	s.run("", "serve", "--tls-cert", "cert.pem").want(t, 1, "both")
@@ -128,6 +131,7 @@ func TestBadCommandLines(t *testing.T) {
 }
 
 func TestEvalAndFit(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	report := func(id, created string) string {
 		return `{"id": "` + id + `", "title": "Till jams", "body": "` + tillLog + `", "created": "` + created + `"}`

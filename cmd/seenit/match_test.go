@@ -27,6 +27,7 @@ func junitOf(failures ...string) string {
 const springLog = "panic: coin spring snapped"
 
 func TestMatchGroupsAFolder(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run(tillReport, "import", "-").want(t, 0, "1 added")
 	s.run("", "match", t.TempDir()).want(t, 1, "no files")
@@ -45,6 +46,7 @@ func TestMatchGroupsAFolder(t *testing.T) {
 }
 
 func TestMatchOnAServerTellsFlakesByExitStatus(t *testing.T) {
+	t.Parallel()
 	server, job := newShell(t), newShell(t)
 	server.run(tillReport, "import", "-").want(t, 0, "1 added")
 	address, stop := server.serve()
@@ -81,6 +83,7 @@ func TestMatchOnAServerTellsFlakesByExitStatus(t *testing.T) {
 }
 
 func TestMatchPassesOnWhatTheCISays(t *testing.T) {
+	t.Parallel()
 	const build = "https://ci.example.com/o/r/actions/runs/9"
 	asked := make(chan store.Origin, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

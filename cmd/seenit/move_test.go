@@ -10,6 +10,7 @@ import (
 )
 
 func TestMoveAndGoOnWithPostgres(t *testing.T) {
+	t.Parallel()
 	old, replica := newShell(t), newShell(t)
 	database := "--database=" + storetest.PostgresURL(t, old.dir)
 	old.run("", "move", database).want(t, 1, "no knowledge base")
@@ -40,6 +41,7 @@ func TestMoveAndGoOnWithPostgres(t *testing.T) {
 }
 
 func TestCommandsThatPostgresCannotServe(t *testing.T) {
+	t.Parallel()
 	const database = "--database=postgres://seenit@127.0.0.1/kb"
 	s := newShell(t)
 	s.run("", "backup", "kb.backup", database).want(t, 1, "pg_dump")

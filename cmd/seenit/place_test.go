@@ -7,6 +7,7 @@ import (
 )
 
 func TestCommandsNoticeWrongSearchSettings(t *testing.T) {
+	t.Parallel()
 	s, cluster := newShell(t), searchtest.Required(t)
 	under := func(prefix string, command ...string) []string {
 		return append(command, "--search", cluster.URL, "--search-prefix", prefix)

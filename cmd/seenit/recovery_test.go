@@ -16,6 +16,7 @@ import (
 )
 
 func TestCheckAndReindexWithAndWithoutAServer(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run(tillReport, "import", "-").want(t, 0, "1 added")
 	s.run("", "check").want(t, 0, "No faults", "yet to take in 1 change")
@@ -36,6 +37,7 @@ func TestCheckAndReindexWithAndWithoutAServer(t *testing.T) {
 }
 
 func TestDamagedDatabaseIsReportedAndNotBackedUp(t *testing.T) {
+	t.Parallel()
 	s, folder := newShell(t), t.TempDir()
 	path, backup := filepath.Join(s.dir, "seenit.db"), filepath.Join(folder, "backup")
 	s.run("", "backup", backup).want(t, 1, "no database")
@@ -54,6 +56,7 @@ func TestDamagedDatabaseIsReportedAndNotBackedUp(t *testing.T) {
 }
 
 func TestBackupAndRestore(t *testing.T) {
+	t.Parallel()
 	s, backup := newShell(t), filepath.Join(t.TempDir(), "backup")
 	_, stop := s.serve()
 	s.run(tillReport, "import", "-").want(t, 0, "1 added")

@@ -143,6 +143,7 @@ func leaks(text, stem string) []string {
 }
 
 func TestPlantedSecretsAreNeverStoredOrLogged(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ stem, pattern string }{
 		"built in":   {stem: "gh" + "p_" + strings.Repeat("quince", 5)},
 		"expression": {"quincejelly", `quince[a-z]+`},
@@ -167,6 +168,7 @@ func TestPlantedSecretsAreNeverStoredOrLogged(t *testing.T) {
 }
 
 func TestApplyRemovesSecretsFromEveryFile(t *testing.T) {
+	t.Parallel()
 	const stem = "quincejelly"
 	for _, serving := range []bool{false, true} {
 		t.Run("serving="+strconv.FormatBool(serving), func(t *testing.T) {
@@ -204,12 +206,14 @@ func TestApplyRemovesSecretsFromEveryFile(t *testing.T) {
 }
 
 func TestApplyNamesTheIndexFromBeforeOpenSearch(t *testing.T) {
+	t.Parallel()
 	s, cluster := newShell(t), searchtest.Required(t)
 	s.run(tillLog, "match").want(t, 0, "empty")
 	s.run("", "redact", "apply", "--search", cluster.URL, "--search-prefix", cluster.Prefix).want(t, 0, filepath.Join(s.dir, "index")+" is from before")
 }
 
 func TestPatternsAreListedAndRemoved(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run("", "redact", "list").want(t, 0, "no patterns")
 	s.run("", "redact", "add", "a*").want(t, 1, "empty string")
@@ -224,6 +228,7 @@ func TestPatternsAreListedAndRemoved(t *testing.T) {
 
 // A pattern that was never applied stands in for a rule that an earlier release lacked.
 func TestTheFirstCommandAfterAnUpgradeRemovesSecretsFromEveryFile(t *testing.T) {
+	t.Parallel()
 	const stem = "quincejelly"
 	for name, first := range map[string]func(shell) string{
 		"export": func(s shell) string { r := s.run("", "export"); return r.stdout + r.stderr },

@@ -63,6 +63,7 @@ func (tr *traffic) pasteAll(address string) {
 }
 
 func TestKilledReplicaLosesNothing(t *testing.T) {
+	t.Parallel()
 	cluster, database := searchtest.Required(t), storetest.PostgresURL(t, t.TempDir())
 	shared := []string{"--database", database, "--search", cluster.URL, "--search-prefix", cluster.Prefix}
 	serving := append([]string{"--rate-limit", "0"}, shared...)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestSourceAndSync(t *testing.T) {
+	t.Parallel()
 	s, project := newShell(t), remotetest.NewProject(t, remotetest.Issue{ID: 7, Title: "Till jams", Body: tillLog})
 	check := func(stdin, line string, status int, phrase string) {
 		t.Helper()
@@ -40,6 +41,7 @@ func TestSourceAndSync(t *testing.T) {
 }
 
 func TestSyncSaysWhatItCouldNotReadOrBelieve(t *testing.T) {
+	t.Parallel()
 	s, project := newShell(t), remotetest.NewProject(t)
 	for id := 1; id <= 4; id++ {
 		project.Put(remotetest.Issue{ID: id, Title: "Jam", Notes: []string{"Again"}, Updated: time.Now().Add(time.Duration(id-9) * time.Hour)})

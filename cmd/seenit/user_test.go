@@ -15,6 +15,7 @@ import (
 )
 
 func TestUsersAndTokens(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run("", "check").want(t, 1, "no knowledge base")
 	s.run("", "user", "list").want(t, 0, "new knowledge base")
@@ -45,6 +46,7 @@ func TestUsersAndTokens(t *testing.T) {
 }
 
 func TestServingHTTPS(t *testing.T) {
+	t.Parallel()
 	// The standard library's test server has a certificate for 127.0.0.1, and a client that trusts it.
 	lender := httptest.NewTLSServer(nil)
 	defer lender.Close()

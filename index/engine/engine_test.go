@@ -84,6 +84,7 @@ func where(documents []engine.Document, keep func(*engine.Document) bool) []engi
 }
 
 func TestSurveyCountsEachTerm(t *testing.T) {
+	t.Parallel()
 	documents := randomDocuments(rand.New(rand.NewPCG(1, 1)), 200)
 	onEach(t, documents, func(t *testing.T, e engine.Engine) {
 		s, err := e.Snapshot(t.Context(), store.Filter{Tracker: "shop"}, newYear)
@@ -104,6 +105,7 @@ func TestSurveyCountsEachTerm(t *testing.T) {
 }
 
 func TestSearchGivesTheBestByItsFormula(t *testing.T) {
+	t.Parallel()
 	documents := randomDocuments(rand.New(rand.NewPCG(2, 2)), 300)
 	onEach(t, documents, func(t *testing.T, e engine.Engine) {
 		random := rand.New(rand.NewPCG(3, 3))
@@ -140,6 +142,7 @@ func TestSearchGivesTheBestByItsFormula(t *testing.T) {
 }
 
 func TestFindFiltersChecksAndCounts(t *testing.T) {
+	t.Parallel()
 	documents := randomDocuments(rand.New(rand.NewPCG(4, 4)), 120)
 	has := func(d *engine.Document, term string) bool { return emphasis(d, term) > 0 }
 	even := func(_ context.Context, nums []store.Num) (map[store.Num]bool, error) {
@@ -207,6 +210,7 @@ func wantFound(t *testing.T, e engine.Engine, q engine.Query, documents []engine
 }
 
 func TestListsLongerThanOneReply(t *testing.T) {
+	t.Parallel()
 	documents := make([]engine.Document, 10_020)
 	for i := range documents {
 		documents[i] = engine.Document{Num: store.Num(i + 1), Tracker: "shop", Created: newYear.AddDate(0, 0, i)}
@@ -222,6 +226,7 @@ func TestListsLongerThanOneReply(t *testing.T) {
 }
 
 func TestTheLiveIndexIsSearchedUntilTheNextIsPublished(t *testing.T) {
+	t.Parallel()
 	onEach(t, []engine.Document{{Num: 1, Tracker: "shop"}}, func(t *testing.T, e engine.Engine) {
 		ctx := t.Context()
 		want := func(num store.Num) {

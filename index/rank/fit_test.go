@@ -27,6 +27,7 @@ func draw(random *rand.Rand, weights *Signals) Example {
 }
 
 func TestFitFindsTheWeightsThatMadeTheExamples(t *testing.T) {
+	t.Parallel()
 	random, truth := rand.New(rand.NewPCG(1, 2)), Signals{Text: 6, Recency: 3, Frames: -2}
 	examples := make([]Example, 600)
 	for i := range examples {
@@ -52,6 +53,7 @@ func TestFitFindsTheWeightsThatMadeTheExamples(t *testing.T) {
 }
 
 func TestModelSurvivesItsTextForm(t *testing.T) {
+	t.Parallel()
 	text := DefaultModel().String()
 	if m, err := ParseModel("# a comment\n" + text); err != nil || *m != *DefaultModel() {
 		t.Errorf("got %v, %v", m, err)

@@ -32,6 +32,7 @@ func replayed(t *testing.T, links []Link, reports ...store.Report) (Figures, err
 }
 
 func TestQuerySeesOnlyWhatCameBeforeIt(t *testing.T) {
+	t.Parallel()
 	logOn := func(n int) store.Comment { return store.Comment{Created: day(n), Body: trace("Till")} }
 	attached := filed("original", 1, "Stuck.")
 	attached.Attachments = []store.Attachment{{Name: "log", Body: trace("Till")}}
@@ -59,6 +60,7 @@ func TestQuerySeesOnlyWhatCameBeforeIt(t *testing.T) {
 }
 
 func TestFalseAlarmsAreUnlinkedBugsCalledKnown(t *testing.T) {
+	t.Parallel()
 	duplicate := filed("2", 2, trace("Till"))
 	duplicate.DuplicateOf = "1"
 	f, err := replayed(t, nil, filed("1", 1, trace("Till")), duplicate, filed("3", 3, trace("Till")), filed("4", 4, trace("Safe")))
@@ -69,12 +71,14 @@ func TestFalseAlarmsAreUnlinkedBugsCalledKnown(t *testing.T) {
 }
 
 func TestReplayWithoutLinksSaysSo(t *testing.T) {
+	t.Parallel()
 	if _, err := replayed(t, nil, filed("1", 1, trace("Till"))); err == nil || !strings.Contains(err.Error(), "--links") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestParseLinks(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string][]Link{
 		"2,1\r\n\r\n 4 , 3 \r\n":                       {{ID: "2", DuplicateOf: "1"}, {ID: "4", DuplicateOf: "3"}},
 		"tracker,later,earlier\nshop,#2,#1\nshop,3,\n": {{Tracker: "shop", ID: "2", DuplicateOf: "1"}},

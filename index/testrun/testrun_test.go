@@ -20,6 +20,7 @@ func fixture(t *testing.T, name string) string {
 }
 
 func TestSplitGivesALogForEachFailure(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string][]Log{
 		"retries.xml": {
 			{"shop.Till", "anotherParameter", "slow"},
@@ -92,6 +93,7 @@ func TestSplitFindsEventsBehindTimestamps(t *testing.T) {
 }
 
 func TestEachFailedTestStatesOneFailure(t *testing.T) {
+	t.Parallel()
 	logs, err := Split(t.Context(), fixture(t, "unstated.xml"))
 	if err != nil {
 		t.Fatal(err)
@@ -114,6 +116,7 @@ func TestEachFailedTestStatesOneFailure(t *testing.T) {
 }
 
 func TestSplitLeavesOtherTextsWhole(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"", "ERROR in <testsuite>", "<html>", `{"action": "login"}`, "# a heading\ntext", `{"Action": "start"}`,
 		`ERROR cannot parse {"Action":"run","Package":"shop"}`} {
 		if got, err := Split(t.Context(), text); err != nil || len(got) != 1 || got[0] != (Log{Text: text}) {
@@ -123,6 +126,7 @@ func TestSplitLeavesOtherTextsWhole(t *testing.T) {
 }
 
 func TestSplitReportsDamage(t *testing.T) {
+	t.Parallel()
 	start, _, _ := strings.Cut(fixture(t, "retries.xml"), "tray 2")
 	if got, err := Split(t.Context(), start); err == nil || len(got) != 2 {
 		t.Errorf("cut short: got %q, %v", got, err)

@@ -54,6 +54,7 @@ func sample() *index.Answer {
 }
 
 func TestTexts(t *testing.T) {
+	t.Parallel()
 	for _, f := range formats {
 		for name, got := range map[string]string{"answer": Answer(sample(), f, page), "draft": Draft(sample(), 0, f)} {
 			path := filepath.Join("testdata", name+"."+string(f))
@@ -71,6 +72,7 @@ func TestTexts(t *testing.T) {
 }
 
 func TestAnAnswerWithoutFailuresListsItsStrongMatches(t *testing.T) {
+	t.Parallel()
 	a := &index.Answer{Verdict: rank.Similar, Matches: []index.Match{match("shop", "1", "Close", rank.Similar), match("shop", "2", "Far", rank.Weak)}}
 	if got := Answer(a, Plain, nil); !strings.Contains(got, "- shop/1 Close") || strings.Contains(got, "Far") {
 		t.Error(got)
@@ -81,6 +83,7 @@ func TestAnAnswerWithoutFailuresListsItsStrongMatches(t *testing.T) {
 }
 
 func TestACommentNamesAReportAsItsReadersWould(t *testing.T) {
+	t.Parallel()
 	const repository = "github.com~acme~shop"
 	for _, c := range []struct {
 		tracker, id, home string
@@ -123,6 +126,7 @@ func TestTextsSayWhoseOutcomeAndNoteTheyGive(t *testing.T) {
 }
 
 func TestHeadline(t *testing.T) {
+	t.Parallel()
 	known := func(matches ...index.Match) index.Failure {
 		return index.Failure{Verdict: rank.Known, Matches: matches}
 	}
@@ -146,6 +150,7 @@ func TestHeadline(t *testing.T) {
 }
 
 func TestParseFormat(t *testing.T) {
+	t.Parallel()
 	for _, want := range formats {
 		if got, err := ParseFormat(string(want)); got != want || err != nil {
 			t.Errorf("%s: got %q, %v", want, got, err)

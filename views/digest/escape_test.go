@@ -87,6 +87,7 @@ func FuzzUsersTextStaysText(f *testing.F) {
 }
 
 func TestEscapes(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		format     Format
 		text, want string
@@ -104,12 +105,14 @@ func TestEscapes(t *testing.T) {
 }
 
 func TestAnAddressCannotEndItsLink(t *testing.T) {
+	t.Parallel()
 	if got, want := webAddress("https://x.example/a) [b|c]>"), "https://x.example/a%29%20%5Bb%7Cc%5D%3E"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestALongBlockKeepsBothEnds(t *testing.T) {
+	t.Parallel()
 	w := writer{markup: plain{}}
 	w.block("first\n" + strings.Repeat(strings.Repeat("é", 1000)+"\n", 1000) + "last")
 	if got := w.String(); len(got) > 25_000 || !strings.Contains(got, "first") || !strings.Contains(got, "962 lines left out") || !strings.Contains(got, "last") {
