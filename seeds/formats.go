@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/seenit-kb/seenit/seeds/bugzilla"
-	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/github"
 	"github.com/seenit-kb/seenit/seeds/gitlab"
 	"github.com/seenit-kb/seenit/seeds/jira"
@@ -45,9 +44,13 @@ func unknown(looksLike string) iter.Seq[record.Record] {
 
 // records tells a file's format from its content, and reads it. With member, the
 // file was only found in a folder or archive, and was not asked for by name.
-func records(name string, r io.Reader, member bool, order dates.Order) iter.Seq[record.Record] {
+func (im *Import) records(name string, r io.Reader, member bool) iter.Seq[record.Record] {
 	const sniffSize = 256 << 10
-	decoded, err := plaintext.NewReader(r)
+	raw, given := bufio.NewReader(r), im.encoding
+	if given == nil {
+		given = declaredEncoding(raw)
+	}
+	decoded, err := plaintext.NewReader(raw, given)
 	if binary, ok := errors.AsType[plaintext.BinaryError](err); ok {
 		return unknown("it is " + binary.Kind)
 	}
@@ -78,7 +81,7 @@ func records(name string, r io.Reader, member bool, order dates.Order) iter.Seq[
 	case recheck.Detect(untrimmed):
 		return slices.Values([]record.Record{recheck.Read(name, untrimmed)})
 	case table.Detect(start):
-		return table.Read(text, order)
+		return table.Read(text, im.order)
 	case table.Resembles(start):
 		return unknown("it looks like CSV, but no column is a title, summary or description")
 	case member && !bytes.ContainsAny(start, " \t"):

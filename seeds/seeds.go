@@ -13,11 +13,13 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/encoding"
 
 	"github.com/seenit-kb/seenit/seeds/archive"
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -35,6 +37,8 @@ type Options struct {
 	DryRun bool
 	// Dates is "dmy" or "mdy", for a CSV file whose dates do not show which.
 	Dates string
+	// Encoding names the encoding of files that are not UTF-8: see plaintext.Encoding.
+	Encoding string
 }
 
 // Import is one run of importing. Its progress and result are kept in the store.
@@ -42,12 +46,13 @@ type Import struct {
 	// OnProblem, if set, hears of each problem as it is met.
 	OnProblem func(store.Problem)
 
-	store   *store.Store
-	options Options
-	order   dates.Order
-	site    store.Site
-	inputs  []Input
-	read    atomic.Int64
+	store    *store.Store
+	options  Options
+	order    dates.Order
+	encoding encoding.Encoding
+	site     store.Site
+	inputs   []Input
+	read     atomic.Int64
 	// redactor hides secrets in names and problems before they are shortened or shown. Each batch renews it.
 	redactor *redact.Redactor
 
@@ -61,6 +66,10 @@ func New(ctx context.Context, s *store.Store, options Options, inputs []Input) (
 	if err != nil {
 		return nil, fmt.Errorf("%w option: %w", store.ErrInvalid, err)
 	}
+	given, err := plaintext.Encoding(options.Encoding)
+	if err != nil {
+		return nil, fmt.Errorf("%w option: %w", store.ErrInvalid, err)
+	}
 	if err := store.CheckTracker(options.Tracker); err != nil {
 		return nil, err
 	}
@@ -68,7 +77,7 @@ func New(ctx context.Context, s *store.Store, options Options, inputs []Input) (
 	if err != nil {
 		return nil, err
 	}
-	im := &Import{store: s, options: options, order: order, site: site, inputs: inputs}
+	im := &Import{store: s, options: options, order: order, encoding: given, site: site, inputs: inputs}
 	im.status = store.Import{State: store.Running, DryRun: options.DryRun, Started: time.Now().UTC(), FileCount: len(inputs)}
 	if im.redactor, err = s.Redactor(ctx); err != nil {
 		return nil, err
@@ -174,7 +183,7 @@ func (im *Import) entries(in Input) iter.Seq[entry] {
 		for file := range archive.Files(in.Name, counted(r, in.Size, &im.read), archive.DefaultLimits) {
 			member, found := file.Member || in.inFolder, record.Failed(file.Err)
 			if file.Err == nil {
-				found = records(file.Name, file.Content, member, im.order)
+				found = im.records(file.Name, file.Content, member)
 			}
 			empty := true
 			for rec := range found {

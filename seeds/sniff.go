@@ -1,18 +1,23 @@
 package seeds
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"regexp"
 	"slices"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/seenit-kb/seenit/seeds/jsonstream"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/seeds/xmlstream"
+	"github.com/seenit-kb/seenit/store/plaintext"
 )
 
 var (
-	xmlStart = regexp.MustCompile(`^<(?:\?xml|!--|!(?i:doctype)|[A-Za-z][\w:-]*(?:\s[^<>]*)?(?:>\s*(?:<|$)|$))`)
+	xmlStart    = regexp.MustCompile(`^<(?:\?xml|!--|!(?i:doctype)|[A-Za-z][\w:-]*(?:\s[^<>]*)?(?:>\s*(?:<|$)|$))`)
+	xmlEncoding = regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)`)
 	// Comment lines or a Markdown fence may come first.
 	jsonStart   = regexp.MustCompile("^(?:(?:#|//|```).*\\s+)*" + `(?:\{\s*(?:["'}]|$)|(?:\[\s*)+(?:\{|\]\s*$|$))`)
 	unquotedKey = regexp.MustCompile(`^\{\s*\w+\s*:`)
@@ -20,6 +25,18 @@ var (
 	// server's guard against JSON hijacking, and a browser's remark on bare XML.
 	preambles = regexp.MustCompile(`^\s*(?:HTTP/[\d.]+ \d{3}.*\n(?:[\w-]+:.*\n)*\s*|\)\]\}',?\s*|This XML file does not appear to have .*\s*)+`)
 )
+
+// declaredEncoding returns the encoding that an XML declaration names, or nil for UTF-8 and unknown names.
+// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+func declaredEncoding(r *bufio.Reader) encoding.Encoding {
+	start, _ := r.Peek(256) // a failure shows again at the next read
+	match := xmlEncoding.FindSubmatch(bytes.ToLower(start))
+	if match == nil || bytes.HasPrefix(match[1], []byte("utf")) {
+		return nil
+	}
+	declared, _ := plaintext.Encoding(string(match[1]))
+	return declared
+}
 
 func isXML(start []byte) bool { return xmlStart.Match(start) }
 

@@ -1091,6 +1091,7 @@ paths:
         - {name: private, in: query, schema: *boolean}
         - {name: dry_run, in: query, schema: *boolean}
         - {name: dates, in: query, schema: &dates {type: string, enum: [dmy, mdy]}}
+        - {name: encoding, in: query, description: "The encoding of files that are not UTF-8, such as windows-1252.", schema: *string}
         - {name: wait, in: query, description: Answer once the reports can be matched., schema: *boolean}
       requestBody:
         required: true
@@ -1098,7 +1099,7 @@ paths:
           multipart/form-data:
             schema:
               type: object
-              properties: {file: {type: array, items: *file}, tracker: *string, site: *string, private: *boolean, dry_run: *boolean, dates: *dates}
+              properties: {file: {type: array, items: *file}, tracker: *string, site: *string, private: *boolean, dry_run: *boolean, dates: *dates, encoding: *string}
           "*/*": {} # one file
       responses:
         "200": {description: It has ended., headers: *location, content: {application/json: {schema: {$ref: "#/components/schemas/Import"}}}}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/store"
@@ -49,10 +50,10 @@ func readJSON[T any](c echo.Context, into *T, limit int64, strict bool) error {
 	} else if err != nil {
 		return unreadable(err)
 	}
-	if nestedDeeper(text, maxNesting) {
+	body := []byte(text)
+	if nestedDeeper(body, maxNesting) {
 		return echo.NewHTTPError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the JSON is nested deeper than the limit of %d levels", maxNesting))
 	}
-	body := []byte(text)
 	if strict && json.Valid(body) {
 		decoder := json.NewDecoder(bytes.NewReader(body))
 		decoder.DisallowUnknownFields()
@@ -72,21 +73,16 @@ func readJSON[T any](c echo.Context, into *T, limit int64, strict bool) error {
 	return nil
 }
 
-func nestedDeeper(text string, limit int) bool {
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= limit; i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == '[' || c == '{'):
-			depth++
-		case !quoted && (c == ']' || c == '}'):
-			depth--
+// nestedDeeper reports whether JSON nests deeper than limit before its first syntax error.
+func nestedDeeper(body []byte, limit int) bool {
+	// The decoder reads a bytes.Buffer in place.
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for tokens.StackDepth() <= limit {
+		if _, err := tokens.ReadToken(); err != nil {
+			return false
 		}
 	}
-	return depth > limit
+	return true
 }
 
 // readFields returns the query string's fields and a small form's together.

@@ -123,6 +123,8 @@ func (u *upload) set(name, value string) (err error) {
 		u.options.Site = value
 	case "dates":
 		u.options.Dates = value
+	case "encoding":
+		u.options.Encoding = value
 	case "private":
 		u.options.Private, err = strconv.ParseBool(value)
 	case "dryrun":

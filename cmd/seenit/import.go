@@ -41,6 +41,7 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&options.Private, "private", false, "also import private reports, comments and attachments")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would happen, and store no report")
 	cmd.Flags().StringVar(&options.Dates, "dates", "", "dmy or mdy, for a CSV file whose dates do not show which comes first")
+	cmd.Flags().StringVar(&options.Encoding, "encoding", "", "the encoding of files that are not UTF-8, such as windows-1252 or shift_jis")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the summary as JSON")
 	return cmd
 }

@@ -1,4 +1,4 @@
-// Package plaintext turns bytes, however a system saved them, into UTF-8 text.
+// Package plaintext reads plain or gzipped text as UTF-8, and refuses binary files. It never guesses an encoding.
 package plaintext
 
 import (
@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -34,18 +36,27 @@ func (e BinaryError) Error() string { return "this is " + e.Kind + ": " + ErrBin
 
 func (BinaryError) Unwrap() error { return ErrBinary }
 
-// Read returns all of a text that may be gzipped, and in UTF-8, UTF-16 or Windows-1252.
+// Clean drops a text's NULs, and replaces bytes that are not UTF-8 with U+FFFD. It does not copy a clean text.
+func Clean(text string) string {
+	text = strings.ReplaceAll(text, "\x00", "")
+	if utf8.ValidString(text) { // many times faster than ToValidUTF8
+		return text
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}
+
+// Read returns a whole log, cleaned as by Clean. The log is in UTF-8 unless a byte-order mark says UTF-16.
 func Read(r io.Reader) (string, error) {
 	return ReadWithin(r, 0, MaxSize, func(int64) error { return nil })
 }
 
 // ReadWithin is Read for a reader that is expected to hold about size bytes, with
-// another limit. It asks reserve before it takes room for a text of some length.
+// another limit. It calls reserve with the length of each buffer before allocating it.
 func ReadWithin(r io.Reader, size, limit int64, reserve func(length int64) error) (string, error) {
 	if err := reserve(min(size, limit)); err != nil {
 		return "", err
 	}
-	decoded, err := NewReader(r)
+	decoded, err := decode(r, unicode.UTF8)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +70,7 @@ func ReadWithin(r io.Reader, size, limit int64, reserve func(length int64) error
 			return "", err
 		}
 		if int64(text.Len()) <= room {
-			return strings.ReplaceAll(text.String(), "\x00", ""), nil
+			return Clean(text.String()), nil
 		}
 		if room == limit {
 			return "", ErrTooLarge
@@ -67,10 +78,11 @@ func ReadWithin(r io.Reader, size, limit int64, reserve func(length int64) error
 	}
 }
 
-// withRoom copies a text, which may be nil, to exactly so much room. Growing it in place would take up to three times that.
+// withRoom copies a text, which may be nil, into a builder of exactly that capacity. Growing it in place would take up to three times that.
 func withRoom(text *strings.Builder, room int) *strings.Builder {
 	grown := new(strings.Builder)
-	if grown.Grow(room); text != nil {
+	grown.Grow(room)
+	if text != nil {
 		grown.WriteString(text.String())
 	}
 	return grown
@@ -79,9 +91,9 @@ func withRoom(text *strings.Builder, room int) *strings.Builder {
 // sniffSize is how much of the content is looked at to tell what it is.
 const sniffSize = 8 << 10
 
-// NewReader streams what Read returns, without a limit. It looks only at the
-// start of the content to refuse a binary file.
-func NewReader(r io.Reader) (io.Reader, error) {
+// decode unzips r and decodes it by its byte-order mark, or else by the fallback.
+// It looks only at the start of the content to refuse a binary file.
+func decode(r io.Reader, fallback encoding.Encoding) (io.Reader, error) {
 	buffered, start, err := peek(r)
 	if err != nil {
 		return nil, err
@@ -91,20 +103,19 @@ func NewReader(r io.Reader) (io.Reader, error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
-		if buffered, start, err = peek(gzipReader{unzipped}); err != nil {
+		buffered, start, err = peek(gzipReader{unzipped})
+		if err != nil {
 			return nil, err
 		}
 	}
-	if order, ok := utf16Order(start); ok {
-		return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), nil
+	if kind := binaryFormat(start); kind != "" {
+		return nil, BinaryError{kind}
 	}
-	if what := binaryKind(start); what != "" {
-		return nil, BinaryError{what}
+	text, start, err := peek(transform.NewReader(buffered, unicode.BOMOverride(fallback.NewDecoder())))
+	if err == nil && isBinary(start) {
+		return nil, BinaryError{"a binary file"}
 	}
-	if bytes.HasPrefix(start, []byte("\ufeff")) {
-		_, _ = buffered.Discard(len("\ufeff")) // cannot fail: the bytes are buffered
-	}
-	return transform.NewReader(buffered, lenientUTF8{}), nil
+	return text, err
 }
 
 func peek(r io.Reader) (*bufio.Reader, []byte, error) {
