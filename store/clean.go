@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -61,11 +62,7 @@ func (r Report) completed() Report {
 	return r
 }
 
-func cleanText(s string) string { return redact.Text(validText(s)) }
-
-func validText(s string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\ufffd")
-}
+func cleanText(s string) string { return redact.Text(plaintext.Clean(s)) }
 
 func cleanList(values []string) []string {
 	list := []string{}

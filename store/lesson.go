@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -187,8 +188,8 @@ func (n *Note) texts() []*string { return []*string{&n.Cause, &n.Workaround, &n.
 func (n *Note) Hidden(redactor *redact.Redactor) []string {
 	hidden := []string{}
 	for _, text := range n.texts() {
-		written := strings.Split(validText(*text), "\n")
-		for i, line := range strings.Split(redactor.Text(validText(*text)), "\n") {
+		written := strings.Split(plaintext.Clean(*text), "\n")
+		for i, line := range strings.Split(redactor.Text(plaintext.Clean(*text)), "\n") {
 			if line != written[i] {
 				hidden = append(hidden, strings.TrimSpace(line))
 			}
@@ -206,7 +207,7 @@ func (n Note) cleaned() (*Note, error) {
 	n.Verbatim = n.Verbatim && len(n.Hidden(nil)) > 0
 	clean := cleanText
 	if n.Verbatim {
-		clean = validText
+		clean = plaintext.Clean
 	}
 	for _, text := range n.texts() {
 		*text = strings.TrimSpace(clean(strings.ReplaceAll(*text, "\r\n", "\n")))

@@ -43,6 +43,9 @@ func TestImportAPI(t *testing.T) {
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?wait=1&dry-run=1", "a jam"), 200, `"state":"done","dry_run":true`)
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports", ""), 400, "no file")
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?dates=ymd", "x"), 400, "dmy or mdy")
+	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?encoding=klingon", "x"), 400, "unknown encoding")
+	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?wait=true&dry_run=true", "caf\xe9 jam"), 200, "--encoding")
+	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?wait=true&dry_run=true&encoding=latin1", "caf\xe9 jam"), 200, `"added":1`)
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?private=maybe", "x"), 400, "true or false")
 	wantPage(t, send(t, h, http.MethodGet, "/api/v1/imports/9", ""), 404)
 }

@@ -15,7 +15,7 @@ import (
 var layout = []struct{ pkg, imports string }{
 	{"store/storetest", "store"},
 	{"store/*", ""},
-	{"store", "store/redact"},
+	{"store", "store/plaintext store/redact"},
 	{"seeds/remote/remotetest", "store seeds/remote"},
 	{"seeds/*", "store store/* seeds/record seeds/remote seeds/jsonstream seeds/dates seeds/markup seeds/xmlstream"},
 	{"seeds", "store store/* seeds/*"},
