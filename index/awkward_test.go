@@ -1,4 +1,4 @@
-package index
+package index_test
 
 import (
 	"context"
@@ -12,6 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/indextest"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
@@ -65,15 +69,15 @@ func (s awkwardShape) text(size int) string {
 }
 
 // ruledIndex has a phrase and an expression whose words most of the awkward shapes hold.
-func ruledIndex(t testing.TB) *Index {
+func ruledIndex(t testing.TB) *index.Index {
 	t.Helper()
-	r := report("1", "The till jams", "ERROR the drawer of the second till is jammed again")
+	r := indextest.Report("1", "The till jams", "ERROR the drawer of the second till is jammed again")
 	for i, pattern := range []store.Pattern{{Text: "is jammed"}, {Text: `drawer \d+ is stuck`, Regexp: true}} {
-		rule, err := CheckRule(store.Rule{ID: fmt.Sprint(i), All: []store.Pattern{pattern}})
+		rule, err := teach.CheckRule(store.Rule{ID: fmt.Sprint(i), All: []store.Pattern{pattern}})
 		storetest.Must(t, err)
 		r.History = append(r.History, store.Edit{Lesson: store.Lesson{Rule: rule}})
 	}
-	return indexOf(t, r)
+	return indextest.Of(t, r)
 }
 
 // peakHeap returns the most that the heap held during work beyond what it held before, garbage included.
@@ -109,7 +113,7 @@ func BenchmarkAwkward(b *testing.B) {
 				b.ReportAllocs()
 				peak := peakHeap(func() {
 					for b.Loop() {
-						ask(b, ix, Question{Text: text})
+						indextest.Ask(b, ix, index.Question{Text: text})
 					}
 				})
 				b.ReportMetric(float64(peak)/1e6+float64(megabytes), "peak-heap-MB")
@@ -134,15 +138,16 @@ func (c *countdown) Err() error {
 
 // Work is counted in looks at the context: a stage must look often in a long paste, and seldom once it has ended.
 func TestCancellingStopsEachStageOfMatch(t *testing.T) {
+	t.Parallel()
 	const minLooks, maxLooksAfter = 20, 10
 	ix := ruledIndex(t)
-	l, err := ix.currentLessons(t.Context())
+	view, err := ix.Taught.Current(t.Context())
 	storetest.Must(t, err)
 	text := strings.Repeat("INFO GET https://shop.example/till/17 gave the drawer and all that it held to the clerk\n", 150_000)
 	for name, stage := range map[string]func(context.Context) error{
-		"redaction":  func(ctx context.Context) error { _, err := clean(ctx, nil, text); return err },
-		"extraction": func(ctx context.Context) error { _, err := read(ctx, nil, nil, text); return err },
-		"rules":      func(ctx context.Context) error { _, err := l.matcher.Match(ctx, text); return err },
+		"redaction":  func(ctx context.Context) error { _, err := analysis.Clean(ctx, nil, text); return err },
+		"extraction": func(ctx context.Context) error { _, err := analysis.Extract(ctx, nil, nil, text); return err },
+		"rules":      func(ctx context.Context) error { _, err := view.Hits(ctx, text); return err },
 	} {
 		ctx := newCountdown(t, minLooks)
 		if err := stage(ctx); !errors.Is(err, context.Canceled) || -ctx.left.Load() > maxLooksAfter+int64(runtime.GOMAXPROCS(0)) {
@@ -152,10 +157,11 @@ func TestCancellingStopsEachStageOfMatch(t *testing.T) {
 }
 
 func TestMatchFailsWhereverItIsCancelled(t *testing.T) {
+	t.Parallel()
 	ix := ruledIndex(t)
 	for looks := int64(1); ; looks++ {
 		ctx := newCountdown(t, looks)
-		_, err := ix.Match(ctx, Question{Text: "ERROR the drawer of the second till is jammed again"})
+		_, err := ix.Matcher.Match(ctx, index.Question{Text: "ERROR the drawer of the second till is jammed again"})
 		if ctx.left.Load() > 0 {
 			storetest.Must(t, err)
 			return

@@ -6,61 +6,62 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// causes sets the reports that have a failure side by side, if they ended differently.
-// A person's word or rule has settled which one it is, so there are none beside that.
-func (in *inquiry) causes(ctx context.Context, pairs []rank.Pair) ([]Cause, error) {
+// causes sets the reports that have a failure side by side, if their outcomes differ.
+// If a correction or a rule already picked the report, no causes are listed.
+func (e *explainer) causes(ctx context.Context, pairs []rank.Pair) ([]answer.Cause, error) {
 	const maxCauses = 3
-	causes, chosen := []Cause{}, []rank.Pair{}
+	causes, chosen := []answer.Cause{}, []rank.Pair{}
 	for _, pair := range pairs {
-		c := &in.candidates[pair.Candidate]
+		c := &e.candidates[pair.Candidate]
 		if pair.Verdict == rank.Known && pair.Ruling != rank.Unruled && c.brief.Tracker != store.StarterTracker {
-			return []Cause{}, nil
+			return []answer.Cause{}, nil
 		}
-		if !pair.Same || len(causes) == maxCauses || in.reading.Failures[pair.Failure].Generic {
+		if !pair.Same || len(causes) == maxCauses || e.paste.reading.Failures[pair.Failure].Generic {
 			continue
 		}
 		if slices.ContainsFunc(chosen, pair.SameIssue) {
 			continue
 		}
-		found, err := in.finding(pair)
+		found, err := e.finding(pair)
 		if err != nil {
 			return nil, err
 		}
-		cause := Cause{Reference: referTo(c.original), Outcome: found.Outcome, Note: found.Note, Credits: found.Credits, Versions: c.brief.Versions}
-		if !slices.ContainsFunc(causes, cause.endedLike) {
+		cause := answer.Cause{Reference: answer.ReferTo(c.original.Brief), Outcome: found.Outcome, Note: found.Note, Credits: found.Credits, Versions: c.brief.Versions}
+		if !slices.ContainsFunc(causes, func(other answer.Cause) bool { return sameOutcome(&cause, &other) }) {
 			causes, chosen = append(causes, cause), append(chosen, pair)
 		}
 	}
 	if len(causes) < 2 {
-		return []Cause{}, nil
+		return []answer.Cause{}, nil
 	}
 	for i := range causes {
-		if err := in.tellApart(ctx, &causes[i], chosen[i], slices.Concat(chosen[:i], chosen[i+1:])); err != nil {
+		if err := e.tellApart(ctx, &causes[i], chosen[i], slices.Concat(chosen[:i], chosen[i+1:])); err != nil {
 			return nil, err
 		}
 	}
 	return causes, nil
 }
 
-func (c *Cause) endedLike(other Cause) bool {
+func sameOutcome(c, other *answer.Cause) bool {
 	a, b := &c.Outcome, &other.Outcome
 	return a.Kind == b.Kind && slices.Equal(a.Fixes, b.Fixes) && slices.Equal(a.FixedIn, b.FixedIn) && c.Note.Text() == other.Note.Text()
 }
 
-// tellApart finds the report's line with most terms that the others lack: one that
-// the paste has too if there is any, and otherwise one from around the failure.
-func (in *inquiry) tellApart(ctx context.Context, cause *Cause, pair rank.Pair, others []rank.Pair) error {
+// tellApart sets a cause's Line: of the lines around its failure, the one with most terms
+// that the other reports lack. A line that the paste has too is preferred.
+func (e *explainer) tellApart(ctx context.Context, cause *answer.Cause, pair rank.Pair, others []rank.Pair) error {
 	const inPasteBonus = 1000
-	c := &in.candidates[pair.Candidate]
-	f, err := in.store.Failure(ctx, c.brief.Num, pair.Theirs)
+	c := &e.candidates[pair.Candidate]
+	f, err := e.store.Failure(ctx, c.brief.Num, pair.Theirs)
 	var lines string
 	if err == nil {
-		err = in.store.WithReport(ctx, c.brief.Key, func(r *store.Report) error {
+		err = e.store.WithReport(ctx, c.brief.Key, func(r *store.Report) error {
 			lines = linesAround(r.Texts(), f)
 			return nil
 		})
@@ -70,11 +71,11 @@ func (in *inquiry) tellApart(ctx context.Context, cause *Cause, pair rank.Pair, 
 	} else if err != nil {
 		return err
 	}
-	shared := in.query.Shared(c.profile)
-	worth := func(line string) int {
-		own, pasted, counts := 0, 0, in.splitter.Count(withoutPrefix(ctx, line))
+	shared := e.query.Shared(c.profile)
+	score := func(line string) int {
+		own, pasted, counts := 0, 0, e.splitter.Count(withoutPrefix(ctx, line))
 		for term := range counts {
-			if !slices.ContainsFunc(others, func(o rank.Pair) bool { return in.candidates[o.Candidate].profile.Has(term) }) {
+			if !slices.ContainsFunc(others, func(o rank.Pair) bool { return e.candidates[o.Candidate].profile.Has(term) }) {
 				own++
 			}
 			if slices.Contains(shared, term) {
@@ -86,7 +87,7 @@ func (in *inquiry) tellApart(ctx context.Context, cause *Cause, pair rank.Pair, 
 		}
 		return own
 	}
-	if line, top := bestStretch(lines, worth); top > 0 {
+	if line, top := answer.BestSegment(lines, score); top > 0 {
 		cause.Line, cause.InPaste = strings.TrimSpace(signature.Visible(line)), top > inPasteBonus
 	}
 	return nil
@@ -100,7 +101,7 @@ func linesAround(texts []string, f *store.Failure) string {
 	}
 	opening := signature.Lines(texts[f.Part], max(f.FirstLine-around, 1), min(f.LastLine, f.FirstLine+around))
 	closing := signature.Lines(texts[f.Part], max(f.LastLine-around, f.FirstLine), f.LastLine+around)
-	return clip(opening, maxBytes) + "\n" + clip(closing, maxBytes)
+	return answer.Clip(opening, maxBytes) + "\n" + answer.Clip(closing, maxBytes)
 }
 
 // withoutPrefix returns a log line as a paste's terms are taken from it: without its time, level or host.

@@ -3,191 +3,58 @@ package index
 import (
 	"context"
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/index/signature"
-	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// evidence explains a pair: by what people taught, by the two failures where they
-// have something in common, and otherwise by the words that the paste and the report share.
-func (in *inquiry) evidence(ctx context.Context, pair rank.Pair) ([]Evidence, error) {
+// evidence explains a pair: by its rule or correction, by the two failures if they have
+// something in common, and otherwise by the words that the paste and the report share.
+func (e *explainer) evidence(ctx context.Context, pair rank.Pair) ([]answer.Evidence, error) {
 	const minAgreement = 0.3
-	c, s := &in.candidates[pair.Candidate], &pair.Signals
-	var taught []Evidence
+	p, c, signals := e.paste, &e.candidates[pair.Candidate], &pair.Signals
+	var evidence []answer.Evidence
 	if pair.Ruling != rank.Unruled {
-		taught = append(taught, in.rulingOn(in.subjects()[pair.Failure], c).evidence(in.Text))
+		evidence = append(evidence, p.overrideOf(p.signatures()[pair.Failure], c.brief.Num, c.original.Num).evidence(p.question.Text))
 	}
-	if pair.Theirs >= 0 && max(s[rank.Signature], s[rank.Message], s[rank.Frames]) >= minAgreement {
-		theirs, err := in.store.Failure(ctx, c.brief.Num, pair.Theirs)
+	if pair.Theirs >= 0 && max(signals[rank.Signature], signals[rank.Message], signals[rank.Frames]) >= minAgreement {
+		theirs, err := e.store.Failure(ctx, c.brief.Num, pair.Theirs)
 		if err == nil {
-			yours := describe(&in.reading.Failures[pair.Failure])
-			return append(taught, compareFailures(&yours, theirs, pair.Caveat)...), nil
+			return append(evidence, answer.CompareFailures(&e.failures[pair.Failure], theirs, pair.Caveat)...), nil
 		}
 		if !errors.Is(err, store.ErrNotFound) { // else the report has just been updated
 			return nil, err
 		}
 	}
-	if taught != nil {
-		return taught, nil
+	if evidence != nil {
+		return evidence, nil
 	}
-	return in.compareTexts(ctx, pair)
+	return e.sharedWords(ctx, pair)
 }
 
-func compareFailures(yours, theirs *store.Failure, caveat string) []Evidence {
-	var evidence []Evidence
-	if yours.Signature == theirs.Signature {
-		caveat = strings.TrimSpace("The same signature. " + caveat)
-	}
-	if caveat != "" {
-		evidence = append(evidence, Evidence{Signal: rank.Signature.String(), Summary: caveat, Rows: []Row{}})
-	}
-	if yours.Template != "" && theirs.Template != "" {
-		evidence = append(evidence, compareMessages(yours, theirs))
-	}
-	if len(yours.Frames) > 0 && len(theirs.Frames) > 0 {
-		evidence = append(evidence, compareFrames(yours.Frames, theirs.Frames))
-	}
-	return evidence
-}
+// sharedWords shows the passages of the paste and the report that share most rare words.
+// For a weak match it uses only the report's title, which spares reading the report.
+func (e *explainer) sharedWords(ctx context.Context, pair rank.Pair) ([]answer.Evidence, error) {
+	const maxShared = 40
+	p, c := e.paste, &e.candidates[pair.Candidate]
+	shared := e.query.Shared(c.profile)
+	shared = shared[:min(len(shared), maxShared)]
 
-func compareMessages(yours, theirs *store.Failure) Evidence {
-	a, b := messageTokens(yours), messageTokens(theirs)
-	row := Row{Yours: markTokens(a, b), Theirs: markTokens(b, a)}
-	has := func(mark Mark) bool {
-		return slices.ContainsFunc(slices.Concat(row.Yours, row.Theirs), func(p Piece) bool { return p.Mark == mark })
+	yours := []string{p.question.Title, p.reading.Context}
+	if len(e.failures) > 0 {
+		yours = []string{p.question.Title, e.failures[pair.Failure].Summary, p.reading.Failures[pair.Failure].Excerpt}
 	}
-	summary := "The same message."
-	switch {
-	case !has(Agrees):
-		summary = "A different message."
-	case has(Differs):
-		summary = "The messages agree in part."
-	case has(Masked):
-		summary = "The same message, once names and numbers are masked."
-	}
-	return Evidence{Signal: rank.Message.String(), Summary: summary, Rows: []Row{row}}
-}
-
-func messageTokens(f *store.Failure) []signature.Token {
-	tokens := (&signature.Failure{Dialect: f.Dialect, Kind: f.Kind, Message: f.Message}).Tokens()
-	if f.Kind == "" {
-		return tokens
-	}
-	if len(tokens) > 0 {
-		tokens = slices.Insert(tokens, 0, signature.Token{Text: ": "})
-	}
-	return slices.Insert(tokens, 0, signature.Token{Text: f.Kind, Word: strings.ToLower(f.Kind)})
-}
-
-func markTokens(tokens, others []signature.Token) []Piece {
-	var line marked
-	for _, t := range tokens {
-		switch {
-		case t.Masked:
-			line.add(t.Text, Masked)
-		case t.Word == "":
-			line.add(t.Text, Plain)
-		case slices.ContainsFunc(others, func(o signature.Token) bool { return o.Word == t.Word }):
-			line.add(t.Text, Agrees)
-		default:
-			line.add(t.Text, Differs)
+	theirs := answer.Passage(e.splitter, []string{c.brief.Title}, shared)
+	if pair.Verdict != rank.Weak {
+		err := e.store.WithReport(ctx, c.brief.Key, func(r *store.Report) error {
+			theirs = strings.Clone(answer.Passage(e.splitter, append([]string{r.Title}, r.Texts()...), shared))
+			return nil
+		})
+		if err != nil && !errors.Is(err, store.ErrNotFound) { // else it has just been deleted
+			return nil, err
 		}
 	}
-	return line.pieces()
+	return []answer.Evidence{answer.CompareTexts(e.splitter, yours, theirs, shared)}, nil
 }
-
-// compareFrames lines the innermost frames of two traces up by name.
-func compareFrames(yours, theirs []store.Frame) Evidence {
-	const maxRows = 5
-	var rows []Row
-	shared := 0
-	for len(rows) < maxRows && len(yours) > 0 && len(theirs) > 0 {
-		a, b := yours[0], theirs[0]
-		switch {
-		case a.Name == b.Name:
-			rows, yours, theirs = append(rows, Row{markFrame(a, Agrees), markFrame(b, Agrees)}), yours[1:], theirs[1:]
-			shared++
-		case hasFrame(theirs, a.Name):
-			rows, theirs = append(rows, Row{[]Piece{}, markFrame(b, Differs)}), theirs[1:]
-		case hasFrame(yours, b.Name):
-			rows, yours = append(rows, Row{markFrame(a, Differs), []Piece{}}), yours[1:]
-		default:
-			rows, yours, theirs = append(rows, Row{markFrame(a, Differs), markFrame(b, Differs)}), yours[1:], theirs[1:]
-		}
-	}
-	summary := fmt.Sprintf("%d of the %d innermost calls agree.", shared, len(rows))
-	switch shared {
-	case len(rows):
-		summary = "Raised by the same calls."
-	case 0:
-		summary = "Raised somewhere else."
-	}
-	return Evidence{Signal: rank.Frames.String(), Summary: summary, Rows: rows}
-}
-
-func hasFrame(frames []store.Frame, name string) bool {
-	return slices.ContainsFunc(frames, func(f store.Frame) bool { return f.Name == name })
-}
-
-// frameFolder is where a frame's file was installed, which plays no part in matching.
-var frameFolder = regexp.MustCompile(`(?:^|[ "(])((?:[A-Z]:|~|\.*)[/\\][^"()]*[/\\])`)
-
-// markFrame marks the words of a frame that make its name, and its folder and numbers as masked.
-func markFrame(frame store.Frame, mark Mark) []Piece {
-	var named []string
-	for start, end := range terms.Words(frame.Name) {
-		named = append(named, frame.Name[start:end])
-	}
-	markOf := func(word string) Mark {
-		switch {
-		case slices.Contains(named, word):
-			return mark
-		case '0' <= word[0] && word[0] <= '9':
-			return Masked
-		}
-		return Plain
-	}
-	at := frameFolder.FindStringSubmatchIndex(frame.Text)
-	if at == nil {
-		return markWords(frame.Text, markOf)
-	}
-	folder := []Piece{{Text: frame.Text[at[2]:at[3]], Mark: Masked}}
-	return slices.Concat(markWords(frame.Text[:at[2]], markOf), folder, markWords(frame.Text[at[3]:], markOf))
-}
-
-func markWords(text string, markOf func(word string) Mark) []Piece {
-	var line marked
-	at := 0
-	for start, end := range terms.Words(text) {
-		line.add(text[at:start], Plain)
-		line.add(text[start:end], markOf(text[start:end]))
-		at = end
-	}
-	line.add(text[at:], Plain)
-	return line.pieces()
-}
-
-// marked builds a line from pieces, joining neighbours that are marked alike.
-type marked []Piece
-
-func (m *marked) add(text string, mark Mark) {
-	line := *m
-	switch n := len(line); {
-	case text == "":
-	case n > 0 && line[n-1].Mark == mark:
-		line[n-1].Text += text
-	case n > 1 && line[n-2].Mark == mark && line[n-1].Mark == Plain && (line[n-1].Text == " " || line[n-1].Text == "."):
-		line[n-2].Text += line[n-1].Text + text
-		*m = line[:n-1]
-	default:
-		*m = append(*m, Piece{Text: text, Mark: mark})
-	}
-}
-
-func (m *marked) pieces() []Piece { return append([]Piece{}, *m...) }

@@ -1,5 +1,5 @@
-// Package index follows the store, derives each report's failures and outcome,
-// and answers a paste with the reports that match it, ranked and explained.
+// Package index answers a paste with the reports that match it, ranked and explained.
+// [Matcher.Match] is the place to start reading.
 package index
 
 import (
@@ -10,66 +10,73 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
-	"time"
 
-	"github.com/gofrs/flock"
-
-	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// version must rise with any change to what is derived from a report: failures,
-// signatures, outcomes, terms or profiles. The index is then built anew.
-const version = 6
-
-// ErrBusy is returned by Open while another process has the index.
-var ErrBusy = errors.New("another process has the index open")
-
-// Index answers questions about the reports in a store.
+// Index wires together the parts that work on one store and one search engine.
 type Index struct {
-	// Model ranks the candidates. It may be replaced before the first question.
-	Model *rank.Model
-	// KeepSightings is how long they are kept; with 0, pastes leave none. It may be set likewise.
-	KeepSightings time.Duration
+	Store      *store.Store
+	Follower   *follow.Follower
+	Taught     *taught.Cache
+	Duplicates *duplicate.Cache
+	Sightings  *Sightings
+	Matcher    *Matcher
+}
 
-	store  *store.Store
-	engine engine.Engine
-	// place is where the engine keeps the index. With movable, that may be another than the database recorded.
-	place   store.Place
-	movable atomic.Bool
-	// shared is set if other processes use the engine too. Else lock keeps them from it.
-	shared bool
-	lock   *flock.Flock
-	log    *slog.Logger
+// Open opens the index in a cluster or, if that is nil, in the data folder dir, and
+// starts a new one if need be. See [follow.Follower.Start].
+func Open(ctx context.Context, dir string, cluster *follow.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
+	ix, err := Inspect(ctx, dir, cluster, s, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := ix.Follower.Start(ctx); err != nil {
+		return nil, errors.Join(openError(err), ix.Close())
+	}
+	return ix, nil
+}
 
-	// position is the last change that can be matched, and target the last that
-	// was stored when the index was opened.
-	position atomic.Int64
-	target   atomic.Int64
-	// groups are the duplicate groups that were last read.
-	groups atomic.Pointer[duplicateGroups]
-	// away holds why the engine did not answer when it was last observed.
-	away atomic.Pointer[error]
-	// failure is why indexing last failed, stopped is set once Follow is to end, and
-	// stuckAt is the position from which AwaitBriefly last waited in vain.
-	failure atomic.Pointer[error]
-	stopped atomic.Bool
-	stuckAt atomic.Pointer[int64]
-	// following lets one goroutine at a time apply changes, and wake hurries Follow.
-	following sync.Mutex
-	wake      chan struct{}
-	// discarded says what was wrong with the last index that was given up. following guards it.
-	discarded error
-	// splitters are idle, and remember the words of earlier questions.
-	splitters chan *terms.Splitter
-	// learning guards learnt, the lessons as they were last read.
-	learning  sync.Mutex
-	learnt    *lessons
-	sightings *store.SightingQueue
-	searches  *searchLimits
+// Inspect opens the index as it is, and neither creates nor deletes any. The result is fit only for [follow.Follower.Check].
+func Inspect(ctx context.Context, dir string, cluster *follow.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
+	model, err := ModelIn(dir)
+	if err != nil {
+		return nil, openError(err)
+	}
+	follower, err := follow.Open(ctx, dir, cluster, s, log)
+	if err != nil {
+		return nil, openError(err)
+	}
+	ix := &Index{
+		Store: s, Follower: follower, Taught: follower.Taught(), Duplicates: duplicate.NewCache(s),
+		Sightings: &Sightings{SightingQueue: s.NewSightingQueue(), Keep: DefaultKeepSightings, store: s, log: log},
+	}
+	ix.Matcher = &Matcher{
+		Model: model, store: s, follower: follower, taught: ix.Taught, duplicates: ix.Duplicates,
+		sightings: ix.Sightings, splitters: terms.NewPool(), log: log,
+	}
+	return ix, nil
+}
+
+func openError(cause error) error { return fmt.Errorf("open the index: %w", store.NameFull(cause)) }
+
+// Run does a server's background work until ctx ends: it follows the store, saves sightings and deletes what has expired.
+func (ix *Index) Run(ctx context.Context) {
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { ix.Sightings.maintain(ctx) })
+	ix.Follower.Follow(ctx)
+}
+
+// Close saves the queued sightings and releases the index. Run must have returned.
+func (ix *Index) Close() error {
+	ix.Sightings.Flush(context.Background())
+	return ix.Follower.Close()
 }
 
 // ModelIn returns the ranking weights that a data folder has, or else the built-in ones.
@@ -87,34 +94,4 @@ func ModelIn(dir string) (*rank.Model, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return model, nil
-}
-
-// Close releases the index. Follow must have returned.
-func (ix *Index) Close() error {
-	ix.saveSightings(context.Background())
-	var err error
-	if ix.engine != nil {
-		err = ix.engine.Close()
-	}
-	if ix.lock != nil {
-		err = errors.Join(err, ix.lock.Close())
-	}
-	return err
-}
-
-func (ix *Index) takeSplitter() *terms.Splitter {
-	select {
-	case splitter := <-ix.splitters:
-		return splitter
-	default:
-		return new(terms.Splitter)
-	}
-}
-
-func (ix *Index) returnSplitter(splitter *terms.Splitter) {
-	splitter.Trim()
-	select {
-	case ix.splitters <- splitter:
-	default:
-	}
 }

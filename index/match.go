@@ -1,162 +1,143 @@
 package index
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"log/slog"
 	"slices"
-	"strings"
-	"time"
 
+	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/index/terms"
+	"github.com/seenit-kb/seenit/store"
 )
+
+// Matcher takes a paste through the steps of matching.
+type Matcher struct {
+	// Model ranks the candidates. It may be replaced before the first question.
+	Model *rank.Model
+
+	store      *store.Store
+	follower   *follow.Follower
+	taught     *taught.Cache
+	duplicates *duplicate.Cache
+	sightings  *Sightings
+	splitters  terms.Pool
+	log        *slog.Logger
+}
 
 // Match answers a question. It stores nothing of it but, if asked to, sightings.
 // A question that is empty or out of bounds gives a store.ErrInvalid.
-func (ix *Index) Match(ctx context.Context, q Question) (*Answer, error) {
-	p, err := ix.readPaste(ctx, q)
+func (m *Matcher) Match(ctx context.Context, q Question) (*answer.Answer, error) {
+	p, err := m.Read(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	var a *Answer
-	err = ix.inquire(ctx, p, func(in *inquiry) error {
-		a, err = in.answer(ctx)
-		return err
-	})
+	return m.answer(ctx, p)
+}
+
+// Read is the first half of Match. It redacts a question's text, extracts its
+// failures, and orders them by the rules, the hints and the picked lines.
+func (m *Matcher) Read(ctx context.Context, q Question) (*Paste, error) {
+	if err := q.Check(); err != nil {
+		return nil, err
+	}
+	view, err := m.taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return a, ix.sight(ctx, &q, a)
-}
-
-// inquire ranks a paste's candidates, and hands the result to use.
-func (ix *Index) inquire(ctx context.Context, p *paste, use func(*inquiry) error) error {
-	in := &inquiry{Index: ix, paste: p, splitter: ix.takeSplitter(), explained: map[[2]int]Match{}}
-	defer ix.returnSplitter(in.splitter)
-	if err := in.gather(ctx, cmp.Or(p.Before, p.Now, time.Now())); err != nil {
-		return err
-	}
-	in.ranking = in.query.Rank(ix.Model, in.rankable())
-	return use(in)
-}
-
-// inquiry is the work of answering one question.
-type inquiry struct {
-	*Index
-	*paste
-	splitter *terms.Splitter
-	query    *rank.Query
-	// candidates runs beside the candidates that were ranked.
-	candidates []candidate
-	ranking    rank.Ranking
-	// reports is how many the index held, and asOf its position then. It may have moved on since.
-	reports int
-	asOf    int64
-	// degraded is set if the engine gave no candidates and no statistics.
-	degraded bool
-	// explained holds the matches made so far, by failure and candidate.
-	explained map[[2]int]Match
-}
-
-func (in *inquiry) answer(ctx context.Context) (*Answer, error) {
-	const perFailure = 5
-	a := &Answer{Failures: []Failure{}, Noise: describeAll(in.reading.Noise), Omitted: in.reading.Omitted, Reports: in.reports, Degraded: in.degraded, Text: in.Text}
-	var err error
-	if a.Pending, err = in.store.CountChanges(ctx, in.asOf); err != nil {
-		return nil, err
-	}
-	if a.Matches, err = in.matches(ctx, in.ranking.Overall, cmp.Or(in.Limit, DefaultLimit)); err != nil {
-		return nil, err
-	}
-	for i := range in.reading.Failures {
-		f := newFailure(&in.reading.Failures[i])
-		strong := slices.DeleteFunc(in.ranking.ByFailure[i], func(p rank.Pair) bool { return p.Verdict == rank.Weak })
-		if f.Matches, err = in.matches(ctx, strong, perFailure); err != nil {
-			return nil, err
-		}
-		if f.Causes, err = in.causes(ctx, strong); err != nil {
-			return nil, err
-		}
-		if len(f.Matches) > 0 {
-			f.Verdict = f.Matches[0].Verdict
-		}
-		a.Failures = append(a.Failures, f)
-	}
-	a.Verdict = in.verdict(a)
-	return a, nil
-}
-
-// inWords reports whether the question describes a symptom, which is then searched as text.
-func (in *inquiry) inWords() bool { return in.reading.Prose || strings.TrimSpace(in.Title) != "" }
-
-func (in *inquiry) verdict(a *Answer) rank.Verdict {
-	switch {
-	case len(a.Failures) > 0 && a.Failures[0].Verdict == rank.Known:
-		return rank.Known
-	case slices.ContainsFunc(a.Failures, func(f Failure) bool { return f.Verdict != rank.New }),
-		slices.ContainsFunc(a.Matches, func(m Match) bool { return m.Verdict != rank.Weak }):
-		return rank.Similar
-	case len(a.Failures) > 0 || in.inWords():
-		return rank.New
-	}
-	return rank.NoFailure
-}
-
-func newFailure(f *signature.Failure) Failure {
-	found := Failure{Failure: describe(f), Verdict: rank.New, Excerpt: f.Excerpt}
-	for _, span := range f.Spans {
-		found.Occurrences = append(found.Occurrences, Lines{Line: span.Line, First: span.FirstLine, Last: span.LastLine})
-	}
-	slices.SortStableFunc(found.Occurrences, func(a, b Lines) int { return cmp.Compare(a.Line, b.Line) })
-	return found
-}
-
-// matches explains the best pairs, one for each issue.
-func (in *inquiry) matches(ctx context.Context, pairs []rank.Pair, limit int) ([]Match, error) {
-	matches := []Match{}
-	for _, pair := range pairs {
-		c := &in.candidates[pair.Candidate]
-		if len(matches) == limit {
-			break
-		}
-		if pair.Ruling == rank.Refused || slices.ContainsFunc(matches, func(m Match) bool { return m.Key == c.original.Key }) {
-			continue
-		}
-		m, err := in.match(ctx, pair)
+	for _, text := range []*string{&q.Text, &q.Title} {
+		*text, err = analysis.Clean(ctx, view.Redactor, *text)
 		if err != nil {
 			return nil, err
 		}
-		matches = append(matches, m)
 	}
-	return matches, nil
-}
-
-func (in *inquiry) match(ctx context.Context, pair rank.Pair) (Match, error) {
-	key := [2]int{pair.Failure, pair.Candidate}
-	if m, ok := in.explained[key]; ok {
-		return m, nil
-	}
-	c := &in.candidates[pair.Candidate]
-	found, err := in.finding(pair)
+	extracted, err := analysis.Extract(ctx, view.Redactor, view.IsHarmless, q.Text)
 	if err != nil {
-		return Match{}, err
+		return nil, err
 	}
-	m := Match{
-		Reference: referTo(c.original), Verdict: pair.Verdict, Confidence: rounded(pair.Confidence), Basis: basisOf(pair),
-		Outcome: found.Outcome, Note: found.Note, Credits: found.Credits,
-	}
-	if c.original != c.brief {
-		m.Via = new(referTo(c.brief))
-	}
-	if len(in.reading.Failures) > 0 {
-		m.Failure = in.reading.Failures[pair.Failure].Signature
-	}
-	m.Advice = in.advice(pair, &m)
-	m.Evidence, err = in.evidence(ctx, pair)
-	in.explained[key] = m
-	return m, err
+	return newPaste(ctx, m.store, view, q, extracted)
 }
 
-func rounded(share float64) float64 { return math.Round(share*1e4) / 1e4 }
+// answer is the second half of Match. It ranks the reports that may match a paste,
+// explains the best ones, and counts the paste's failures as seen.
+func (m *Matcher) answer(ctx context.Context, p *Paste) (*answer.Answer, error) {
+	splitter := m.splitters.Get()
+	defer m.splitters.Put(splitter)
+	r, err := m.rank(ctx, p, splitter)
+	if err != nil {
+		return nil, err
+	}
+	a, err := newExplainer(m.store, r).answer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return a, m.sightings.record(ctx, &p.question, a)
+}
+
+// MatchRead answers a paste from Read in the light of what is taught now, such as a correction
+// that was made from it. It extracts the failures again only if what counts as noise has changed.
+func (m *Matcher) MatchRead(ctx context.Context, p *Paste) (*answer.Answer, error) {
+	view, err := m.taught.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !view.SameNoise(p.view) {
+		return m.Match(ctx, p.question)
+	}
+	if view != p.view {
+		p, err = newPaste(ctx, m.store, view, p.question, p.extracted)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return m.answer(ctx, p)
+}
+
+// Similar returns the known and similar matches for a report's title and failures, except
+// those that would name a report for which skip is true. degraded is as in an Answer.
+func (m *Matcher) Similar(
+	ctx context.Context, view *taught.View, title string, reading signature.Reading, skip func(store.Key) bool,
+) (matches []answer.Match, degraded bool, err error) {
+	splitter := m.splitters.Get()
+	defer m.splitters.Put(splitter)
+	r, err := m.rank(ctx, &Paste{question: Question{Title: title}, view: view, reading: reading}, splitter)
+	if err != nil {
+		return nil, false, err
+	}
+	pairs := slices.DeleteFunc(r.Overall, func(pair rank.Pair) bool {
+		return pair.Verdict == rank.Weak || skip(r.candidates[pair.Candidate].original.Key)
+	})
+	matches, err = newExplainer(m.store, r).matches(ctx, pairs, DefaultLimit)
+	return matches, r.degraded, err
+}
+
+// Ranked is how a question's candidates were ranked, for measuring and fitting.
+type Ranked struct {
+	rank.Ranking
+	// Keys names the candidates.
+	Keys []store.Key
+}
+
+// Rank ranks the candidates as Match does, without explaining them.
+func (m *Matcher) Rank(ctx context.Context, q Question) (*Ranked, error) {
+	p, err := m.Read(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	splitter := m.splitters.Get()
+	defer m.splitters.Put(splitter)
+	r, err := m.rank(ctx, p, splitter)
+	if err != nil {
+		return nil, err
+	}
+	ranked := &Ranked{Ranking: r.Ranking}
+	for _, c := range r.candidates {
+		ranked.Keys = append(ranked.Keys, c.brief.Key)
+	}
+	return ranked, nil
+}

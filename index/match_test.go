@@ -1,4 +1,4 @@
-package index
+package index_test
 
 import (
 	"encoding/json"
@@ -10,31 +10,26 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/indextest"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
-func ids(matches []Match) string {
-	var all []string
-	for _, m := range matches {
-		if m.Verdict != rank.Weak {
-			all = append(all, m.ID+":"+string(m.Verdict))
-		}
-	}
-	return strings.Join(all, " ")
-}
-
 func TestVerdicts(t *testing.T) {
-	voucher, ledger := sample(t, "voucher"), sample(t, "ledger")
-	inComment := report("ledger", "Posting stops", "See below.")
+	t.Parallel()
+	voucher, ledger := indextest.Sample(t, "voucher"), indextest.Sample(t, "ledger")
+	inComment := indextest.Report("ledger", "Posting stops", "See below.")
 	inComment.Comments = []store.Comment{{Body: ledger + "ERROR receipt printer is out of paper"}}
-	ix := indexOf(t,
-		report("voucher", "Checkout breaks", voucher),
+	ix := indextest.Of(t,
+		indextest.Report("voucher", "Checkout breaks", voucher),
 		inComment,
-		report("warning", "Slow start", "WARN could not warm the catalogue cache"),
-		report("generic", "Nightly is red", "ERROR: Job failed: exit code 1"),
-		report("words", "Basket icon disappears on small screens", "The icon is gone when the window is narrow."),
+		indextest.Report("warning", "Slow start", "WARN could not warm the catalogue cache"),
+		indextest.Report("generic", "Nightly is red", "ERROR: Job failed: exit code 1"),
+		indextest.Report("words", "Basket icon disappears on small screens", "The icon is gone when the window is narrow."),
 	)
 	edit := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(voucher) }
 	unknown := "panic: drawer spring snapped\n"
@@ -58,76 +53,77 @@ func TestVerdicts(t *testing.T) {
 		{"an unreported failure", unknown, rank.New, ""},
 		{"healthy output", "2025-02-03 10:15:01 INFO basket icon drawn on small screens", rank.NoFailure, ""},
 	} {
-		if a := ask(t, ix, Question{Text: c.text}); a.Verdict != c.verdict || ids(a.Matches) != c.matches {
-			t.Errorf("%s: got %s with %q, want %s with %q", c.name, a.Verdict, ids(a.Matches), c.verdict, c.matches)
+		if a := indextest.Ask(t, ix, index.Question{Text: c.text}); a.Verdict != c.verdict || indextest.IDs(a.Matches) != c.matches {
+			t.Errorf("%s: got %s with %q, want %s with %q", c.name, a.Verdict, indextest.IDs(a.Matches), c.verdict, c.matches)
 		}
 	}
 }
 
 func TestOneChangedCallerIsStillKnown(t *testing.T) {
+	t.Parallel()
 	trace := func(callers ...string) string {
 		return "java.lang.IllegalStateException: ledger segment is sealed\n\tat com.example." +
 			strings.Join(callers, "(A.java:1)\n\tat com.example.") + "(A.java:1)"
 	}
-	ix := indexOf(t, report("1", "Posting stops", trace("Segment.append", "Book.post", "Batch.flush", "Job.run", "Pool.work")))
+	ix := indextest.Of(t, indextest.Report("1", "Posting stops", trace("Segment.append", "Book.post", "Batch.flush", "Job.run", "Pool.work")))
 	bare := func(caller string) string {
 		return strings.Replace(trace("Util.check", caller, "Job.step", "Job.loop", "Clock.tick", "Clock.go", "Main.main"), ": ledger segment is sealed", "", 1)
 	}
-	storetest.Put(t, ix.store, report("2", "Import stops", bare("Import.read")))
-	storetest.Must(t, ix.CatchUp(t.Context()))
+	storetest.Put(t, ix.Store, indextest.Report("2", "Import stops", bare("Import.read")))
+	storetest.Must(t, ix.Follower.CatchUp(t.Context()))
 	for text, want := range map[string]rank.Verdict{
 		bare("Export.write"): rank.Similar,
 		trace("Segment.append", "Book.post", "Batch.drain", "Job.run", "Pool.work"):    rank.Known,
 		trace("Segment.append", "Audit.note", "Login.check", "Web.serve", "Pool.work"): rank.Similar,
 	} {
-		if a := ask(t, ix, Question{Text: text}); a.Verdict != want {
+		if a := indextest.Ask(t, ix, index.Question{Text: text}); a.Verdict != want {
 			t.Errorf("got %s, want %s for\n%s", a.Verdict, want, text)
 		}
 	}
 }
 
 func TestSignatureOfManyIssuesIsNotKnownUnlessTheyAreOne(t *testing.T) {
+	t.Parallel()
 	for duplicateOf, want := range map[string]rank.Verdict{"": rank.Similar, "elsewhere": rank.Known} {
 		var reports []store.Report
 		for i := range 10 {
-			r := report(fmt.Sprint(i), fmt.Sprint("Bug ", i), sample(t, "ledger"))
+			r := indextest.Report(fmt.Sprint(i), fmt.Sprint("Bug ", i), indextest.Sample(t, "ledger"))
 			r.DuplicateOf = duplicateOf
 			reports = append(reports, r)
 		}
-		if a := ask(t, indexOf(t, reports...), Question{Text: sample(t, "ledger")}); a.Verdict != want {
+		if a := indextest.Ask(t, indextest.Of(t, reports...), index.Question{Text: indextest.Sample(t, "ledger")}); a.Verdict != want {
 			t.Errorf("duplicates of %q: got %s, want %s", duplicateOf, a.Verdict, want)
-		} else if alone := ask(t, indexOf(t, reports[0]), Question{Text: sample(t, "ledger")}); want == rank.Known &&
+		} else if alone := indextest.Ask(t, indextest.Of(t, reports[0]), index.Question{Text: indextest.Sample(t, "ledger")}); want == rank.Known &&
 			a.Matches[0].Confidence < 0.8*alone.Matches[0].Confidence {
 			t.Errorf("duplicates lower the confidence from %v to %v", alone.Matches[0].Confidence, a.Matches[0].Confidence)
 		}
 	}
 }
 
-func day(year int) time.Time { return time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC) }
-
 func TestDuplicateAnswersWithItsOriginalWithinTheFilter(t *testing.T) {
-	original, duplicate := report("1", "Prices are off", "No log."), report("2", "Checkout breaks", sample(t, "voucher"))
-	original.Status, original.Resolution, original.Project, original.Created = "Closed", "Fixed", "core", day(2022)
-	duplicate.DuplicateOf, duplicate.Project, duplicate.Created = "1", "web", day(2020)
-	ix := indexOf(t, original, duplicate)
+	t.Parallel()
+	original, duplicate := indextest.Report("1", "Prices are off", "No log."), indextest.Report("2", "Checkout breaks", indextest.Sample(t, "voucher"))
+	original.Status, original.Resolution, original.Project, original.Created = "Closed", "Fixed", "core", indextest.Day(2022)
+	duplicate.DuplicateOf, duplicate.Project, duplicate.Created = "1", "web", indextest.Day(2020)
+	ix := indextest.Of(t, original, duplicate)
 
-	a := ask(t, ix, Question{Text: sample(t, "voucher")})
-	if m := a.Matches[0]; ids(a.Matches) != "1:known" || m.Via == nil || m.Via.ID != "2" || m.Outcome.Kind != store.Fixed {
+	a := indextest.Ask(t, ix, index.Question{Text: indextest.Sample(t, "voucher")})
+	if m := a.Matches[0]; indextest.IDs(a.Matches) != "1:known" || m.Via == nil || m.Via.ID != "2" || m.Outcome.Kind != store.Fixed {
 		t.Errorf("got %+v, want the fixed original via its duplicate", a.Matches)
 	}
 	for filter, want := range map[store.Filter]string{
-		{Project: "web"}:                     "2:known",
-		{Tracker: "shop", Before: day(2021)}: "2:known",
-		{Before: day(2020).Add(1)}:           "2:known",
-		{Before: day(2020)}:                  "",
-		{Tracker: "other"}:                   "",
+		{Project: "web"}: "2:known",
+		{Tracker: "shop", Before: indextest.Day(2021)}: "2:known",
+		{Before: indextest.Day(2020).Add(1)}:           "2:known",
+		{Before: indextest.Day(2020)}:                  "",
+		{Tracker: "other"}:                             "",
 	} {
-		if a := ask(t, ix, Question{Text: sample(t, "voucher"), Filter: filter}); ids(a.Matches) != want || (want == "" && len(a.Matches) > 0) {
-			t.Errorf("%+v: got %q of %d, want %q", filter, ids(a.Matches), len(a.Matches), want)
+		if a := indextest.Ask(t, ix, index.Question{Text: indextest.Sample(t, "voucher"), Filter: filter}); indextest.IDs(a.Matches) != want || (want == "" && len(a.Matches) > 0) {
+			t.Errorf("%+v: got %q of %d, want %q", filter, indextest.IDs(a.Matches), len(a.Matches), want)
 		}
 	}
 
-	relatives, err := ix.Relatives(t.Context(), original.Key, 10)
+	relatives, err := browse.NewReports(ix).Relatives(t.Context(), original.Key, 10)
 	storetest.Must(t, err)
 	if len(relatives.Duplicates) != 1 || relatives.Duplicates[0].ID != "2" || len(relatives.Similar) != 0 {
 		t.Errorf("the original's relatives are %+v", relatives)
@@ -135,50 +131,54 @@ func TestDuplicateAnswersWithItsOriginalWithinTheFilter(t *testing.T) {
 }
 
 func TestReportsThatDuplicateEachOtherStandForThemselves(t *testing.T) {
-	a, b := report("1", "First", sample(t, "voucher")), report("2", "Second", "No log.")
+	t.Parallel()
+	a, b := indextest.Report("1", "First", indextest.Sample(t, "voucher")), indextest.Report("2", "Second", "No log.")
 	a.DuplicateOf, b.DuplicateOf = "2", "1"
-	if got := ask(t, indexOf(t, a, b), Question{Text: a.Body}); ids(got.Matches) != "1:known" {
-		t.Errorf("got %q", ids(got.Matches))
+	if got := indextest.Ask(t, indextest.Of(t, a, b), index.Question{Text: a.Body}); indextest.IDs(got.Matches) != "1:known" {
+		t.Errorf("got %q", indextest.IDs(got.Matches))
 	}
 }
 
 func TestAgeNeverBeatsTheSameSignature(t *testing.T) {
+	t.Parallel()
 	const line = "ERROR: Job failed: exit code 1"
-	old, recent := report("old", "Nightly", line), report("recent", "Nightly", strings.Replace(line, "1", "2", 1))
-	old.Created, recent.Created = day(2001), day(2025)
-	a := ask(t, indexOf(t, old, recent), Question{Text: line, Filter: store.Filter{Before: day(2025).Add(time.Hour)}})
+	old, recent := indextest.Report("old", "Nightly", line), indextest.Report("recent", "Nightly", strings.Replace(line, "1", "2", 1))
+	old.Created, recent.Created = indextest.Day(2001), indextest.Day(2025)
+	a := indextest.Ask(t, indextest.Of(t, old, recent), index.Question{Text: line, Filter: store.Filter{Before: indextest.Day(2025).Add(time.Hour)}})
 	if len(a.Matches) != 2 || a.Matches[0].ID != "old" {
 		t.Errorf("got %+v, want the old report first", a.Matches)
 	}
 }
 
 func TestEvidenceMarksWhatAgreesIsMaskedAndDiffers(t *testing.T) {
-	ix := indexOf(t, report("1", "Checkout breaks", sample(t, "voucher")))
-	a := ask(t, ix, Question{Text: strings.Replace(sample(t, "voucher"), `"Spring" has lapsed twice`, `"Autumn" has lapsed early`, 1)})
+	t.Parallel()
+	ix := indextest.Of(t, indextest.Report("1", "Checkout breaks", indextest.Sample(t, "voucher")))
+	a := indextest.Ask(t, ix, index.Question{Text: strings.Replace(indextest.Sample(t, "voucher"), `"Spring" has lapsed twice`, `"Autumn" has lapsed early`, 1)})
 	evidence := a.Matches[0].Evidence
-	if diff := cmp.Diff([]Piece{
-		{"ValueError", Agrees}, {": ", Plain}, {"voucher", Agrees}, {` "`, Plain}, {"Autumn", Masked}, {`" `, Plain},
-		{"has lapsed", Agrees}, {" ", Plain}, {"early", Differs},
+	if diff := cmp.Diff([]answer.Piece{
+		{Text: "ValueError", Mark: answer.Agrees}, {Text: ": ", Mark: answer.Plain}, {Text: "voucher", Mark: answer.Agrees}, {Text: ` "`, Mark: answer.Plain}, {Text: "Autumn", Mark: answer.Masked}, {Text: `" `, Mark: answer.Plain},
+		{Text: "has lapsed", Mark: answer.Agrees}, {Text: " ", Mark: answer.Plain}, {Text: "early", Mark: answer.Differs},
 	}, evidence[0].Rows[0].Yours); diff != "" {
 		t.Errorf("message: -want +got:\n%s", diff)
 	}
-	if diff := cmp.Diff([]Piece{
-		{`File "`, Plain}, {"/srv/shop/shop/", Masked}, {"vouchers", Agrees}, {`.py", line `, Plain}, {"12", Masked},
-		{", in ", Plain}, {"apply", Agrees},
+	if diff := cmp.Diff([]answer.Piece{
+		{Text: `File "`, Mark: answer.Plain}, {Text: "/srv/shop/shop/", Mark: answer.Masked}, {Text: "vouchers", Mark: answer.Agrees}, {Text: `.py", line `, Mark: answer.Plain}, {Text: "12", Mark: answer.Masked},
+		{Text: ", in ", Mark: answer.Plain}, {Text: "apply", Mark: answer.Agrees},
 	}, evidence[1].Rows[0].Theirs); diff != "" {
 		t.Errorf("frame: -want +got:\n%s", diff)
 	}
 }
 
 func TestAnswerHoldsNoSecretAndNoNull(t *testing.T) {
-	ix := indexOf(t, report("1", "Login fails", "ERROR ledger login rejected: password=st0red-secret"))
+	t.Parallel()
+	ix := indextest.Of(t, indextest.Report("1", "Login fails", "ERROR ledger login rejected: password=st0red-secret"))
 	for _, text := range []string{
 		"ERROR ledger login rejected: password=p4sted-secret",
 		`{"level":"error","msg":"ledger login rejected: \u0070assword=p4sted-secret"}`,
 		`{"level":"info","msg":"ledger login: \u0070assword=p4sted-secret"}`,
 		"all 3 checks passed",
 	} {
-		encoded, err := json.Marshal(ask(t, ix, Question{Text: text}))
+		encoded, err := json.Marshal(indextest.Ask(t, ix, index.Question{Text: text}))
 		storetest.Must(t, err)
 		if s := string(encoded); strings.Contains(s, "-secret") || strings.Contains(s, "null") {
 			t.Errorf("%s gave %s", text, s)
@@ -187,9 +187,10 @@ func TestAnswerHoldsNoSecretAndNoNull(t *testing.T) {
 }
 
 func TestBadQuestionsAreInvalid(t *testing.T) {
-	ix := indexOf(t)
-	for _, q := range []Question{{Text: " \n"}, {Text: "x", Limit: -1}, {Text: "x", Limit: MaxLimit + 1}} {
-		if _, err := ix.Match(t.Context(), q); !errors.Is(err, store.ErrInvalid) {
+	t.Parallel()
+	ix := indextest.Of(t)
+	for _, q := range []index.Question{{Text: " \n"}, {Text: "x", Limit: -1}, {Text: "x", Limit: index.MaxLimit + 1}} {
+		if _, err := ix.Matcher.Match(t.Context(), q); !errors.Is(err, store.ErrInvalid) {
 			t.Errorf("%+v: got %v", q, err)
 		}
 	}

@@ -6,68 +6,39 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index/rules"
+	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// paste is a question's text, read in the light of what people taught.
-type paste struct {
-	Question
-	lessons *lessons
-	reading *signature.Reading
-	hits    []ruleHit
-	// asWords stands for a short text without failures, so that its answer can be corrected too.
-	asWords *signature.Failure
+// Paste is a question's redacted text with its failures, ordered by what people taught.
+type Paste struct {
+	question Question
+	view     *taught.View
+	// extracted is what extraction found. reading is that, with the failures that rules,
+	// hints and picked lines add or put first.
+	extracted, reading signature.Reading
+	hits               []ruleHit
+	// symptom is a short text without failures, taken as one so that its answer can be corrected too.
+	symptom *signature.Failure
 }
 
 // ruleHit is a rule that a paste satisfies, with the line and the failure that it points at.
 type ruleHit struct {
-	lesson
+	taught.Entry
 	line      int
 	signature string
 }
 
-// MaxPicked is the most lines that can be picked as the failure.
-const MaxPicked = 500
-
-func (q *Question) check() error {
-	switch {
-	case strings.TrimSpace(q.Text) == "" && strings.TrimSpace(q.Title) == "":
-		return fmt.Errorf("%w paste: it is empty", store.ErrInvalid)
-	case len(q.Title) > MaxTitle:
-		return fmt.Errorf("%w title: it is longer than %d bytes", store.ErrInvalid, MaxTitle)
-	case q.Limit < 0 || q.Limit > MaxLimit:
-		return fmt.Errorf("%w limit %d: it must be from 1 to %d", store.ErrInvalid, q.Limit, MaxLimit)
-	case q.FirstLine < 0 || (q.FirstLine == 0 && q.LastLine != 0) || (q.LastLine != 0 && (q.LastLine < q.FirstLine || q.LastLine-q.FirstLine >= MaxPicked)):
-		return fmt.Errorf("%w lines %d to %d: pick from 1 to %d lines, the first before the last", store.ErrInvalid, q.FirstLine, q.LastLine, MaxPicked)
-	}
-	return nil
-}
-
-func (ix *Index) readPaste(ctx context.Context, q Question) (*paste, error) {
-	if err := q.check(); err != nil {
-		return nil, err
-	}
-	l, err := ix.currentLessons(ctx)
+func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question, extracted signature.Reading) (*Paste, error) {
+	p := &Paste{question: q, view: view, extracted: extracted, reading: extracted}
+	p.reading.Failures = slices.Clone(extracted.Failures)
+	hits, err := p.allowedHits(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	for _, text := range []*string{&q.Text, &q.Title} {
-		if *text, err = clean(ctx, l.redactor, *text); err != nil {
-			return nil, err
-		}
-	}
-	reading, err := read(ctx, l.redactor, l.harmless, q.Text)
-	if err != nil {
-		return nil, err
-	}
-	hits, err := ix.hitsOn(ctx, l, &q)
-	if err != nil {
-		return nil, err
-	}
-	p := &paste{Question: q, lessons: l, reading: &reading}
-	// Each step may put a failure first, so they run from the weakest say to the strongest.
+	// Each step may put a failure first, so the one that takes precedence runs last.
 	if err := p.placeHits(ctx, hits); err != nil {
 		return nil, err
 	}
@@ -77,39 +48,60 @@ func (ix *Index) readPaste(ctx context.Context, q Question) (*paste, error) {
 	if err := p.promotePicked(ctx); err != nil {
 		return nil, err
 	}
-	return p, p.readAsWords(ctx)
+	return p, p.readSymptom(ctx)
 }
 
-// hitsOn leaves out the rules of reports that the question's filter excludes, since a hit can make or promote a failure.
-func (ix *Index) hitsOn(ctx context.Context, l *lessons, q *Question) ([]rules.Hit, error) {
-	hits, err := l.matcher.Match(ctx, q.Text)
-	if err != nil || q.Filter == (store.Filter{}) {
+// Failure returns the failure with a signature or, if id is empty, the likeliest cause.
+// It looks among the noise too. If there is none, the error is a store.ErrInvalid.
+func (p *Paste) Failure(id string) (*signature.Failure, error) {
+	failures := slices.Concat(p.reading.Failures, p.reading.Noise)
+	if p.symptom != nil {
+		failures = append(failures, *p.symptom)
+	}
+	for i := range failures {
+		if id == "" || failures[i].Signature == id {
+			return &failures[i], nil
+		}
+	}
+	if id == "" {
+		return nil, fmt.Errorf("%w paste: no failure was found in it, so pick the lines of one", store.ErrInvalid)
+	}
+	return nil, fmt.Errorf("%w signature %.40q: the paste has no such failure", store.ErrInvalid, id)
+}
+
+// Example returns what a correction, a hint or a rule keeps of the failure that Failure chooses.
+func (p *Paste) Example(id string) (store.Example, error) {
+	f, err := p.Failure(id)
+	if err != nil {
+		return store.Example{}, err
+	}
+	return analysis.Example(f), nil
+}
+
+// allowedHits leaves out the rules of reports that the question's filter excludes, since a hit can make or promote a failure.
+func (p *Paste) allowedHits(ctx context.Context, s *store.Store) ([]taught.Hit, error) {
+	hits, err := p.view.Hits(ctx, p.question.Text)
+	if err != nil || p.question.Filter == (store.Filter{}) {
 		return hits, err
 	}
 	var nums []store.Num
 	for _, hit := range hits {
-		nums = append(nums, l.ruled[hit.Rule].num)
+		nums = append(nums, hit.Num)
 	}
-	briefs, err := ix.store.Briefs(ctx, nums)
+	briefs, err := s.Briefs(ctx, nums)
 	allowed := map[store.Num]bool{}
 	for _, b := range briefs {
-		allowed[b.Num] = q.Allows(b)
+		allowed[b.Num] = p.question.Allows(b)
 	}
-	return slices.DeleteFunc(hits, func(hit rules.Hit) bool {
-		one := l.ruled[hit.Rule]
-		return one.Rule != nil && !allowed[one.num]
-	}), err
+	return slices.DeleteFunc(hits, func(hit taught.Hit) bool { return hit.Rule != nil && !allowed[hit.Num] }), err
 }
 
-// within returns the failures on some of the paste's lines.
-func (p *paste) within(ctx context.Context, first, last int) ([]signature.Failure, error) {
-	failures, err := signature.Within(ctx, p.Text, first, last)
-	redactAll(p.lessons.redactor, failures)
-	return failures, err
+func (p *Paste) failuresOn(ctx context.Context, firstLine, lastLine int) ([]signature.Failure, error) {
+	return analysis.ExtractLines(ctx, p.view.Redactor, p.question.Text, firstLine, lastLine)
 }
 
-// promote puts a failure first, in the form in which the paste has it already, if it does.
-func (p *paste) promote(f signature.Failure) {
+// promote puts a failure first. If the paste already has one with its signature, that one is moved instead.
+func (p *Paste) promote(f signature.Failure) {
 	failures := p.reading.Failures
 	if i := p.indexOf(f.Signature); i >= 0 {
 		f = failures[i]
@@ -119,21 +111,20 @@ func (p *paste) promote(f signature.Failure) {
 	p.reading.Failures = slices.Insert(failures, 0, f)
 }
 
-func (p *paste) indexOf(id string) int {
+func (p *Paste) indexOf(id string) int {
 	return slices.IndexFunc(p.reading.Failures, func(f signature.Failure) bool { return f.Signature == id })
 }
 
 // placeHits finds the failure of each rule's hit, or makes one of its line. A team's own
 // rule says what the log is about, so its failure comes first. General advice does not.
-func (p *paste) placeHits(ctx context.Context, hits []rules.Hit) error {
+func (p *Paste) placeHits(ctx context.Context, hits []taught.Hit) error {
 	const maxHits = 20
-	lead := -1
+	first := -1
 	for _, hit := range hits {
-		rule := p.lessons.ruled[hit.Rule]
-		if rule.Rule == nil || len(p.hits) == maxHits {
+		if hit.Rule == nil || len(p.hits) == maxHits {
 			continue
 		}
-		placed, err := p.place(ctx, rule, hit.Lines)
+		placed, err := p.place(ctx, hit.Entry, hit.Lines)
 		if err != nil {
 			return err
 		}
@@ -142,18 +133,19 @@ func (p *paste) placeHits(ctx context.Context, hits []rules.Hit) error {
 		}
 	}
 	for _, hit := range p.hits {
-		if i := p.indexOf(hit.signature); !hit.Rule.Tentative && hit.key.Tracker != store.StarterTracker && (lead < 0 || i < lead) {
-			lead = i
+		if i := p.indexOf(hit.signature); !hit.Rule.Tentative && hit.Key.Tracker != store.StarterTracker && (first < 0 || i < first) {
+			first = i
 		}
 	}
-	if lead > 0 {
-		p.promote(p.reading.Failures[lead])
+	if first > 0 {
+		p.promote(p.reading.Failures[first])
 	}
 	return nil
 }
 
-// place returns nil for a hit on what is marked as harmless, and for general advice on the name of a test that passed.
-func (p *paste) place(ctx context.Context, rule lesson, lines []int) (*ruleHit, error) {
+// place finds the failure that a rule's lines point at. It returns nil for a hit on
+// noise, and for general advice that hits the name of a test that passed.
+func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*ruleHit, error) {
 	for i := range p.reading.Failures {
 		f := &p.reading.Failures[i]
 		if at := slices.IndexFunc(lines, f.Covers); at >= 0 {
@@ -166,8 +158,8 @@ func (p *paste) place(ctx context.Context, rule lesson, lines []int) (*ruleHit, 
 	if at < 0 {
 		return nil, nil
 	}
-	made, err := p.within(ctx, lines[at], lines[at])
-	if len(made) == 0 || p.lessons.harmless(made[0].Signature) || (rule.key.Tracker == store.StarterTracker && made[0].IsProgress()) {
+	made, err := p.failuresOn(ctx, lines[at], lines[at])
+	if len(made) == 0 || p.view.IsHarmless(made[0].Signature) || (rule.Key.Tracker == store.StarterTracker && made[0].IsProgress()) {
 		return nil, err
 	}
 	if p.indexOf(made[0].Signature) < 0 {
@@ -181,22 +173,22 @@ func (p *paste) place(ctx context.Context, rule lesson, lines []int) (*ruleHit, 
 }
 
 // promoteCause puts first a failure that someone picked as the real one in an earlier log.
-func (p *paste) promoteCause(ctx context.Context, hits []rules.Hit) error {
-	if i := slices.IndexFunc(p.reading.Failures, p.lessons.isCause); i >= 0 {
+func (p *Paste) promoteCause(ctx context.Context, hits []taught.Hit) error {
+	isCause := func(f signature.Failure) bool { return p.view.IsCause(f.Signature) }
+	if i := slices.IndexFunc(p.reading.Failures, isCause); i >= 0 {
 		p.promote(p.reading.Failures[i])
 		return nil
 	}
 	for _, hit := range hits {
-		picked := p.lessons.ruled[hit.Rule].Hint
-		if picked == nil {
+		if hit.Hint == nil {
 			continue
 		}
-		for _, reach := range []int{0, strings.Count(picked.Examples[0].Excerpt, "\n")} {
-			found, err := p.within(ctx, hit.Lines[0]-reach, hit.Lines[0]+reach)
+		for _, reach := range []int{0, strings.Count(hit.Hint.Examples[0].Excerpt, "\n")} {
+			found, err := p.failuresOn(ctx, hit.Lines[0]-reach, hit.Lines[0]+reach)
 			if err != nil {
 				return err
 			}
-			if i := slices.IndexFunc(found, p.lessons.isCause); i >= 0 {
+			if i := slices.IndexFunc(found, isCause); i >= 0 {
 				p.promote(found[i])
 				return nil
 			}
@@ -205,46 +197,50 @@ func (p *paste) promoteCause(ctx context.Context, hits []rules.Hit) error {
 	return nil
 }
 
-func (p *paste) promotePicked(ctx context.Context) error {
-	if p.FirstLine == 0 {
+func (p *Paste) promotePicked(ctx context.Context) error {
+	if p.question.FirstLine == 0 {
 		return nil
 	}
-	last := max(p.FirstLine, p.LastLine)
-	picked, err := p.within(ctx, p.FirstLine, last)
+	last := max(p.question.FirstLine, p.question.LastLine)
+	picked, err := p.failuresOn(ctx, p.question.FirstLine, last)
 	if err != nil {
 		return err
 	}
 	if len(picked) == 0 {
-		return fmt.Errorf("%w lines %d to %d: the log has no words there", store.ErrInvalid, p.FirstLine, last)
+		return fmt.Errorf("%w lines %d to %d: the log has no words there", store.ErrInvalid, p.question.FirstLine, last)
 	}
 	p.promote(picked[0])
 	return nil
 }
 
-// readAsWords makes a failure of a symptom in words once someone has said what it is.
-func (p *paste) readAsWords(ctx context.Context) error {
-	const maxWords = 16 << 10
-	if len(p.reading.Failures) > 0 || len(p.reading.Noise) > 0 || len(p.Text) > maxWords {
+// readSymptom takes a short text without failures as a symptom. That counts as a failure once someone has confirmed its issue.
+func (p *Paste) readSymptom(ctx context.Context) error {
+	const maxBytes = 16 << 10
+	if len(p.reading.Failures) > 0 || len(p.reading.Noise) > 0 || len(p.question.Text) > maxBytes {
 		return nil
 	}
-	whole, err := p.within(ctx, 1, len(p.Text))
+	whole, err := p.failuresOn(ctx, 1, len(p.question.Text))
 	if len(whole) == 0 {
 		return err
 	}
-	if p.asWords = &whole[0]; p.lessons.confirmed(p.asWords.Signature) {
+	p.symptom = &whole[0]
+	if p.view.IsConfirmed(p.symptom.Signature) {
 		p.promote(whole[0])
 	}
 	return err
 }
 
-// subjects returns the signatures that rulings can be about, as ranking numbers the failures.
-func (p *paste) subjects() []string {
+// signatures returns the signature of each failure, or else that of the symptom. A rank.Pair's Failure indexes them.
+func (p *Paste) signatures() []string {
 	var signatures []string
 	for i := range p.reading.Failures {
 		signatures = append(signatures, p.reading.Failures[i].Signature)
 	}
-	if len(signatures) == 0 && p.asWords != nil {
-		return []string{p.asWords.Signature}
+	if len(signatures) == 0 && p.symptom != nil {
+		return []string{p.symptom.Signature}
 	}
 	return signatures
 }
+
+// inWords reports whether the question describes a symptom, which is then searched as text.
+func (p *Paste) inWords() bool { return p.reading.Prose || strings.TrimSpace(p.question.Title) != "" }

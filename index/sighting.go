@@ -2,65 +2,75 @@ package index
 
 import (
 	"context"
+	"log/slog"
+	"slices"
 	"time"
 
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// DefaultKeepSightings is how long a sighting is kept, unless the Index is told otherwise.
+// DefaultKeepSightings is the default of [Sightings.Keep].
 const DefaultKeepSightings = 90 * 24 * time.Hour
 
-// sight says how often an answer's failures were seen before, and with Sight, adds this time.
-func (ix *Index) sight(ctx context.Context, q *Question, a *Answer) (err error) {
-	for i := range min(len(a.Failures), maxSighted) {
-		if a.Failures[i].Seen, err = ix.sightings.Seen(ctx, a.Failures[i].Signature); err != nil {
+// Sightings records which failures were pasted. It queues them, so that no answer waits for a write.
+type Sightings struct {
+	*store.SightingQueue
+	// Keep is how long a sighting is kept. With 0, pastes leave none. It may be set before the first question.
+	Keep time.Duration
+
+	store *store.Store
+	log   *slog.Logger
+}
+
+// record sets how often an answer's first failures were seen before and, if the question asks for it, queues their sightings.
+func (s *Sightings) record(ctx context.Context, q *Question, a *answer.Answer) (err error) {
+	const maxSighted = 10
+	failures := a.Failures[:min(len(a.Failures), maxSighted)]
+	for i := range failures {
+		failures[i].Seen, err = s.Seen(ctx, failures[i].Signature)
+		if err != nil {
 			return err
 		}
 	}
-	if !q.Sight || ix.KeepSightings == 0 || len(a.Failures) == 0 {
+	if !q.Sight || s.Keep == 0 || len(failures) == 0 {
 		return nil
 	}
-	return ix.sightings.Add(ctx, sightingsOf(a, q.Origin))
-}
-
-// maxSighted is how many of an answer's failures leave a sighting.
-const maxSighted = 10
-
-func sightingsOf(a *Answer, origin store.Origin) (seen []store.Sighting) {
-	for _, f := range a.Failures[:min(len(a.Failures), maxSighted)] {
-		seen = append(seen, store.Sighting{Time: time.Now(), Origin: origin, Signature: f.Signature, Template: f.Label(), Known: f.Verdict == rank.Known})
+	var seen []store.Sighting
+	for _, f := range failures {
+		seen = append(seen, store.Sighting{Time: time.Now(), Origin: q.Origin, Signature: f.Signature, Template: f.Label(), Known: f.Verdict == rank.Known})
 	}
-	return seen
+	return s.Add(ctx, slices.Repeat(seen, max(q.Copies, 1)))
 }
 
-// saveSightings stores those that are queued. It waits for any other writer, so no
-// answer may wait for it. A failure is only logged, and they stay queued.
-func (ix *Index) saveSightings(ctx context.Context) {
-	dropped, err := ix.sightings.Save(context.WithoutCancel(ctx))
+// Flush stores the queued sightings, and waits for any other writer to do so.
+// If it fails, it logs the error and they stay queued.
+func (s *Sightings) Flush(ctx context.Context) {
+	dropped, err := s.Save(context.WithoutCancel(ctx))
 	if err != nil {
-		ix.log.ErrorContext(ctx, "sightings could not be stored", "error", err)
+		s.log.ErrorContext(ctx, "sightings could not be stored", "error", err)
 	}
 	if dropped > 0 {
-		ix.log.WarnContext(ctx, "sightings were dropped, since too many waited for the database", "count", dropped)
+		s.log.WarnContext(ctx, "sightings were dropped, since too many waited for the database", "count", dropped)
 	}
 }
 
-// keepHouse stores sightings and deletes what has expired, until ctx ends.
-func (ix *Index) keepHouse(ctx context.Context) {
+// maintain stores sightings and deletes what has expired, until ctx ends.
+func (s *Sightings) maintain(ctx context.Context) {
 	const saveEvery, expireEvery = 2 * time.Second, 10 * time.Minute
 	for expired := (time.Time{}); ; {
 		if time.Since(expired) > expireEvery {
 			expired = time.Now()
-			if err := ix.store.Expire(ctx, expired.Add(-ix.KeepSightings)); err != nil && ctx.Err() == nil {
-				ix.log.ErrorContext(ctx, "expiry failed, and will be tried again", "error", err)
+			if err := s.store.Expire(ctx, expired.Add(-s.Keep)); err != nil && ctx.Err() == nil {
+				s.log.ErrorContext(ctx, "expiry failed, and will be tried again", "error", err)
 			}
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(saveEvery):
-			ix.saveSightings(ctx)
+			s.Flush(ctx)
 		}
 	}
 }

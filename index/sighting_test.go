@@ -1,17 +1,23 @@
-package index
+package index_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/indextest"
+)
 
 func TestAnswerCountsTheEarlierPastesThatLeftASighting(t *testing.T) {
-	ix := indexOf(t)
+	t.Parallel()
+	ix := indextest.Of(t)
 	for i, step := range []struct {
 		sight, keep bool
 		before      int
 	}{{true, true, 0}, {false, true, 1}, {true, true, 1}, {true, false, 2}, {false, true, 2}} {
-		if ix.KeepSightings = 0; step.keep {
-			ix.KeepSightings = DefaultKeepSightings
+		if ix.Sightings.Keep = 0; step.keep {
+			ix.Sightings.Keep = index.DefaultKeepSightings
 		}
-		if seen := ask(t, ix, Question{Text: sample(t, "ledger"), Sight: step.sight}).Failures[0].Seen; seen.Count != step.before {
+		if seen := indextest.Ask(t, ix, index.Question{Text: indextest.Sample(t, "ledger"), Sight: step.sight}).Failures[0].Seen; seen.Count != step.before {
 			t.Errorf("paste %d was seen %d times, want %d", i+1, seen.Count, step.before)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -32,7 +32,7 @@ func LockedBadge() templ.Component { return badge("look it up", badgeGrey) }
 func MissingBadge() templ.Component { return badge("not seen", badgeGrey) }
 
 // BadgeOf reads "seen 14 times · fixed".
-func BadgeOf(s index.Standing) templ.Component {
+func BadgeOf(s browse.BadgeSummary) templ.Component {
 	ending, colour := "", badgeGrey
 	switch s.Outcome {
 	case "":

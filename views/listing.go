@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
@@ -47,7 +47,7 @@ const (
 
 // highlight is an occurrence of a failure. message helps to find it in a long line.
 type highlight struct {
-	index.Lines
+	answer.Lines
 	message string
 }
 
@@ -214,11 +214,11 @@ func (l listing) id(number int) string { return l.anchor + strconv.Itoa(number) 
 
 // pasteListing shows a paste. Each failure's best occurrence comes before any
 // repeat, so that repeats are what is dropped when there are too many.
-func pasteListing(a *index.Answer) listing {
+func pasteListing(a *answer.Answer) listing {
 	var highlights, repeats []highlight
 	for i := range a.Failures {
 		f := &a.Failures[i]
-		highlights = append(highlights, highlight{index.Lines{Line: f.Line, First: f.FirstLine, Last: f.LastLine}, f.Message})
+		highlights = append(highlights, highlight{answer.Lines{Line: f.Line, First: f.FirstLine, Last: f.LastLine}, f.Message})
 		for _, lines := range otherOccurrences(f) {
 			repeats = append(repeats, highlight{lines, f.Message})
 		}
@@ -227,10 +227,10 @@ func pasteListing(a *index.Answer) listing {
 }
 
 // otherOccurrences returns the few further lines of a failure that the page links to.
-func otherOccurrences(f *index.Failure) []index.Lines {
+func otherOccurrences(f *answer.Failure) []answer.Lines {
 	const maxLinked = 4
-	others := slices.DeleteFunc(slices.Clone(f.Occurrences), func(l index.Lines) bool { return l.Line == f.Line })
-	others = slices.CompactFunc(others, func(a, b index.Lines) bool { return a.Line == b.Line })
+	others := slices.DeleteFunc(slices.Clone(f.Occurrences), func(l answer.Lines) bool { return l.Line == f.Line })
+	others = slices.CompactFunc(others, func(a, b answer.Lines) bool { return a.Line == b.Line })
 	return others[:min(len(others), maxLinked)]
 }
 

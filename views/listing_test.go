@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/views/words"
-
-	"github.com/seenit-kb/seenit/index"
 )
 
 func TestListingAccountsForEveryLineAndShowsEveryStatedOne(t *testing.T) {
@@ -21,7 +20,7 @@ func TestListingAccountsForEveryLineAndShowsEveryStatedOne(t *testing.T) {
 		for range random.IntN(60) {
 			first := 1 + random.IntN(lines)
 			last := min(first+random.IntN(100), lines)
-			h := highlight{Lines: index.Lines{First: first, Line: first + random.IntN(last-first+1), Last: last}}
+			h := highlight{Lines: answer.Lines{First: first, Line: first + random.IntN(last-first+1), Last: last}}
 			highlights, stated[h.Line] = append(highlights, h), true
 		}
 		next := 1
@@ -42,7 +41,7 @@ func TestListingAccountsForEveryLineAndShowsEveryStatedOne(t *testing.T) {
 func TestLongLineShowsTheFailure(t *testing.T) {
 	t.Parallel()
 	line := strings.Repeat("retrying ", 5000) + "drawer is jammed" + strings.Repeat(" after", 5000)
-	l := newListing(line, "L", []highlight{{index.Lines{First: 1, Line: 1, Last: 1}, "drawer is jammed"}}, false)
+	l := newListing(line, "L", []highlight{{answer.Lines{First: 1, Line: 1, Last: 1}, "drawer is jammed"}}, false)
 	if text := l.blocks[0].rows[0].text; !strings.Contains(text, "drawer is jammed") {
 		t.Errorf("the row is %.80q", text)
 	}

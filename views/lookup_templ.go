@@ -13,7 +13,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -22,9 +22,9 @@ type LookupPage struct {
 	// Key is what the link names. Its tracker may be empty, and so may URL.
 	store.Key
 	URL   string
-	Found []index.Reference
+	Found []answer.Reference
 	// Possible have the id, and no address that says which site they are from.
-	Possible []index.Reference
+	Possible []answer.Reference
 	// Sources are those that may have the bug.
 	Sources []string
 	Refusal string

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -19,7 +19,7 @@ import (
 type RulePage struct {
 	Editing
 	Rule    store.Rule
-	Preview *index.Preview
+	Preview *teach.Preview
 	// Previewed is the fingerprint of the rule that may be saved, if any may.
 	Previewed string
 }
@@ -666,7 +666,7 @@ func sampleBoxes(legend, name string, samples []string) templ.Component {
 	})
 }
 
-func previewView(p *index.Preview) templ.Component {
+func previewView(p *teach.Preview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/search"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -20,7 +20,7 @@ import (
 // SearchPage is one page of a search.
 type SearchPage struct {
 	Paging
-	*index.Results
+	*search.Results
 	Pending int
 }
 
@@ -295,7 +295,7 @@ func Search(p *SearchPage) templ.Component {
 	})
 }
 
-func resultList(results []index.Result) templ.Component {
+func resultList(results []search.Result) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -19,7 +19,7 @@ import (
 type SignaturesPage struct {
 	Paging
 	List       store.SignatureList
-	Signatures []index.Charted
+	Signatures []browse.Charted
 	Pending    int
 }
 
@@ -189,7 +189,7 @@ func Signatures(p *SignaturesPage) templ.Component {
 	})
 }
 
-func signatureRow(s index.Charted, list store.SignatureList) templ.Component {
+func signatureRow(s browse.Charted, list store.SignatureList) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -342,7 +342,7 @@ func signatureRow(s index.Charted, list store.SignatureList) templ.Component {
 }
 
 // Signature is the page of one signature.
-func Signature(d *index.SignatureDetail, paging Paging) templ.Component {
+func Signature(d *browse.SignatureDetail, paging Paging) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -527,7 +527,7 @@ func Signature(d *index.SignatureDetail, paging Paging) templ.Component {
 	})
 }
 
-func hintView(d *index.SignatureDetail, path string) templ.Component {
+func hintView(d *browse.SignatureDetail, path string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -632,7 +632,7 @@ func hintView(d *index.SignatureDetail, path string) templ.Component {
 	})
 }
 
-func signatureFigures(d *index.SignatureDetail) templ.Component {
+func signatureFigures(d *browse.SignatureDetail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -745,7 +745,7 @@ func signatureFigures(d *index.SignatureDetail) templ.Component {
 	})
 }
 
-func examplesView(examples []index.SignatureExample) templ.Component {
+func examplesView(examples []browse.SignatureExample) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -805,7 +805,7 @@ func examplesView(examples []index.SignatureExample) templ.Component {
 	})
 }
 
-func exampleView(e index.SignatureExample) templ.Component {
+func exampleView(e browse.SignatureExample) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

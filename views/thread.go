@@ -5,7 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -28,7 +29,7 @@ const maxWords = 20 << 10
 
 // messages lays a thread out. Of a long one it shows the start and the end and, between
 // them, excerpts of the texts that hold a failure or the outcome.
-func messages(r *index.Report) []message {
+func messages(r *browse.Report) []message {
 	texts := r.Texts()
 	first, last := middle(texts)
 	var all []message
@@ -90,7 +91,7 @@ func highlightsIn(failures []store.Failure, part store.Part) []highlight {
 	var highlights []highlight
 	for _, f := range failures {
 		if f.Part == part {
-			highlights = append(highlights, highlight{index.Lines{Line: f.Line, First: f.FirstLine, Last: f.LastLine}, f.Message})
+			highlights = append(highlights, highlight{answer.Lines{Line: f.Line, First: f.FirstLine, Last: f.LastLine}, f.Message})
 		}
 	}
 	return highlights

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 )
 
@@ -37,8 +37,8 @@ func fixLabel(fix string) string {
 }
 
 // weakMatches returns the paste's weak candidates for the failure with a signature.
-func weakMatches(a *index.Answer, signature string) []index.Match {
-	return slices.DeleteFunc(slices.Clone(a.Matches), func(m index.Match) bool { return m.Verdict != rank.Weak || m.Failure != signature })
+func weakMatches(a *answer.Answer, signature string) []answer.Match {
+	return slices.DeleteFunc(slices.Clone(a.Matches), func(m answer.Match) bool { return m.Verdict != rank.Weak || m.Failure != signature })
 }
 
 // shellQuote makes a path safe to copy into a shell.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -64,13 +64,13 @@ func postForm(t *testing.T, h http.Handler, path string, fields url.Values) *htt
 	return send(t, h, post, path, fields.Encode(), "Content-Type", "application/x-www-form-urlencoded", "Accept", "text/html")
 }
 
-func answerTo(t *testing.T, h http.Handler, log string) index.Answer {
+func answerTo(t *testing.T, h http.Handler, log string) answer.Answer {
 	t.Helper()
-	return call[index.Answer](t, h, post, "/match?wait=true", withLog(log))
+	return call[answer.Answer](t, h, post, "/match?wait=true", withLog(log))
 }
 
 // wantKnown checks which report a log is known as and why, and returns that match.
-func wantKnown(t *testing.T, h http.Handler, log string, key store.Key, basis index.Basis) index.Match {
+func wantKnown(t *testing.T, h http.Handler, log string, key store.Key, basis answer.Basis) answer.Match {
 	t.Helper()
 	a := answerTo(t, h, log)
 	if a.Verdict != rank.Known || a.Matches[0].Key != key || a.Matches[0].Basis != basis {

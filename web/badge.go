@@ -7,24 +7,24 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
 
 func (s *Server) reportBadge(c echo.Context) error {
-	return s.badge(c, func(ctx context.Context) (index.Standing, error) { return s.Index.ReportStanding(ctx, reportKey(c)) })
+	return s.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) { return s.reports.Badge(ctx, reportKey(c)) })
 }
 
 func (s *Server) signatureBadge(c echo.Context) error {
-	return s.badge(c, func(ctx context.Context) (index.Standing, error) {
-		return s.Index.SignatureStanding(ctx, c.Param("id"))
+	return s.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) {
+		return s.signatures.Badge(ctx, c.Param("id"))
 	})
 }
 
 // badge is the same for every address, and looks nothing up, where its viewer may not read. So
 // it is within another site's page, unless anyone may: that page could tell much from its width.
-func (s *Server) badge(c echo.Context, find func(context.Context) (index.Standing, error)) error {
+func (s *Server) badge(c echo.Context, find func(context.Context) (browse.BadgeSummary, error)) error {
 	header, embedder := c.Response().Header(), c.Request().Header.Get("Sec-Fetch-Site")
 	mayRead := visitor(c).Role.Includes(store.Guest) && embedder != "cross-site" && embedder != "same-site"
 	if s.AnonymousReading || !mayRead {

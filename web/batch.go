@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/testrun"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
@@ -69,9 +70,9 @@ func (s *Server) answerForm(c echo.Context) (templ.Component, error) {
 }
 
 // matchAll asks q of the logs that were read, which it lets go of, and then of those left in the form.
-func (s *Server) matchAll(ctx context.Context, q index.Question, read []formLog, form *logForm) (*index.Batch, error) {
+func (s *Server) matchAll(ctx context.Context, q index.Question, read []formLog, form *logForm) (*batch.Result, error) {
 	matcher := s.newLogMatcher(q, false)
-	files := formFiles{batcher: index.NewBatcher(matcher.matchAll)}
+	files := formFiles{batcher: batch.New(matcher.matchAll)}
 	files.batcher.MaxLogs = maxBatchLogs
 	for len(read) > 0 || form.part != nil {
 		var log formLog
@@ -93,13 +94,13 @@ func (s *Server) matchAll(ctx context.Context, q index.Question, read []formLog,
 // formFiles hands a form's files to a Batcher. Binary and empty ones are
 // skipped if there is another to read, and are errors if there is not.
 type formFiles struct {
-	batcher  *index.Batcher
+	batcher  *batch.Batcher
 	anyRead  bool
 	unusable []unusableFile
 }
 
 type unusableFile struct {
-	index.SkippedFile
+	batch.SkippedFile
 	cause string
 }
 
@@ -107,10 +108,10 @@ func (f *formFiles) add(ctx context.Context, file *formLog) error {
 	if file.isBlank() && !file.isFile {
 		return nil
 	}
-	reason := index.ReasonToSkip(file.name, file.text)
+	reason := batch.ReasonToSkip(file.name, file.text)
 	switch {
 	case errors.Is(file.err, plaintext.ErrBinary):
-		f.unusable = append(f.unusable, unusableFile{index.SkippedFile{File: file.name, Reason: index.Binary}, problemOf(file.err).Detail})
+		f.unusable = append(f.unusable, unusableFile{batch.SkippedFile{File: file.name, Reason: batch.Binary}, problemOf(file.err).Detail})
 	case file.err != nil:
 		reply, err := refusalReply(file.err)
 		if err != nil {
@@ -118,7 +119,7 @@ func (f *formFiles) add(ctx context.Context, file *formLog) error {
 		}
 		f.batcher.Refuse(file.name, reply.Error)
 	case reason != "":
-		f.unusable = append(f.unusable, unusableFile{index.SkippedFile{File: file.name, Reason: reason}, "The file is " + string(reason) + "."})
+		f.unusable = append(f.unusable, unusableFile{batch.SkippedFile{File: file.name, Reason: reason}, "The file is " + string(reason) + "."})
 	default:
 		f.anyRead = true
 		return f.batcher.Add(ctx, file.name, file.text)
@@ -126,7 +127,7 @@ func (f *formFiles) add(ctx context.Context, file *formLog) error {
 	return nil
 }
 
-func (f *formFiles) finish(ctx context.Context) (*index.Batch, error) {
+func (f *formFiles) finish(ctx context.Context) (*batch.Result, error) {
 	for _, file := range f.unusable {
 		if f.anyRead {
 			f.batcher.Skip(file.File, file.Reason)

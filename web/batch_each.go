@@ -7,14 +7,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
 )
 
 // BatchRequest is the JSON body of a batch whose sender splits and groups the logs itself.
 type BatchRequest struct {
-	Logs []index.RepeatedLog `json:"logs"`
+	Logs []batch.RepeatedLog `json:"logs"`
 }
 
 // check takes a count that is left out for 1.
@@ -32,9 +32,9 @@ func (r *BatchRequest) check() error {
 			return plaintext.ErrTooLarge
 		}
 		log.Count = max(log.Count, 1)
-		if i == index.MaxTextsAtOnce || log.Count > index.MaxLogsAtOnce-total {
+		if i == batch.MaxTextsAtOnce || log.Count > batch.MaxLogsAtOnce-total {
 			return echo.NewHTTPError(http.StatusRequestEntityTooLarge,
-				fmt.Sprintf("send at most %d logs at once, whose counts add up to at most %d", index.MaxTextsAtOnce, index.MaxLogsAtOnce))
+				fmt.Sprintf("send at most %d logs at once, whose counts add up to at most %d", batch.MaxTextsAtOnce, batch.MaxLogsAtOnce))
 		}
 		total += log.Count
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -47,12 +47,12 @@ func TestBatchAPIGroupsLogs(t *testing.T) {
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
 	w := sendFiles(t, h, path, "", "shot.png", "\x89PNG", "new.log", drawerLog, "a.log", log, "b.gz", gzipped(t, log), "empty.log", "", "green.log", "all 3 checks passed",
 		"unit.xml", `<testsuite name="shop"><testcase name="pays"><failure><![CDATA[`+log+`]]></failure></testcase><testcase`)
-	var b index.Batch
+	var b batch.Result
 	storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &b))
-	want := []index.LogName{{File: "a.log"}, {File: "b.gz"}, {File: "unit.xml", Suite: "shop", Test: "pays"}}
+	want := []batch.LogName{{File: "a.log"}, {File: "b.gz"}, {File: "unit.xml", Suite: "shop", Test: "pays"}}
 	if b.Logs != 6 || len(b.Groups) != 2 || !slices.Equal(b.Groups[0].Logs, want) || b.Groups[0].Match.Outcome.Fixes[0] != commitURL ||
 		b.Groups[1].Verdict != rank.New || len(b.NoFailure) != 1 || len(b.Errors) != 1 ||
-		!slices.Equal(b.Skipped, []index.SkippedFile{{File: "shot.png", Reason: index.Binary}, {File: "empty.log", Reason: index.Empty}}) {
+		!slices.Equal(b.Skipped, []batch.SkippedFile{{File: "shot.png", Reason: batch.Binary}, {File: "empty.log", Reason: batch.Empty}}) {
 		t.Errorf("got %s", w.Body)
 	}
 
@@ -67,15 +67,15 @@ func TestBatchAPIGroupsLogs(t *testing.T) {
 func TestBatchAPIAnswersEachLogOfJSON(t *testing.T) {
 	t.Parallel()
 	h := newHandler(t, voucherReport(t))
-	ask := func(logs ...index.RepeatedLog) *httptest.ResponseRecorder {
+	ask := func(logs ...batch.RepeatedLog) *httptest.ResponseRecorder {
 		body, err := json.Marshal(BatchRequest{logs})
 		storetest.Must(t, err)
 		return send(t, h, post, apiPrefix+"/match/batch", string(body), "Content-Type", "application/json")
 	}
-	w := ask(index.RepeatedLog{Text: voucherLog(t), Count: 3}, index.RepeatedLog{}, index.RepeatedLog{Text: voucherLog(t)})
-	var replies []index.Reply
+	w := ask(batch.RepeatedLog{Text: voucherLog(t), Count: 3}, batch.RepeatedLog{}, batch.RepeatedLog{Text: voucherLog(t)})
+	var replies []batch.Reply
 	for line := range bytes.Lines(w.Body.Bytes()) {
-		replies = append(replies, index.Reply{})
+		replies = append(replies, batch.Reply{})
 		storetest.Must(t, json.Unmarshal(line, &replies[len(replies)-1]))
 	}
 	if len(replies) != 3 || replies[0].Answer.Verdict != rank.Known || len(replies[0].Answer.Matches[0].Evidence) == 0 ||
@@ -84,9 +84,9 @@ func TestBatchAPIAnswersEachLogOfJSON(t *testing.T) {
 	}
 
 	wantPage(t, ask(), 400, "logs")
-	wantPage(t, ask(index.RepeatedLog{Text: drawerLog, Count: -1}), 400, "count")
-	wantPage(t, ask(index.RepeatedLog{Text: drawerLog}, index.RepeatedLog{Text: drawerLog, Count: index.MaxLogsAtOnce}), 413, "at most")
-	wantPage(t, ask(make([]index.RepeatedLog, index.MaxTextsAtOnce+1)...), 413, "at most")
+	wantPage(t, ask(batch.RepeatedLog{Text: drawerLog, Count: -1}), 400, "count")
+	wantPage(t, ask(batch.RepeatedLog{Text: drawerLog}, batch.RepeatedLog{Text: drawerLog, Count: batch.MaxLogsAtOnce}), 413, "at most")
+	wantPage(t, ask(make([]batch.RepeatedLog, batch.MaxTextsAtOnce+1)...), 413, "at most")
 }
 
 func TestHomeFormGroupsOnlySeveralFiles(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
-// browse serves a handler and opens a browser. It returns the tab and the site's address.
-func browse(t *testing.T, h http.Handler) (context.Context, string) {
+// startBrowser serves a handler and opens a browser. It returns the tab and the site's address.
+func startBrowser(t *testing.T, h http.Handler) (context.Context, string) {
 	t.Helper()
 	site := serve(t, h)
 	return openBrowser(t), site
@@ -106,7 +106,7 @@ func disableScripts(ctx context.Context, _ *chromedp.Target) error {
 }
 
 func TestBrowserPastesALogAndReadsTheAnswer(t *testing.T) {
-	tab, site := browse(t, newHandler(t, voucherReport(t)))
+	tab, site := startBrowser(t, newHandler(t, voucherReport(t)))
 	path, err := filepath.Abs("testdata/voucher.log")
 	storetest.Must(t, err)
 	storetest.Must(t, chromedp.Do(tab,
@@ -139,7 +139,7 @@ func TestBrowserPastesALogAndReadsTheAnswer(t *testing.T) {
 }
 
 func TestBrowserImportsAFileAndMatchesALogFromIt(t *testing.T) {
-	tab, site := browse(t, newHandler(t))
+	tab, site := startBrowser(t, newHandler(t))
 	path := filepath.Join(t.TempDir(), "bugs.csv")
 	storetest.Must(t, os.WriteFile(path, []byte(voucherCSV(t)), 0o600))
 	importFile := func(total string) {

@@ -12,6 +12,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views"
@@ -23,6 +25,23 @@ type carried struct {
 	views.Carry
 	text  string
 	saved *store.Paste
+	// extracted is set once the failures are extracted, so that a request does that only once.
+	extracted *index.Paste
+}
+
+func (s *Server) extract(c echo.Context, p *carried) (err error) {
+	if p.extracted == nil {
+		p.extracted, err = s.Index.Matcher.Read(c.Request().Context(), index.Question{Text: p.text})
+	}
+	return err
+}
+
+// exampleIn returns the example of a carried paste's failure.
+func (s *Server) exampleIn(c echo.Context, p *carried, signature string) (store.Example, error) {
+	if err := s.extract(c, p); err != nil {
+		return store.Example{}, err
+	}
+	return p.extracted.Example(signature)
 }
 
 func (s *Server) readCarried(c echo.Context) (*carried, url.Values, error) {
@@ -49,7 +68,7 @@ func (s *Server) unpack(c echo.Context, fields url.Values) (p *carried, err erro
 
 // pack makes what a page carries of an answer's paste: all of it if that is
 // light, and otherwise its end and the surroundings of its failures.
-func pack(a *index.Answer) views.Carry {
+func pack(a *answer.Answer) views.Carry {
 	const maxTried, maxPacked = 2 << 20, 120 << 10
 	if len(a.Text) <= maxTried {
 		if packed := compress(a.Text); len(packed) <= maxPacked {
@@ -65,7 +84,7 @@ func pack(a *index.Answer) views.Carry {
 
 // around blanks the lines of a paste that are out of reach of its end and of the
 // ends of its failures, so that the rest keep their numbers.
-func around(a *index.Answer, reach int) string {
+func around(a *answer.Answer, reach int) string {
 	const maxLine = 32 << 10
 	kept := map[int]bool{}
 	keep := func(lines ...int) {
@@ -101,9 +120,17 @@ func compress(text string) string {
 
 // renderAnswer matches a carried paste afresh. It was sighted when it was first pasted.
 func (s *Server) renderAnswer(c echo.Context, p *carried, page views.AnswerPage) (err error) {
-	if page.Answer, err = s.match(c.Request().Context(), index.Question{Text: p.text}, false); err != nil {
+	if err := s.Index.Follower.AwaitBriefly(c.Request().Context()); err != nil {
 		return err
 	}
+	if err := s.extract(c, p); err != nil {
+		return err
+	}
+	page.Answer, err = s.Index.Matcher.MatchRead(c.Request().Context(), p.extracted)
+	if err != nil {
+		return err
+	}
+	s.metrics.answers.WithLabelValues(string(page.Answer.Verdict)).Inc()
 	if page.Carry, page.Saved = p.Carry, p.saved; p.saved != nil {
 		page.Carry = views.Carry{Paste: p.saved.ID}
 	}
@@ -128,7 +155,7 @@ func (s *Server) answerAgain(c echo.Context) error {
 }
 
 // answerAfter shows the answer once something was taught from it, or why that was refused.
-func (s *Server) answerAfter(c echo.Context, p *carried, done *views.Done, err error) error {
+func (s *Server) answerAfter(c echo.Context, p *carried, done *teach.Done, err error) error {
 	if _, refusal, ok := refused(err); ok {
 		return s.renderAnswer(c, p, views.AnswerPage{Refusal: refusal})
 	} else if err != nil {

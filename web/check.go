@@ -9,7 +9,7 @@ import (
 // checkAPI answers 200 for any check that was made, whatever faults it found.
 func (s *Server) checkAPI(c echo.Context) error {
 	unhurried(c)
-	checkup, err := s.Index.Check(c.Request().Context())
+	checkup, err := s.Index.Follower.Check(c.Request().Context())
 	if err != nil {
 		return err
 	}

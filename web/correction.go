@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
@@ -28,12 +29,8 @@ type correction struct {
 	Note *store.Note `json:"note"`
 }
 
-func (s *Server) correct(c echo.Context, r *correction) (*views.Done, error) {
-	q, err := r.question()
-	if err != nil {
-		return nil, err
-	}
-	lesson, err := s.Index.Correction(c.Request().Context(), q, r.Signature, r.Same)
+func (s *Server) correct(c echo.Context, paste *index.Paste, r *correction) (*teach.Done, error) {
+	lesson, err := teach.Correction(paste, r.Signature, r.Same)
 	if err != nil {
 		return nil, err
 	}
@@ -80,17 +77,12 @@ func (s *Server) ownReportAt(c echo.Context, address string) (store.Key, bool) {
 	return key, ok && err == nil
 }
 
-func (s *Server) record(c echo.Context, r *correction, example store.Example) (done *views.Done, err error) {
+func (s *Server) record(c echo.Context, r *correction, example store.Example) (*teach.Done, error) {
 	if strings.TrimSpace(r.Title) == "" || !r.Same {
 		return nil, fmt.Errorf("%w correction: name a report by tracker and id or by url, or give a title to record a new known issue", store.ErrInvalid)
 	}
-	done = new(views.Done)
-	if done.Hidden, err = s.hiddenIn(c, r.Note); err != nil {
-		return nil, err
-	}
 	recording := store.Recording{Title: r.Title, Author: visitor(c).Name, Example: example, Note: r.Note, Undelete: isAdmin(c)}
-	done.Report, done.Edit, done.Recorded, err = s.Store.Record(c.Request().Context(), recording)
-	return done, err
+	return s.teacher.Record(c.Request().Context(), recording)
 }
 
 func (s *Server) correctAPI(c echo.Context) error {
@@ -98,7 +90,15 @@ func (s *Server) correctAPI(c echo.Context) error {
 	if err := readJSON(c, &r, maxJSONWithLog, true); err != nil {
 		return err
 	}
-	done, err := s.correct(c, &r)
+	q, err := r.question()
+	if err != nil {
+		return err
+	}
+	paste, err := s.Index.Matcher.Read(c.Request().Context(), q)
+	if err != nil {
+		return err
+	}
+	done, err := s.correct(c, paste, &r)
 	return sendDone(c, done, err)
 }
 
@@ -111,7 +111,10 @@ func (s *Server) correctPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	done, err := s.correct(c, &correction{picked: picked{Text: p.text}, Signature: fields.Get("signature"), Same: fields.Has("same"), Key: keyIn(fields)})
+	if err := s.extract(c, p); err != nil {
+		return s.answerAfter(c, p, nil, err)
+	}
+	done, err := s.correct(c, p.extracted, &correction{Signature: fields.Get("signature"), Same: fields.Has("same"), Key: keyIn(fields)})
 	return s.answerAfter(c, p, done, err)
 }
 
@@ -125,7 +128,7 @@ func (s *Server) correctByForm(c echo.Context, form views.CorrectionForm) error 
 		return err
 	}
 	page := views.CorrectionPage{Carry: p.Carry, URL: fields.Get("url"), Title: fields.Get("title"), Note: noteIn(fields)}
-	if page.Example, err = s.Index.Example(c.Request().Context(), index.Question{Text: p.text}, fields.Get("signature")); err != nil {
+	if page.Example, err = s.exampleIn(c, p, fields.Get("signature")); err != nil {
 		return s.answerAfter(c, p, nil, err)
 	}
 	if !fields.Has("save") {
@@ -137,11 +140,11 @@ func (s *Server) correctByForm(c echo.Context, form views.CorrectionForm) error 
 	if page.Secrets != nil {
 		return render(c, http.StatusOK, form(&page))
 	}
-	r := correction{picked: picked{Text: p.text}, Signature: page.Example.Signature, Same: true, URL: page.URL, Title: page.Title}
+	r := correction{Signature: page.Example.Signature, Same: true, URL: page.URL, Title: page.Title}
 	if !page.Note.IsEmpty() {
 		r.Note = &page.Note
 	}
-	done, err := s.correct(c, &r)
+	done, err := s.correct(c, p.extracted, &r)
 	if status, refusal, ok := refused(err); ok {
 		page.Refusal = refusal
 		return render(c, status, form(&page))

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
@@ -57,18 +58,18 @@ func TestWhatAnAdminDeletedStaysOutUntilAnAdminSaysOtherwise(t *testing.T) {
 func TestDeletedReportsLessonsStopAnswering(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Config{Personal: true}, voucherReport(t))
-	done := call[views.Done](t, s, post, "/corrections", withLog(drawerLog, `"tracker": "shop", "id": "41"`))
+	done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, `"tracker": "shop", "id": "41"`))
 	wantPage(t, api(t, s, remove, voucherPath, ""), 204)
 	wantVerdict(t, s, drawerLog, rank.New)
 	importAs(t, s, nil)
-	wantKnown(t, s, drawerLog, done.Report, index.ByCorrection)
+	wantKnown(t, s, drawerLog, done.Report, answer.ByCorrection)
 }
 
 func TestLinkToADeletedBugMakesNoStub(t *testing.T) {
 	t.Parallel()
 	const link = `"url": "https://github.com/shop/till/issues/7"`
 	h := newHandler(t)
-	done := call[views.Done](t, h, post, "/corrections", withLog(drawerLog, link))
+	done := call[teach.Done](t, h, post, "/corrections", withLog(drawerLog, link))
 	wantPage(t, api(t, h, remove, views.ReportPath(done.Report), ""), 204)
 	wantPage(t, api(t, h, post, "/corrections", withLog(drawerLog, link)), 409, "an admin deleted")
 }
@@ -104,7 +105,7 @@ func TestOnlyAnAdminRecordsADeletedKnownIssueAgain(t *testing.T) {
 		record := func(title string, who []string) *httptest.ResponseRecorder {
 			return send(t, s, post, apiPrefix+"/corrections", withLog(drawerLog, `"title": "`+title+`"`), who...)
 		}
-		var done views.Done
+		var done teach.Done
 		storetest.Must(t, json.Unmarshal(record("Weak spring", asEditor).Body.Bytes(), &done))
 		path := apiPrefix + views.ReportPath(done.Report)
 		if whole {
@@ -125,7 +126,7 @@ func TestHistoryCanBeDeletedAfterItsReport(t *testing.T) {
 	t.Parallel()
 	other := store.Report{Key: store.Key{Tracker: "shop", ID: "2"}, Title: "Till hums"}
 	s := newServer(t, Config{Personal: true}, voucherReport(t), other)
-	call[views.Done](t, s, put, voucherPath+"/note", `{"fix": "Renew it"}`)
+	call[teach.Done](t, s, put, voucherPath+"/note", `{"fix": "Renew it"}`)
 	wantPage(t, api(t, s, remove, voucherPath, ""), 204)
 	wantPage(t, send(t, s, get, "/trackers/shop/delete", ""), 200, "a history of 1 change")
 	wantPage(t, api(t, s, remove, voucherPath+"?history=true", ""), 204)

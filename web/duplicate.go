@@ -8,7 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
@@ -21,7 +22,7 @@ func (s *Server) duplicates(c echo.Context) (page views.DuplicatesPage, err erro
 	if page.Pending, err = s.awaitIndex(c.Request().Context()); err != nil {
 		return page, err
 	}
-	page.Pairs, err = s.Index.LikelyPairs(c.Request().Context(), page.Offset(), page.Limit+1)
+	page.Pairs, err = s.pairs.Likely(c.Request().Context(), page.Offset(), page.Limit+1)
 	page.Pairs, page.More = firstOf(page.Pairs, page.Limit)
 	return page, err
 }
@@ -38,15 +39,15 @@ func (s *Server) duplicatesPage(c echo.Context) error {
 		return err
 	}
 	if i := slices.IndexFunc(history, func(e store.Edit) bool { return e.ID == c.QueryParam("edit") }); i >= 0 {
-		page.Done = &views.Done{Report: key, Edit: &history[i]}
+		page.Done = &teach.Done{Report: key, Edit: &history[i]}
 	}
 	page.Query = url.Values{}
 	return render(c, http.StatusOK, views.Duplicates(&page))
 }
 
 type duplicatesReply struct {
-	Pairs []index.LikelyPair `json:"pairs"`
-	More  bool               `json:"more"`
+	Pairs []browse.LikelyPair `json:"pairs"`
+	More  bool                `json:"more"`
 }
 
 func (s *Server) duplicatesAPI(c echo.Context) error {

@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/search"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/starter"
 	"github.com/seenit-kb/seenit/store"
@@ -32,7 +34,7 @@ func TestSearchAPI(t *testing.T) {
 		{"from=2024-03-02&to=2024-03-02", "42"},
 	} {
 		var ids []string
-		results := call[index.Results](t, h, get, "/search?"+c.query, "")
+		results := call[search.Results](t, h, get, "/search?"+c.query, "")
 		for _, r := range results.Results {
 			ids = append(ids, r.ID)
 		}
@@ -40,8 +42,8 @@ func TestSearchAPI(t *testing.T) {
 			t.Errorf("%s: got %v of %d, want %q", c.query, ids, results.Total, c.want)
 		}
 	}
-	last := call[index.Results](t, h, get, "/search?q=lapsed&limit=2&page=2", "")
-	marked := func(p index.Piece) bool { return p.Text == "lapsed" && p.Mark != index.Plain }
+	last := call[search.Results](t, h, get, "/search?q=lapsed&limit=2&page=2", "")
+	marked := func(p answer.Piece) bool { return p.Text == "lapsed" && p.Mark != answer.Plain }
 	if last.Total != 3 || len(last.Results) != 1 || !slices.ContainsFunc(last.Results[0].Snippet, marked) ||
 		!slices.Equal(last.Counts.Project, []store.Tally{{Name: "till", Count: 2}, {Name: "cart", Count: 1}}) {
 		t.Errorf("the last page is %+v", last)
@@ -52,7 +54,7 @@ func TestPartialSearchSaysSo(t *testing.T) {
 	t.Parallel()
 	for unchecked, want := range map[int]bool{0: false, 70: true} {
 		var page strings.Builder
-		results := &index.Results{Total: 3, Unchecked: unchecked}
+		results := &search.Results{Total: 3, Unchecked: unchecked}
 		storetest.Must(t, views.Search(&views.SearchPage{Paging: views.Paging{Page: 1, Limit: 20, Query: url.Values{}}, Results: results}).Render(t.Context(), &page))
 		for _, phrase := range []string{"At least 3 reports", "are partial: 70 more reports"} {
 			if strings.Contains(page.String(), phrase) != want {
@@ -67,7 +69,7 @@ func TestSignaturesAPI(t *testing.T) {
 	voucher := answerTo(t, h, voucherLog(t)).Failures[0].Signature
 	var drawer string
 	for _, job := range []string{"unit", "unit", "deploy"} {
-		drawer = call[index.Answer](t, h, post, "/match?job="+job, withLog(drawerLog)).Failures[0].Signature
+		drawer = call[answer.Answer](t, h, post, "/match?job="+job, withLog(drawerLog)).Failures[0].Signature
 	}
 	for _, c := range []struct {
 		query, first string
@@ -81,10 +83,10 @@ func TestSignaturesAPI(t *testing.T) {
 			t.Errorf("%q: got %+v, want only %s", c.query, got, c.first)
 		}
 	}
-	if d := call[index.SignatureDetail](t, h, get, "/signatures/"+voucher, ""); len(d.Having) != 2 || len(d.Frames) == 0 || len(d.Examples) == 0 {
+	if d := call[browse.SignatureDetail](t, h, get, "/signatures/"+voucher, ""); len(d.Having) != 2 || len(d.Frames) == 0 || len(d.Examples) == 0 {
 		t.Errorf("the reported signature is %+v", d)
 	}
-	if d := call[index.SignatureDetail](t, h, get, "/signatures/"+drawer, ""); d.Reports != 0 || d.Seen.Count != 3 || d.Seen.Jobs != 2 {
+	if d := call[browse.SignatureDetail](t, h, get, "/signatures/"+drawer, ""); d.Reports != 0 || d.Seen.Count != 3 || d.Seen.Jobs != 2 {
 		t.Errorf("the sighted signature is %+v", d)
 	}
 }
@@ -117,7 +119,7 @@ func TestSeedMakesTheExamplesKnown(t *testing.T) {
 func TestSearchFindsAWordAtTheEndOfALongLog(t *testing.T) {
 	t.Parallel()
 	long := store.Report{Key: store.Key{Tracker: "shop", ID: "1"}, Title: "Slow", Body: strings.Repeat("INFO the till is open\n", 20_000) + "INFO marzipan"}
-	if found := call[index.Results](t, newHandler(t, long), get, "/search?q=marzipan", ""); found.Total != 1 {
+	if found := call[search.Results](t, newHandler(t, long), get, "/search?q=marzipan", ""); found.Total != 1 {
 		t.Errorf("found %d", found.Total)
 	}
 }

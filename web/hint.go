@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
@@ -19,32 +20,12 @@ type hintRequest struct {
 	Signature string         `json:"signature"`
 }
 
-func (s *Server) hint(c echo.Context, r *hintRequest) (*views.Done, error) {
-	ctx := c.Request().Context()
+func (s *Server) hint(c echo.Context, r *hintRequest) (*teach.Done, error) {
 	q, err := r.question()
 	if err != nil {
 		return nil, err
 	}
-	hint := &store.Hint{Kind: r.Kind, Examples: make([]store.Example, 1)}
-	switch {
-	case r.Kind == store.GreenRun:
-		hint, err = s.Index.GreenRun(ctx, r.Text)
-	case r.Text == "" && r.Signature != "":
-		hint.Examples[0], err = s.Index.KnownExample(ctx, r.Signature)
-	default:
-		hint.Examples[0], err = s.Index.Example(ctx, q, r.Signature)
-	}
-	if err == nil {
-		_, err = store.Lesson{Hint: hint}.Cleaned()
-	}
-	if err != nil {
-		return nil, err
-	}
-	key, err := s.Store.PutOne(ctx, store.Entry{Report: store.HintsReport()})
-	if err != nil {
-		return nil, err
-	}
-	return s.teach(c, store.Teaching{Report: key, Lesson: store.Lesson{Hint: hint}})
+	return s.teacher.Hint(c.Request().Context(), teach.HintRequest{Kind: r.Kind, Log: q, Signature: r.Signature, Author: visitor(c).Name})
 }
 
 func (s *Server) hintAPI(c echo.Context) error {
@@ -70,7 +51,7 @@ func (s *Server) hintPage(c echo.Context) error {
 			err = fmt.Errorf("%w lines: give the number of the first", store.ErrInvalid)
 		}
 	}
-	var done *views.Done
+	var done *teach.Done
 	if err == nil {
 		done, err = s.hint(c, &r)
 	}
@@ -94,7 +75,7 @@ func (s *Server) greenRunPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var done *views.Done
+	var done *teach.Done
 	if err = unread; err == nil {
 		done, err = s.hint(c, &hintRequest{picked: picked{Text: text}, Kind: store.GreenRun})
 	}

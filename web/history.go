@@ -5,27 +5,22 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
 
 // teach makes a change on behalf of the request's sender.
-func (s *Server) teach(c echo.Context, t store.Teaching) (*views.Done, error) {
+func (s *Server) teach(c echo.Context, t store.Teaching) (*teach.Done, error) {
 	t.Author = visitor(c).Name
-	hidden, err := s.hiddenIn(c, t.Note)
-	if err != nil {
-		return nil, err
-	}
-	edit, err := s.Store.Teach(c.Request().Context(), t)
-	return &views.Done{Report: t.Report, Edit: edit, Hidden: hidden}, err
+	return s.teacher.Edit(c.Request().Context(), t)
 }
 
-func (s *Server) undo(c echo.Context, key store.Key, id string) (*views.Done, error) {
-	edit, err := s.Store.Undo(c.Request().Context(), key, id, visitor(c).Name)
-	return &views.Done{Report: key, Edit: edit}, err
+func (s *Server) undo(c echo.Context, key store.Key, id string) (*teach.Done, error) {
+	return s.teacher.Undo(c.Request().Context(), key, id, visitor(c).Name)
 }
 
-func sendDone(c echo.Context, done *views.Done, err error) error {
+func sendDone(c echo.Context, done *teach.Done, err error) error {
 	if err != nil {
 		return err
 	}

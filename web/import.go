@@ -47,7 +47,7 @@ func (s *Server) importPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	pending, err := s.Index.Pending(ctx)
+	pending, err := s.Index.Follower.Pending(ctx)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (s *Server) awaitImport(ctx context.Context, done <-chan error) (err error)
 		return ctx.Err()
 	}
 	if err == nil {
-		err = s.Index.Await(ctx)
+		err = s.Index.Follower.Await(ctx)
 	}
 	if errors.Is(err, store.ErrFull) {
 		return echo.NewHTTPError(http.StatusInsufficientStorage, "the server's disk is full, and the import is not whole: make room, and send it again to finish it")

@@ -69,7 +69,7 @@ func TestDeletedReportsAreGoneFromTheIndex(t *testing.T) {
 }
 
 func TestBrowserKeepsFilesDroppedOneByOne(t *testing.T) {
-	tab, site := browse(t, newHandler(t))
+	tab, site := startBrowser(t, newHandler(t))
 	storetest.Must(t, chromedp.Do(tab,
 		chromedp.Navigate(site+"/imports"),
 		chromedp.Evaluate[chromedp.Void](`for (const name of ["drawer", "printer"]) {

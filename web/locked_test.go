@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
@@ -31,13 +32,13 @@ func TestAnswersDoNotWaitForAWriter(t *testing.T) {
 	for before := range 3 {
 		w := send(t, s, post, apiPrefix+"/match", drawerLog, "Authorization", "Bearer "+token)
 		wantPage(t, w, 200)
-		var a index.Answer
+		var a answer.Answer
 		storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &a))
 		if signature = a.Failures[0].Signature; a.Failures[0].Seen.Count != before {
 			t.Errorf("it was seen %d times, want %d", a.Failures[0].Seen.Count, before)
 		}
 	}
-	if d := call[index.SignatureDetail](t, s, get, "/signatures/"+signature, ""); d.Seen.Count != 3 || d.Sightings != 3 || len(d.Latest) != 3 {
+	if d := call[browse.SignatureDetail](t, s, get, "/signatures/"+signature, ""); d.Seen.Count != 3 || d.Sightings != 3 || len(d.Latest) != 3 {
 		t.Errorf("the signature is %+v", d)
 	}
 	wantPage(t, send(t, s, get, "/signatures?list=unreported", ""), 200, signature)

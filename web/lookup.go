@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
@@ -19,7 +20,7 @@ import (
 // lookUp finds the reports that a link's url, or its id and tracker, name, and the sources that may have the bug.
 func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	ctx, address := c.Request().Context(), c.QueryParam("url")
-	page.Key, page.Found = store.Key{Tracker: c.QueryParam("tracker"), ID: strings.TrimPrefix(strings.TrimSpace(c.QueryParam("id")), "#")}, []index.Reference{}
+	page.Key, page.Found = store.Key{Tracker: c.QueryParam("tracker"), ID: strings.TrimPrefix(strings.TrimSpace(c.QueryParam("id")), "#")}, []answer.Reference{}
 	if address != "" {
 		stub, err := record.Stub(address)
 		if err != nil {
@@ -48,7 +49,7 @@ func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	}
 	briefs, err := s.Store.WithID(ctx, page.ID)
 	for _, b := range briefs {
-		found := index.Reference{Key: b.Key, Title: b.Title, URL: b.URL}
+		found := answer.Reference{Key: b.Key, Title: b.Title, URL: b.URL}
 		if wanted(b.Tracker, b.URL) || slices.Contains(synced, b.Tracker) {
 			page.Found = append(page.Found, found)
 		} else if b.URL == "" { // its export named no site
@@ -72,8 +73,8 @@ func (s *Server) lookupPage(c echo.Context) error {
 }
 
 type lookupReply struct {
-	Reports  []index.Reference `json:"reports"`
-	Possible []index.Reference `json:"possible"`
+	Reports  []answer.Reference `json:"reports"`
+	Possible []answer.Reference `json:"possible"`
 }
 
 func (s *Server) lookupAPI(c echo.Context) error {
@@ -81,7 +82,7 @@ func (s *Server) lookupAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, lookupReply{page.Found, append([]index.Reference{}, page.Possible...)})
+	return c.JSON(http.StatusOK, lookupReply{page.Found, append([]answer.Reference{}, page.Possible...)})
 }
 
 // fetchPage pulls a bug ahead of its source's next sync. A reader may, since that would bring it anyway.

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/digest"
@@ -38,19 +39,19 @@ func (s *Server) matchAPI(c echo.Context) error {
 }
 
 // answerSender returns what writes an answer in the format that the query string asks for.
-func answerSender(c echo.Context) (func(*index.Answer) error, error) {
+func answerSender(c echo.Context) (func(*answer.Answer) error, error) {
 	draft, err := flag(c.QueryParams(), "draft", false)
 	if err != nil {
 		return nil, err
 	}
 	if name := c.QueryParam("format"); !draft && (name == "" || name == "json") {
-		return func(a *index.Answer) error { return c.JSON(http.StatusOK, a) }, nil
+		return func(a *answer.Answer) error { return c.JSON(http.StatusOK, a) }, nil
 	}
 	format, err := digest.ParseFormat(c.QueryParam("format"))
 	if err != nil {
 		return nil, err
 	}
-	return func(a *index.Answer) error {
+	return func(a *answer.Answer) error {
 		if !draft {
 			return c.String(http.StatusOK, digest.Answer(a, format, site(c).ReportURL))
 		}
@@ -93,10 +94,10 @@ func (s *Server) answerView(c echo.Context, q index.Question) (templ.Component, 
 // match gives the index a moment to take in what was just stored. After that
 // it answers from what is indexed, and the answer says how much is not. With
 // wait, it gives the index as long as it needs, and fails if indexing does.
-func (s *Server) match(ctx context.Context, q index.Question, wait bool) (*index.Answer, error) {
-	await := s.Index.AwaitBriefly
+func (s *Server) match(ctx context.Context, q index.Question, wait bool) (*answer.Answer, error) {
+	await := s.Index.Follower.AwaitBriefly
 	if wait {
-		await = s.Index.Await
+		await = s.Index.Follower.Await
 	}
 	if err := await(ctx); err != nil {
 		return nil, err
@@ -104,8 +105,8 @@ func (s *Server) match(ctx context.Context, q index.Question, wait bool) (*index
 	return s.matchNow(ctx, q)
 }
 
-func (s *Server) matchNow(ctx context.Context, q index.Question) (*index.Answer, error) {
-	answer, err := s.Index.Match(ctx, q)
+func (s *Server) matchNow(ctx context.Context, q index.Question) (*answer.Answer, error) {
+	answer, err := s.Index.Matcher.Match(ctx, q)
 	if err == nil {
 		s.metrics.answers.WithLabelValues(string(answer.Verdict)).Inc()
 	}
@@ -114,8 +115,8 @@ func (s *Server) matchNow(ctx context.Context, q index.Question) (*index.Answer,
 
 // awaitIndex lets a list show a change that was just made, and returns how many reports are still not indexed.
 func (s *Server) awaitIndex(ctx context.Context) (pending int, err error) {
-	if err := s.Index.AwaitBriefly(ctx); err != nil {
+	if err := s.Index.Follower.AwaitBriefly(ctx); err != nil {
 		return 0, err
 	}
-	return s.Index.Pending(ctx)
+	return s.Index.Follower.Pending(ctx)
 }

@@ -42,18 +42,6 @@ func noteIn(fields url.Values) store.Note {
 	}
 }
 
-// hiddenIn returns the lines of a note, which may be nil, in which saving it hides something.
-func (s *Server) hiddenIn(c echo.Context, note *store.Note) ([]string, error) {
-	if note == nil {
-		return nil, nil
-	}
-	redactor, err := s.Store.Redactor(c.Request().Context())
-	if err != nil || (note.Verbatim && note.MayBeVerbatim(redactor)) {
-		return nil, err
-	}
-	return note.Hidden(redactor), nil
-}
-
 // undecidedSecrets returns what redaction would hide in a form's note, or nil if that is nothing or its writer has seen just that and chosen.
 func (s *Server) undecidedSecrets(c echo.Context, note *store.Note, fields url.Values) (*views.Secrets, error) {
 	redactor, err := s.Store.Redactor(c.Request().Context())

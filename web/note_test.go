@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
-	"github.com/seenit-kb/seenit/views"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 func storedNote(t *testing.T, s *Server) *store.Note {
 	t.Helper()
-	return call[index.Report](t, s, get, voucherPath, "").Note
+	return call[browse.Report](t, s, get, voucherPath, "").Note
 }
 
 func TestNoteFormAsksBeforeItHidesAnything(t *testing.T) {
@@ -46,11 +46,11 @@ func TestNoteFormAsksBeforeItHidesAnything(t *testing.T) {
 func TestNoteAPISaysWhatItHid(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Config{Personal: true}, voucherReport(t))
-	hid := call[views.Done](t, s, put, voucherPath+"/note", `{"cause": "Skew", "fix": "`+lookalike+`"}`)
+	hid := call[teach.Done](t, s, put, voucherPath+"/note", `{"cause": "Skew", "fix": "`+lookalike+`"}`)
 	if !slices.Equal(hid.Hidden, []string{lookalikeHidden}) || storedNote(t, s).Fix != lookalikeHidden {
 		t.Errorf("got %+v", hid)
 	}
-	kept := call[views.Done](t, s, put, voucherPath+"/note", `{"fix": "`+lookalike+`", "verbatim": true, "base": "`+hid.Edit.ID+`"}`)
+	kept := call[teach.Done](t, s, put, voucherPath+"/note", `{"fix": "`+lookalike+`", "verbatim": true, "base": "`+hid.Edit.ID+`"}`)
 	_, err := s.Store.RedactAgain(t.Context())
 	storetest.Must(t, err)
 	if len(kept.Hidden) > 0 || storedNote(t, s).Fix != lookalike {

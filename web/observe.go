@@ -32,14 +32,14 @@ func newMetrics(ix *index.Index) *metrics {
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "seenit_index_pending", Help: "Changes that are stored and cannot be matched yet."}, func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		pending, err := ix.Pending(ctx)
+		pending, err := ix.Follower.Pending(ctx)
 		if err != nil {
 			return math.NaN()
 		}
 		return float64(pending)
 	})
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "seenit_degraded", Help: "1 while the search engine is away."}, func() float64 {
-		if ix.Degraded() {
+		if ix.Follower.Degraded() {
 			return 1
 		}
 		return 0

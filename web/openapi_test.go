@@ -23,7 +23,8 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
@@ -204,11 +205,11 @@ func TestEveryOperationSucceedsAsDocumented(t *testing.T) {
 	const note = `{"cause": "Skew", "workaround": "Retry", "fix": "Renew", "affected": ["4.4"], "fixed_in": ["4.6"], "flake": true}`
 	const rule = `{"all": [{"text": "laps.d", "regexp": true}], "any": [{"text": "voucher"}], "none": [{"text": "on purpose"}],
 		"same_line": true, "tentative": true, "hits": ["voucher lapsed"], "misses": ["voucher"], "remark": "Seen in spring"}`
-	noted := call[views.Done](t, h, put, voucherPath+"/note", note)
-	ruled := call[views.Done](t, h, put, voucherPath+"/rules/lapsed", rule)
-	stub := call[views.Done](t, h, post, "/corrections", withLog(drawerLog, `"url": "https://github.com/shop/till/issues/7"`))
+	noted := call[teach.Done](t, h, put, voucherPath+"/note", note)
+	ruled := call[teach.Done](t, h, put, voucherPath+"/rules/lapsed", rule)
+	stub := call[teach.Done](t, h, post, "/corrections", withLog(drawerLog, `"url": "https://github.com/shop/till/issues/7"`))
 	paste := views.PastePath(call[savedPaste](t, h, post, "/pastes", withLog(log, `"days": 7`)).ID)
-	signature := call[index.Answer](t, h, post, "/match?wait=true",
+	signature := call[answer.Answer](t, h, post, "/match?wait=true",
 		withLog(log, `"job": "unit", "branch": "main", "build_url": "https://example.com/builds/1"`)).Failures[0].Signature
 
 	var upload bytes.Buffer

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views"
@@ -18,8 +19,8 @@ const defaultPasteDays = 30
 // savedPaste is a paste as the API gives it.
 type savedPaste struct {
 	*store.Paste
-	URL    string        `json:"url"`
-	Answer *index.Answer `json:"answer,omitempty"`
+	URL    string         `json:"url"`
+	Answer *answer.Answer `json:"answer,omitempty"`
 }
 
 func (s *Server) savePaste(c echo.Context, text string, days int) (*store.Paste, error) {

@@ -17,7 +17,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
@@ -45,9 +46,9 @@ func problemOf(err error) Problem {
 	switch {
 	case errors.Is(err, store.ErrFull):
 		status, detail = http.StatusInsufficientStorage, "the server's disk is full, so this was not done"
-	case errors.Is(err, index.ErrAway):
+	case errors.Is(err, engine.ErrAway):
 		status, detail = http.StatusServiceUnavailable, "the search engine is away. Pastes are still matched, by rules and signatures"
-	case errors.Is(err, store.ErrBusy), errors.Is(err, index.ErrStopped):
+	case errors.Is(err, store.ErrBusy), errors.Is(err, follow.ErrStopped):
 		status = http.StatusServiceUnavailable
 	case isTrackers:
 		status = http.StatusBadGateway
@@ -108,7 +109,7 @@ func (s *Server) handleError(err error, c echo.Context) {
 		redactor, _ := s.Store.Redactor(ctx) // without it, the built-in rules still apply
 		s.Log.ErrorContext(ctx, "request failed", "route", c.Path(), "error", redactor.Text(p.Detail))
 	}
-	if errors.Is(err, index.ErrAway) && !s.Index.Degraded() { // else the cause is logged already
+	if errors.Is(err, engine.ErrAway) && !s.Index.Follower.Degraded() { // else the cause is logged already
 		s.Log.WarnContext(ctx, "request failed", "route", c.Path(), "error", err)
 	}
 	if p.Status == http.StatusInternalServerError {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/views"
 )
 
@@ -26,7 +26,7 @@ func (s *Server) reportAPI(c echo.Context) error {
 		defer largeDownloads.Release(1)
 	}
 	var body bytes.Buffer
-	err = s.Index.WithReport(ctx, reportKey(c), func(r *index.Report) error { return json.NewEncoder(&body).Encode(r) })
+	err = s.reports.With(ctx, reportKey(c), func(r *browse.Report) error { return json.NewEncoder(&body).Encode(r) })
 	if err != nil {
 		return err
 	}
@@ -39,12 +39,12 @@ func (s *Server) reportAPI(c echo.Context) error {
 func (s *Server) reportPage(c echo.Context) error {
 	const maxDuplicates = 100
 	ctx := c.Request().Context()
-	relatives, err := s.Index.Relatives(ctx, reportKey(c), maxDuplicates)
+	relatives, err := s.reports.Relatives(ctx, reportKey(c), maxDuplicates)
 	if err != nil {
 		return err
 	}
 	var page bytes.Buffer
-	err = s.Index.WithReport(ctx, reportKey(c), func(r *index.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
+	err = s.reports.With(ctx, reportKey(c), func(r *browse.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (s *Server) reportPage(c echo.Context) error {
 }
 
 func (s *Server) relativesAPI(c echo.Context) error {
-	relatives, err := s.Index.Relatives(c.Request().Context(), reportKey(c), math.MaxInt)
+	relatives, err := s.reports.Relatives(c.Request().Context(), reportKey(c), math.MaxInt)
 	if err != nil {
 		return err
 	}

@@ -2,16 +2,12 @@ package web
 
 import (
 	"cmp"
-	"crypto/rand"
-	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
-	"github.com/seenit-kb/seenit/views"
 )
 
 type ruleRequest struct {
@@ -19,41 +15,28 @@ type ruleRequest struct {
 	Base string `json:"base"`
 }
 
-func newRuleID() string { return strings.ToLower(rand.Text()[:8]) }
-
 func readRule(c echo.Context) (*ruleRequest, error) {
 	var r ruleRequest
 	err := readJSON(c, &r, maxSmallBody, true)
-	r.ID = cmp.Or(pathParam(c, "rule"), r.ID, newRuleID())
+	r.ID = cmp.Or(pathParam(c, "rule"), r.ID, teach.NewRuleID())
 	return &r, err
 }
 
-func (s *Server) saveRule(c echo.Context, key store.Key, r *ruleRequest) (*views.Done, error) {
-	rule, err := index.CheckRule(r.Rule)
+func (s *Server) saveRule(c echo.Context, key store.Key, r *ruleRequest) (*teach.Done, error) {
+	rule, err := teach.CheckRule(r.Rule)
 	if err != nil {
 		return nil, err
 	}
 	return s.teach(c, store.Teaching{Report: key, Lesson: store.Lesson{Rule: rule}, Base: r.Base})
 }
 
-func (s *Server) removeRule(c echo.Context, id, base string) (*views.Done, error) {
+func (s *Server) removeRule(c echo.Context, id, base string) (*teach.Done, error) {
 	return s.teach(c, store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Rule: &store.Rule{ID: id}}, Remove: true, Base: base})
-}
-
-func (s *Server) previewRule(c echo.Context, key store.Key, r store.Rule) (*index.Preview, error) {
-	rule, err := index.CheckRule(r)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.Store.CheckExists(c.Request().Context(), key); err != nil {
-		return nil, err
-	}
-	return s.Index.Preview(c.Request().Context(), key, *rule)
 }
 
 // savedRule is the reply to saving a rule.
 type savedRule struct {
-	*views.Done
+	*teach.Done
 	Warnings []string `json:"warnings"`
 }
 
@@ -79,7 +62,7 @@ func (s *Server) previewRuleAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	preview, err := s.previewRule(c, reportKey(c), r.Rule)
+	preview, err := s.previewer.Preview(c.Request().Context(), reportKey(c), r.Rule)
 	if err != nil {
 		return err
 	}
@@ -100,16 +83,15 @@ func (s *Server) proposeRuleAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	example, err := s.Index.Example(c.Request().Context(), q, r.Signature)
+	paste, err := s.Index.Matcher.Read(c.Request().Context(), q)
 	if err != nil {
 		return err
 	}
-	rule, ok := index.ProposeRule(example)
-	if !ok {
-		return fmt.Errorf("%w failure: it has no words that would be the same in another log", store.ErrInvalid)
+	example, err := paste.Example(r.Signature)
+	if err != nil {
+		return err
 	}
-	rule.ID = newRuleID()
-	proposed, err := index.CheckRule(rule)
+	proposed, err := teach.ProposeRule(example)
 	if err != nil {
 		return err
 	}

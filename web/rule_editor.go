@@ -11,14 +11,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/taught"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
 
 // rulePage edits the rule that the query string names or else starts one, from a failure if it names that.
 func (s *Server) rulePage(c echo.Context) error {
-	r, err := s.Index.Report(c.Request().Context(), reportKey(c))
+	r, err := s.reports.Extract(c.Request().Context(), reportKey(c))
 	if err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func (s *Server) rulePage(c echo.Context) error {
 		}
 		rule = *latest.Rule
 	} else if example, ok := r.Example(c.QueryParam("signature")); ok {
-		rule, _ = index.ProposeRule(example)
+		rule, _ = taught.RuleFrom(example)
 	}
 	return s.openRuleEditor(c, r.Key, rule)
 }
@@ -40,16 +41,16 @@ func (s *Server) ruleFromAnswerPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	example, err := s.Index.Example(c.Request().Context(), index.Question{Text: p.text}, fields.Get("signature"))
+	example, err := s.exampleIn(c, p, fields.Get("signature"))
 	if err != nil {
 		return s.answerAfter(c, p, nil, err)
 	}
-	rule, _ := index.ProposeRule(example)
+	rule, _ := taught.RuleFrom(example)
 	return s.openRuleEditor(c, keyIn(fields), rule)
 }
 
 func (s *Server) openRuleEditor(c echo.Context, key store.Key, rule store.Rule) (err error) {
-	rule.ID = cmp.Or(rule.ID, newRuleID())
+	rule.ID = cmp.Or(rule.ID, teach.NewRuleID())
 	page := views.RulePage{Rule: rule}
 	if page.Editing, err = s.editing(c, key, store.Lesson{Rule: &rule}); err != nil {
 		return err
@@ -72,7 +73,7 @@ func (s *Server) submitRulePage(c echo.Context) error {
 	case fields.Has("save") && fields.Get("previewed") == fingerprint(r.Rule):
 		_, failure = s.saveRule(c, key, &r)
 	default:
-		page.Preview, failure = s.previewRule(c, key, r.Rule)
+		page.Preview, failure = s.previewer.Preview(c.Request().Context(), key, r.Rule)
 	}
 	if failure == nil && page.Preview == nil {
 		return redirect(c, views.ReportPath(key)+"#rules")

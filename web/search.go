@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/search"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
@@ -20,20 +20,20 @@ func (s *Server) search(c echo.Context) (page views.SearchPage, err error) {
 	if page.Paging, err = readPaging(c, perPage); err != nil {
 		return page, err
 	}
-	search := index.Search{
+	query := search.Query{
 		Text: c.QueryParam("q"), Tracker: c.QueryParam("tracker"), Project: c.QueryParam("project"), Component: c.QueryParam("component"),
 		Outcome: c.QueryParam("outcome"), Version: c.QueryParam("version"), Year: c.QueryParam("year"), Offset: page.Offset(), Limit: page.Limit,
 	}
 	var errs [2]error
-	search.From, errs[0] = date(c, "from")
-	search.To, errs[1] = date(c, "to")
+	query.From, errs[0] = date(c, "from")
+	query.To, errs[1] = date(c, "to")
 	if err := cmp.Or(errs[:]...); err != nil {
 		return page, err
 	}
 	if page.Pending, err = s.awaitIndex(ctx); err != nil {
 		return page, err
 	}
-	page.Results, err = s.Index.Search(ctx, search)
+	page.Results, err = s.searcher.Search(ctx, query)
 	return page, err
 }
 

@@ -7,12 +7,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
 
-func (s *Server) signatures(c echo.Context) (page views.SignaturesPage, err error) {
+func (s *Server) signatureList(c echo.Context) (page views.SignaturesPage, err error) {
 	const perPage = 25
 	if page.Paging, err = readPaging(c, perPage); err != nil {
 		return page, err
@@ -21,7 +21,7 @@ func (s *Server) signatures(c echo.Context) (page views.SignaturesPage, err erro
 	if page.Pending, err = s.awaitIndex(c.Request().Context()); err != nil {
 		return page, err
 	}
-	page.Signatures, err = s.Index.Signatures(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
+	page.Signatures, err = s.signatures.List(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
 	page.Signatures, page.More = firstOf(page.Signatures, page.Limit)
 	return page, err
 }
@@ -32,7 +32,7 @@ func firstOf[T any](list []T, limit int) (page []T, more bool) {
 }
 
 func (s *Server) signaturesPage(c echo.Context) error {
-	page, err := s.signatures(c)
+	page, err := s.signatureList(c)
 	if err != nil {
 		return err
 	}
@@ -40,12 +40,12 @@ func (s *Server) signaturesPage(c echo.Context) error {
 }
 
 type signaturesReply struct {
-	Signatures []index.Charted `json:"signatures"`
-	More       bool            `json:"more"`
+	Signatures []browse.Charted `json:"signatures"`
+	More       bool             `json:"more"`
 }
 
 func (s *Server) signaturesAPI(c echo.Context) error {
-	page, err := s.signatures(c)
+	page, err := s.signatureList(c)
 	if err != nil {
 		return err
 	}
@@ -53,18 +53,18 @@ func (s *Server) signaturesAPI(c echo.Context) error {
 }
 
 func (s *Server) signaturePage(c echo.Context) error {
-	return s.signature(c, "", func(d *index.SignatureDetail, paging views.Paging) error {
+	return s.signature(c, "", func(d *browse.SignatureDetail, paging views.Paging) error {
 		return render(c, http.StatusOK, views.Signature(d, paging))
 	})
 }
 
 func (s *Server) signatureAPI(c echo.Context) error {
-	return s.signature(c, apiPrefix, func(d *index.SignatureDetail, _ views.Paging) error { return c.JSON(http.StatusOK, d) })
+	return s.signature(c, apiPrefix, func(d *browse.SignatureDetail, _ views.Paging) error { return c.JSON(http.StatusOK, d) })
 }
 
 // signature shows a signature, or leads from an old one to what stands for it today.
 // That may change again, so the redirect is not a permanent one.
-func (s *Server) signature(c echo.Context, prefix string, show func(*index.SignatureDetail, views.Paging) error) error {
+func (s *Server) signature(c echo.Context, prefix string, show func(*browse.SignatureDetail, views.Paging) error) error {
 	const perPage = 50
 	ctx, id := c.Request().Context(), c.Param("id")
 	paging, err := readPaging(c, perPage)
@@ -74,14 +74,14 @@ func (s *Server) signature(c echo.Context, prefix string, show func(*index.Signa
 	if _, err := s.awaitIndex(ctx); err != nil {
 		return err
 	}
-	successor, last, err := s.Index.Successor(ctx, id)
+	successor, last, err := s.signatures.Successor(ctx, id)
 	if err != nil {
 		return err
 	}
 	if successor != id {
 		return redirect(c, prefix+views.SignaturePath(successor))
 	}
-	d, err := s.Index.Signature(ctx, id, paging.Offset(), paging.Limit)
+	d, err := s.signatures.Detail(ctx, id, paging.Offset(), paging.Limit)
 	if errors.Is(err, store.ErrNotFound) && last != nil {
 		return redirect(c, prefix+views.ReportPath(*last))
 	} else if err != nil {

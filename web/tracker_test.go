@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/search"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 )
@@ -51,7 +53,7 @@ func TestSiteOfAnImportNamesItsTracker(t *testing.T) {
 	s := newServer(t, Config{Personal: true})
 	call[store.Import](t, s, post, "/imports?wait=true", restBug("5", "Till leaks"))
 	im := call[store.Import](t, s, post, "/imports?wait=true&site=https://bugs.example.com", restBug("5", "Till leaks"))
-	if r := call[index.Report](t, s, get, "/reports/bugs.example.com/5", ""); im.Updated != 1 || !strings.HasSuffix(r.URL, "show_bug.cgi?id=5") {
+	if r := call[browse.Report](t, s, get, "/reports/bugs.example.com/5", ""); im.Updated != 1 || !strings.HasSuffix(r.URL, "show_bug.cgi?id=5") {
 		t.Errorf("got %+v after %+v", r.Report, im)
 	}
 	wantPage(t, api(t, s, post, "/imports?site=ftp://bugs.example.com", restBug("5", "Till leaks")), 400, "Invalid site")
@@ -61,22 +63,22 @@ func TestSameExportUnderAnotherNameIsNoticedAndMerged(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Config{Personal: true})
 	call[store.Import](t, s, post, "/imports?wait=true&tracker=old", restBug("5", "Till leaks")+restBug("6", "Till hums"))
-	call[views.Done](t, s, put, "/reports/old/5/note", `{"fix": "Seal it"}`)
+	call[teach.Done](t, s, put, "/reports/old/5/note", `{"fix": "Seal it"}`)
 	im := call[store.Import](t, s, post, "/imports?wait=true&tracker=new", restBug("5", "Till leaks"))
 	if len(im.Copies) != 1 || im.Copies[0] != (store.Copies{Tracker: "new", Of: "old", Count: 1}) {
 		t.Errorf("got %+v", im)
 	}
 	wantPage(t, send(t, s, get, views.ImportPath(im.ID), ""), 200, "Rename old to new")
-	call[views.Done](t, s, post, "/reports/new/5/links", `{"original": {"tracker": "old", "id": "6"}}`)
+	call[teach.Done](t, s, post, "/reports/new/5/links", `{"original": {"tracker": "old", "id": "6"}}`)
 
 	if done := call[store.Renamed](t, s, post, "/trackers/old/rename", `{"name": "new"}`); done.Reports != 2 || done.Merged != 1 {
 		t.Errorf("got %+v", done)
 	}
-	if found := call[index.Results](t, s, get, "/search?q=till", ""); found.Total != 2 || len(found.Counts.Tracker) != 1 {
+	if found := call[search.Results](t, s, get, "/search?q=till", ""); found.Total != 2 || len(found.Counts.Tracker) != 1 {
 		t.Errorf("found %+v", found)
 	}
 	wantPage(t, api(t, s, get, "/reports/new/5", ""), 200, "Seal it")
-	if original := call[index.Relatives](t, s, get, "/reports/new/5/relatives", "").Original; original == nil || original.String() != "new/6" {
+	if original := call[browse.Relatives](t, s, get, "/reports/new/5/relatives", "").Original; original == nil || original.String() != "new/6" {
 		t.Errorf("the link leads to %+v", original)
 	}
 	wantPage(t, api(t, s, get, "/deleted", ""), 200, `"deleted":[]`)
@@ -103,7 +105,7 @@ func TestMergingTrackersBringsNoDeletedReportBack(t *testing.T) {
 			call[store.Import](t, s, post, "/imports?wait=true&tracker="+name, bugs)
 		}
 		for _, id := range []string{"/5", "/6"} {
-			call[views.Done](t, s, put, deleted+id+"/note", `{"fix": "Seal it"}`)
+			call[teach.Done](t, s, put, deleted+id+"/note", `{"fix": "Seal it"}`)
 			wantPage(t, api(t, s, remove, deleted+id, ""), 204)
 		}
 		wantPage(t, api(t, s, post, "/trackers/old/rename", `{"name": "new"}`), 409, "delete "+names[1]+"/5 too", "1 more")

@@ -5,8 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/search"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
@@ -20,8 +23,8 @@ func TestSayingThisIsItAgainTakesTheLeadBack(t *testing.T) {
 		fields string
 		want   store.Key
 	}{{`"tracker": "shop", "id": "41"`, first}, {`"tracker": "shop", "id": "42"`, other.Key}, {`"url": "https://example.com/bugs/41"`, first}} {
-		call[views.Done](t, h, post, "/corrections", withLog(drawerLog, step.fields))
-		wantKnown(t, h, drawerLog, step.want, index.ByCorrection)
+		call[teach.Done](t, h, post, "/corrections", withLog(drawerLog, step.fields))
+		wantKnown(t, h, drawerLog, step.want, answer.ByCorrection)
 	}
 }
 
@@ -33,13 +36,13 @@ func wantOnlyTheVoucher(t *testing.T, s *Server, log string) {
 			t.Errorf("the answer offers %s", m.Key)
 		}
 	}
-	if found := call[index.Results](t, s, get, "/search", ""); found.Total != 1 {
+	if found := call[search.Results](t, s, get, "/search", ""); found.Total != 1 {
 		t.Errorf("a search for all finds %+v", found.Results)
 	}
 	if trackers, err := s.Store.Trackers(t.Context()); err != nil || len(trackers) != 1 {
 		t.Errorf("the trackers are %v, %v", trackers, err)
 	}
-	if checkup := call[index.Checkup](t, s, post, "/check", ""); len(checkup.Faults) > 0 {
+	if checkup := call[follow.Checkup](t, s, post, "/check", ""); len(checkup.Faults) > 0 {
 		t.Errorf("the check finds %v", checkup.Faults)
 	}
 }
@@ -53,14 +56,14 @@ func TestUndoneCorrectionLeavesNoReportBehind(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newServer(t, Config{Personal: true}, voucherReport(t))
-			done := call[views.Done](t, s, post, "/corrections", withLog(drawerLog, fields))
-			wantKnown(t, s, drawerLog, done.Report, index.ByCorrection)
-			undone := call[views.Done](t, s, post, undoPath(done), "")
+			done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, fields))
+			wantKnown(t, s, drawerLog, done.Report, answer.ByCorrection)
+			undone := call[teach.Done](t, s, post, undoPath(done), "")
 			wantOnlyTheVoucher(t, s, drawerLog+" again")
 			wantVerdict(t, s, drawerLog, rank.New)
 
-			call[views.Done](t, s, post, undoPath(undone), "")
-			wantKnown(t, s, drawerLog, done.Report, index.ByCorrection)
+			call[teach.Done](t, s, post, undoPath(undone), "")
+			wantKnown(t, s, drawerLog, done.Report, answer.ByCorrection)
 		})
 	}
 }
@@ -73,11 +76,11 @@ func TestUndoneRecordingCanBeMadeAgain(t *testing.T) {
 		if note != "" {
 			fields += `, "note": {"workaround": "` + note + `"}`
 		}
-		done := call[views.Done](t, h, post, "/corrections", withLog(drawerLog, fields))
-		if m := wantKnown(t, h, drawerLog, done.Report, index.ByCorrection); !done.Recorded || m.Note.Text() != note {
+		done := call[teach.Done](t, h, post, "/corrections", withLog(drawerLog, fields))
+		if m := wantKnown(t, h, drawerLog, done.Report, answer.ByCorrection); !done.Recorded || m.Note.Text() != note {
 			t.Errorf("recording with %q gave %+v, and the note %+v", note, done, m.Note)
 		}
-		call[views.Done](t, h, post, undoPath(done), "")
+		call[teach.Done](t, h, post, undoPath(done), "")
 	}
 }
 
@@ -85,7 +88,7 @@ func TestUndoneCorrectionKeepsAKnownIssueThatWasImported(t *testing.T) {
 	t.Parallel()
 	written := store.Report{Key: store.Key{Tracker: store.LocalTracker, ID: "spring"}, Title: "Weak spring", Body: "Seen at night:\n" + drawerLog}
 	h := newHandler(t, written)
-	call[views.Done](t, h, post, undoPath(call[views.Done](t, h, post, "/corrections", withLog(drawerLog, `"tracker": "local", "id": "spring"`))), "")
+	call[teach.Done](t, h, post, undoPath(call[teach.Done](t, h, post, "/corrections", withLog(drawerLog, `"tracker": "local", "id": "spring"`))), "")
 	if a := answerTo(t, h, drawerLog); len(a.Matches) == 0 || a.Matches[0].Key != written.Key {
 		t.Errorf("got %+v", a.Matches)
 	}
@@ -94,11 +97,11 @@ func TestUndoneCorrectionKeepsAKnownIssueThatWasImported(t *testing.T) {
 func TestImportFillsAnUnlistedStub(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Config{Personal: true})
-	done := call[views.Done](t, s, post, "/corrections", withLog(drawerLog, `"url": "https://github.com/shop/till/issues/7"`))
-	call[views.Done](t, s, post, undoPath(done), "")
+	done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, `"url": "https://github.com/shop/till/issues/7"`))
+	call[teach.Done](t, s, post, undoPath(done), "")
 	storetest.Put(t, s.Store, store.Report{Key: done.Report, Title: "The drawer is stuck"})
-	storetest.Must(t, s.Index.Await(t.Context()))
-	if found := call[index.Results](t, s, get, "/search?q=drawer", ""); found.Total != 1 {
+	storetest.Must(t, s.Index.Follower.Await(t.Context()))
+	if found := call[search.Results](t, s, get, "/search?q=drawer", ""); found.Total != 1 {
 		t.Errorf("found %+v", found)
 	}
 }
@@ -106,7 +109,7 @@ func TestImportFillsAnUnlistedStub(t *testing.T) {
 func TestHintsAreNoReportToFind(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Config{Personal: true}, voucherReport(t))
-	done := call[views.Done](t, s, post, "/hints", withLog(drawerLog, `"kind": "noise"`))
+	done := call[teach.Done](t, s, post, "/hints", withLog(drawerLog, `"kind": "noise"`))
 	wantOnlyTheVoucher(t, s, "ERROR no hints for reading logs")
 	if w := send(t, s, get, views.ReportPath(done.Report), ""); w.Code != http.StatusOK || !strings.Contains(w.Body.String(), "harmless noise") {
 		t.Errorf("the hints' history is not on their page: %d", w.Code)

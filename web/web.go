@@ -20,6 +20,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/search"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
@@ -29,7 +32,7 @@ import (
 // Config is what the server works with.
 type Config struct {
 	Store *store.Store
-	// Index must be kept caught up by its Follow.
+	// Index must be kept caught up by its Run.
 	Index *index.Index
 	Log   *slog.Logger
 	// DataDir is shown to the user as the folder to import into.
@@ -59,6 +62,13 @@ type Server struct {
 	jobs      sync.WaitGroup
 	lifetime  context.Context
 	importing *semaphore.Weighted
+
+	reports    *browse.Reports
+	signatures *browse.Signatures
+	pairs      *browse.Pairs
+	searcher   *search.Searcher
+	teacher    *teach.Teacher
+	previewer  *teach.Previewer
 
 	replier                                     *reply.Replier
 	provider                                    *provider
@@ -91,6 +101,9 @@ func New(lifetime context.Context, config Config) *Server {
 		guessesBy:   newThrottle("too many wrong passwords were tried for this name", time.Minute, 10),
 		guessesAt:   newThrottle("too many wrong passwords were tried for this name, from several addresses", 10*time.Second, 100),
 	}
+	s.reports, s.signatures, s.pairs = browse.NewReports(s.Index), browse.NewSignatures(s.Index), browse.NewPairs(s.Index)
+	s.searcher, s.teacher = search.New(s.Index), teach.NewTeacher(s.Index)
+	s.previewer = teach.NewPreviewer(s.Index, s.searcher)
 	s.replier = &reply.Replier{Store: s.Store, Index: s.Index, Log: s.Log, Link: s.publicLink}
 	if s.RateLimit > 0 {
 		s.requests = newThrottle(fmt.Sprintf("you are over the limit of %d requests a minute", s.RateLimit), time.Minute/time.Duration(s.RateLimit), s.RateLimit)
@@ -117,7 +130,7 @@ func (s *Server) ready(c echo.Context) error {
 		s.Log.DebugContext(ctx, "the database does not answer", "error", err)
 		return echo.NewHTTPError(http.StatusServiceUnavailable, "the database does not answer")
 	}
-	if !s.Index.Ready() {
+	if !s.Index.Follower.Ready() {
 		return echo.NewHTTPError(http.StatusServiceUnavailable, "the index is still catching up")
 	}
 	return c.String(http.StatusOK, "ok\n")

@@ -16,7 +16,9 @@ import (
 	"testing"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
@@ -53,7 +55,7 @@ func newServer(t *testing.T, config Config, reports ...store.Report) *Server {
 	return newServerOn(t, searchtest.Cluster(t), config, reports...)
 }
 
-func newServerOn(t *testing.T, cluster *index.Cluster, config Config, reports ...store.Report) *Server {
+func newServerOn(t *testing.T, cluster *follow.Cluster, config Config, reports ...store.Report) *Server {
 	t.Helper()
 	dir, log := t.TempDir(), slog.New(slog.NewTextHandler(t.Output(), nil))
 	s := storetest.Open(t, dir)
@@ -61,12 +63,12 @@ func newServerOn(t *testing.T, cluster *index.Cluster, config Config, reports ..
 	ix, err := index.Open(t.Context(), dir, cluster, s, log)
 	storetest.Must(t, err)
 	var following sync.WaitGroup
-	following.Go(func() { ix.Follow(t.Context()) })
+	following.Go(func() { ix.Run(t.Context()) })
 	t.Cleanup(func() {
 		following.Wait()
 		storetest.Must(t, ix.Close())
 	})
-	storetest.Must(t, ix.Await(t.Context()))
+	storetest.Must(t, ix.Follower.Await(t.Context()))
 	config.Store, config.Index, config.Log, config.DataDir, config.Token = s, ix, cmp.Or(config.Log, log), dir, "own-token"
 	server := New(t.Context(), config)
 	t.Cleanup(server.Wait)
@@ -132,7 +134,7 @@ func TestMatchAPITakesALogInAnyForm(t *testing.T) {
 		{"application/gzip", gzipped(t, log)},
 		{"text/plain", strings.Join(strings.Split(log, ""), "\x00") + "\x00"}, // UTF-16
 	} {
-		var a index.Answer
+		var a answer.Answer
 		w := send(t, h, http.MethodPost, "/api/v1/match", c.body, "Content-Type", c.contentType)
 		storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &a))
 		if a.Verdict != rank.Known || a.Failures[0].Line != 8 || a.Matches[0].Failure != a.Failures[0].Signature ||

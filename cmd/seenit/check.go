@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -26,7 +27,7 @@ func (a *app) checkCommand() *cobra.Command {
 				return cmd.Context().Err()
 			}
 			if err != nil { // a database that does not even open is a finding too
-				checkup = &index.Checkup{Faults: []store.Fault{{Problem: err.Error()}}}
+				checkup = &follow.Checkup{Faults: []store.Fault{{Problem: err.Error()}}}
 			}
 			if !asJSON {
 				a.printCheckup(checkup)
@@ -43,7 +44,7 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) check(ctx context.Context) (checkup *index.Checkup, err error) {
+func (a *app) check(ctx context.Context) (checkup *follow.Checkup, err error) {
 	if a.lacksStore() {
 		return nil, fmt.Errorf("there is no knowledge base in %s", a.dataDir)
 	}
@@ -56,13 +57,13 @@ func (a *app) check(ctx context.Context) (checkup *index.Checkup, err error) {
 			checkup, err = server.Check(ctx)
 			return err
 		}
-		checkup, err = ix.Check(ctx)
+		checkup, err = ix.Follower.Check(ctx)
 		return errors.Join(err, ix.Close())
 	})
 	return checkup, err
 }
 
-func (a *app) printCheckup(c *index.Checkup) {
+func (a *app) printCheckup(c *follow.Checkup) {
 	for _, fault := range c.Faults {
 		fmt.Fprintln(a.stdout, "Fault:", printable(fault.Problem))
 		if fault.Remedy != "" {

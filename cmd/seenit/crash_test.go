@@ -20,7 +20,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
@@ -249,7 +249,7 @@ func (c *crashTrial) answersAt(address string) (answers []string) {
 	for id := 0; id < len(c.logs); id += len(c.logs) / 100 {
 		for field, text := range map[string]string{"text": c.logs[id], "title": c.logs[id][len("ERROR "):][:15]} {
 			reply, err := c.send(http.MethodPost, address+"/api/v1/match?wait=true", map[string]string{field: text, "before": "2040-01-01T00:00:00Z"})
-			var a index.Answer
+			var a answer.Answer
 			storetest.Must(c.t, errors.Join(err, json.Unmarshal(reply, &a)))
 			if a.Reports != len(c.logs) || len(a.Matches) == 0 || a.Matches[0].ID != fmt.Sprint(id) {
 				c.t.Fatalf("report %d was not found by its %s: %s", id, field, reply)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web/local"
 )
@@ -25,11 +26,11 @@ func (s *searchSettings) declare(flags *pflag.FlagSet) {
 }
 
 // cluster returns nil for the index in the data folder.
-func (s *searchSettings) cluster() (*index.Cluster, error) {
+func (s *searchSettings) cluster() (*follow.Cluster, error) {
 	if s.url == "" {
 		return nil, nil
 	}
-	cluster := &index.Cluster{URL: s.url, Prefix: s.prefix}
+	cluster := &follow.Cluster{URL: s.url, Prefix: s.prefix}
 	if s.caFile != "" {
 		var err error
 		if cluster.Authorities, err = os.ReadFile(s.caFile); err != nil {
@@ -40,7 +41,7 @@ func (s *searchSettings) cluster() (*index.Cluster, error) {
 }
 
 // indexOpener is index.Open or index.Inspect.
-type indexOpener func(context.Context, string, *index.Cluster, *store.Store, *slog.Logger) (*index.Index, error)
+type indexOpener func(context.Context, string, *follow.Cluster, *store.Store, *slog.Logger) (*index.Index, error)
 
 func (a *app) openIndex(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, error) {
 	cluster, err := a.search.cluster()
@@ -56,7 +57,7 @@ func (a *app) locateIndex(ctx context.Context, s *store.Store) error {
 	if err != nil {
 		return err
 	}
-	return index.Locate(ctx, cluster, s)
+	return follow.Locate(ctx, cluster, s)
 }
 
 // reachIndex opens the index, or returns the server that has it open. While some
@@ -69,7 +70,7 @@ func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpen
 	const pause, tellAfter = 50 * time.Millisecond, 20
 	for attempt := 1; ; attempt++ {
 		ix, err := a.openIndex(ctx, s, open)
-		if !errors.Is(err, index.ErrBusy) {
+		if !errors.Is(err, follow.ErrBusy) {
 			return ix, nil, err
 		}
 		if server := local.Find(ctx, a.dataDir); server != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -121,7 +121,7 @@ func (a *app) withStore(ctx context.Context, fn func(*store.Store) error) error 
 func (a *app) openStore(ctx context.Context) (*store.Store, error) {
 	options := []store.Option{
 		a.secretKey(), store.WithKeyFolder(a.dataDir), store.WithLog(a.logger()),
-		store.WithIndexRemover(func() error { return os.RemoveAll(index.Folder(a.dataDir)) }),
+		store.WithIndexRemover(func() error { return os.RemoveAll(follow.Folder(a.dataDir)) }),
 	}
 	if a.database == "" {
 		return store.Open(ctx, a.dataDir, options...)

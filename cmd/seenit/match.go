@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views/digest"
@@ -25,11 +27,11 @@ type matchRun struct {
 	// store is nil with a server that is named by its address.
 	store *store.Store
 	// match asks a question of each log, of the index or of the server that has it. release ends that.
-	match   func(context.Context, index.Question, []index.RepeatedLog) []index.Reply
+	match   func(context.Context, index.Question, []batch.RepeatedLog) []batch.Reply
 	release func()
 	// serverURL is where the reports' pages are, if a server runs.
 	serverURL string
-	batcher   *index.Batcher
+	batcher   *batch.Batcher
 	// first is the first answer, which is shown in full if there is no other log.
 	first *fileAnswer
 	// toldPending and toldDegraded are set once standard error has said so.
@@ -92,7 +94,7 @@ func (m *matchRun) start(ctx context.Context, paths []string) error {
 
 func (m *matchRun) run(ctx context.Context, paths []string) error {
 	defer func() { m.release() }()
-	m.batcher = index.NewBatcher(m.ask)
+	m.batcher = batch.New(m.ask)
 	m.batcher.Replied = m.replied
 	for _, path := range paths {
 		add := m.addFile
@@ -135,9 +137,9 @@ func (m *matchRun) addFolder(ctx context.Context, folder string) error {
 		if err == nil {
 			text, err = m.readText(file)
 		}
-		reason := index.ReasonToSkip(file, text)
+		reason := batch.ReasonToSkip(file, text)
 		if errors.Is(err, plaintext.ErrBinary) {
-			reason, err = index.Binary, nil
+			reason, err = batch.Binary, nil
 		}
 		switch {
 		case err != nil:
@@ -160,7 +162,7 @@ func (m *matchRun) addFolder(ctx context.Context, folder string) error {
 }
 
 // ask reaches the index only once there is a log: a pipe may take hours to end.
-func (m *matchRun) ask(ctx context.Context, logs []index.RepeatedLog) ([]index.Reply, error) {
+func (m *matchRun) ask(ctx context.Context, logs []batch.RepeatedLog) ([]batch.Reply, error) {
 	if m.match == nil {
 		if err := m.connect(ctx); err != nil {
 			return nil, err
@@ -181,20 +183,23 @@ func (m *matchRun) connect(ctx context.Context) error {
 		m.match, m.serverURL = server.Match, server.Site
 		return nil
 	}
-	if pending, err := ix.Pending(ctx); err == nil && pending >= noticeable {
+	if pending, err := ix.Follower.Pending(ctx); err == nil && pending >= noticeable {
 		fmt.Fprintf(m.stderr, "Indexing %s first…\n", words.Count(pending, "report"))
 	}
-	if err := ix.CatchUp(ctx); err != nil && !errors.Is(err, index.ErrAway) {
+	if err := ix.Follower.CatchUp(ctx); err != nil && !errors.Is(err, engine.ErrAway) {
 		return errors.Join(err, ix.Close())
 	}
-	m.match, m.release = ix.MatchEach, func() { _ = ix.Close() } // all that it indexed is already on disk
+	m.match = func(ctx context.Context, q index.Question, logs []batch.RepeatedLog) []batch.Reply {
+		return batch.MatchEach(ctx, ix, q, logs)
+	}
+	m.release = func() { _ = ix.Close() } // all that it indexed is already on disk
 	return nil
 }
 
-func (m *matchRun) replied(name index.LogName, reply index.Reply) error {
+func (m *matchRun) replied(name batch.LogName, reply batch.Reply) error {
 	answer := reply.Answer
 	if answer == nil {
-		m.complain(name.Shown().String() + ": " + reply.Error)
+		m.complain(name.ForDisplay().String() + ": " + reply.Error)
 		return nil
 	}
 	if answer.Pending > 0 && !m.toldPending {

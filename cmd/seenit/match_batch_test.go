@@ -15,7 +15,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -120,14 +121,14 @@ func TestMatchGivesTheSameWithAndWithoutAServer(t *testing.T) {
 // BenchmarkMatchFailedCases times the command's own work. Its server knows every failure as a flake.
 func BenchmarkMatchFailedCases(b *testing.B) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request struct{ Logs []index.RepeatedLog }
+		var request struct{ Logs []batch.RepeatedLog }
 		_ = json.NewDecoder(r.Body).Decode(&request)
 		for _, log := range request.Logs {
-			flake := index.Failure{
+			flake := answer.Failure{
 				Failure: store.Failure{Signature: log.Text}, Verdict: rank.Known,
-				Matches: []index.Match{{Verdict: rank.Known, Note: &store.Note{Flake: true}}},
+				Matches: []answer.Match{{Verdict: rank.Known, Note: &store.Note{Flake: true}}},
 			}
-			_ = json.NewEncoder(w).Encode(index.Reply{Answer: &index.Answer{Verdict: rank.Known, Failures: []index.Failure{flake}}})
+			_ = json.NewEncoder(w).Encode(batch.Reply{Answer: &answer.Answer{Verdict: rank.Known, Failures: []answer.Failure{flake}}})
 		}
 	}))
 	defer server.Close()

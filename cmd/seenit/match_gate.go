@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
 )
 
@@ -47,7 +48,7 @@ func (g *gate) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&g.retryList, "retry-list", "", "as --flakes, and write what to retry to this file: file, suite and test, between tabs")
 }
 
-func (g *gate) add(name index.LogName, a *index.Answer) {
+func (g *gate) add(name batch.LogName, a *answer.Answer) {
 	g.unknown = g.unknown || !isKnown(name, a)
 	line := printable(name.File) + "\t" + printable(name.Suite) + "\t" + printable(name.Test) + "\n"
 	if !a.OnlyFlakes() {
@@ -59,11 +60,11 @@ func (g *gate) add(name index.LogName, a *index.Answer) {
 
 // isKnown reports whether a log may pass --fail-on new. Its verdict is that of its likeliest cause,
 // which explains the error lines around it, but not another failed test.
-func isKnown(name index.LogName, a *index.Answer) bool {
+func isKnown(name batch.LogName, a *answer.Answer) bool {
 	if a.Verdict == rank.NoFailure {
 		return !name.IsTest() // a test that failed for no reason that can be read is not a known failure
 	}
-	return a.Verdict == rank.Known && !slices.ContainsFunc(a.Failures, func(f index.Failure) bool { return f.Verdict != rank.Known && f.Dialect == "test" })
+	return a.Verdict == rank.Known && !slices.ContainsFunc(a.Failures, func(f answer.Failure) bool { return f.Verdict != rank.Known && f.Dialect == "test" })
 }
 
 // close returns how the command ends. complete says whether every log was answered.

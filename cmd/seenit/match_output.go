@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/digest"
@@ -40,22 +41,22 @@ func (c *choice) Set(value string) error {
 
 // fileAnswer is an answer with the log that it is for.
 type fileAnswer struct {
-	index.LogName
-	*index.Answer
+	batch.LogName
+	*answer.Answer
 }
 
 // show prints JSON at once. The other formats wait for print, since they depend on how many logs there are.
-func (m *matchRun) show(name index.LogName, a *index.Answer) error {
+func (m *matchRun) show(name batch.LogName, a *answer.Answer) error {
 	if m.format.value == asJSON {
-		return json.NewEncoder(m.stdout).Encode(fileAnswer{name.Shown(), a})
+		return json.NewEncoder(m.stdout).Encode(fileAnswer{name.ForDisplay(), a})
 	}
 	if m.first == nil {
-		m.first = &fileAnswer{name.Shown(), a}
+		m.first = &fileAnswer{name.ForDisplay(), a}
 	}
 	return nil
 }
 
-func (m *matchRun) print(batch *index.Batch) (err error) {
+func (m *matchRun) print(batch *batch.Result) (err error) {
 	alone := batch.Logs == 1 && m.first != nil
 	switch m.format.value {
 	case asJSON: // scripts take each line of standard output for an answer

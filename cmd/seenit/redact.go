@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -93,8 +93,8 @@ func (a *app) redactAgain(ctx context.Context, s *store.Store, _ []string) error
 			fmt.Fprintf(a.stdout, "The SQLite database in %s is not redacted: delete it.\n", a.dataDir)
 		}
 	}
-	if _, err := os.Stat(index.Folder(a.dataDir)); err == nil && a.search.url != "" {
-		fmt.Fprintf(a.stdout, "%s is from before OpenSearch, and is not redacted: delete it.\n", index.Folder(a.dataDir))
+	if _, err := os.Stat(follow.Folder(a.dataDir)); err == nil && a.search.url != "" {
+		fmt.Fprintf(a.stdout, "%s is from before OpenSearch, and is not redacted: delete it.\n", follow.Folder(a.dataDir))
 	}
 	for _, kept := range store.KeptByRestore(a.dataDir) {
 		fmt.Fprintf(a.stdout, "%s is not redacted: delete it, and any older backup.\n", kept)

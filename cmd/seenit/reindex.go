@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -30,7 +32,7 @@ func (a *app) reindexCommand() *cobra.Command {
 
 func (a *app) reindex(ctx context.Context, s *store.Store, move bool) error {
 	err := a.locateIndex(ctx, s)
-	if move && errors.Is(err, index.ErrElsewhere) {
+	if move && errors.Is(err, follow.ErrElsewhere) {
 		err = a.moveIndex(ctx, s)
 	}
 	if err != nil {
@@ -44,7 +46,7 @@ func (a *app) moveIndex(ctx context.Context, s *store.Store) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(ix.Move(ctx), ix.Close())
+	return errors.Join(ix.Follower.Move(ctx), ix.Close())
 }
 
 func (a *app) rebuild(ctx context.Context, s *store.Store) error {
@@ -75,12 +77,12 @@ func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64
 			}
 		}
 		if ix != nil {
-			err = ix.CatchUp(ctx)
+			err = ix.Follower.CatchUp(ctx)
 		}
 		switch {
-		case err == nil || errors.Is(err, index.ErrBusy):
+		case err == nil || errors.Is(err, follow.ErrBusy):
 			awaySince = time.Time{}
-		case !errors.Is(err, index.ErrAway):
+		case !errors.Is(err, engine.ErrAway):
 			return err
 		case awaySince.IsZero():
 			awaySince = time.Now()
@@ -99,7 +101,7 @@ func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64
 }
 
 func (a *app) sayWhatIsAwaited(cause error) {
-	if errors.Is(cause, index.ErrAway) {
+	if errors.Is(cause, engine.ErrAway) {
 		fmt.Fprintln(a.stderr, "Waiting for the search engine to come back…")
 	} else {
 		fmt.Fprintln(a.stderr, "Waiting for the running server to rebuild the index. Its log tells of any failure…")

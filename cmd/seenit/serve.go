@@ -49,7 +49,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings
 		return fmt.Errorf("a server already runs on this data folder, at %s", other.Site)
 	}
 	defer func() { err = errors.Join(err, ix.Close()) }()
-	ix.KeepSightings = time.Duration(settings.sightingDays) * day
+	ix.Sightings.Keep = time.Duration(settings.sightingDays) * day
 
 	config := settings.web
 	config.Store, config.Index, config.Log, config.Token = s, ix, a.logger(), rand.Text()
@@ -140,7 +140,7 @@ func runServer(ctx context.Context, listeners []net.Listener, config web.Config)
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
 	group.Go(func() error {
-		config.Index.Follow(ctx)
+		config.Index.Run(ctx)
 		return nil
 	})
 	group.Go(func() error {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
@@ -73,7 +73,7 @@ func (t *terminal) line(indent int, s style, text string) {
 	t.out.WriteString(strings.Repeat(" ", indent) + text + "\n")
 }
 
-func (t *terminal) answer(a *index.Answer) {
+func (t *terminal) answer(a *answer.Answer) {
 	const maxFailures = 5
 	title, detail := digest.Headline(a)
 	t.line(0, verdictStyle(a.Verdict), title)
@@ -90,7 +90,7 @@ func (t *terminal) answer(a *index.Answer) {
 	}
 }
 
-func (t *terminal) failure(f *index.Failure) {
+func (t *terminal) failure(f *answer.Failure) {
 	t.blank()
 	t.line(0, bold, "["+string(f.Verdict)+"] "+f.Summary)
 	where := fmt.Sprintf("line %d, occurs %s", f.Line, words.Times(f.Count))
@@ -104,7 +104,7 @@ func (t *terminal) failure(f *index.Failure) {
 	t.matches(f.Matches)
 }
 
-func (t *terminal) matches(matches []index.Match) {
+func (t *terminal) matches(matches []answer.Match) {
 	if len(matches) == 0 {
 		return
 	}
@@ -123,7 +123,7 @@ func (t *terminal) matches(matches []index.Match) {
 	}
 }
 
-func (t *terminal) best(m *index.Match) {
+func (t *terminal) best(m *answer.Match) {
 	if m.Note != nil {
 		t.note(m.Note)
 	}
@@ -181,7 +181,7 @@ func (t *terminal) note(n *store.Note) {
 	}
 }
 
-func spell(pieces []index.Piece) string {
+func spell(pieces []answer.Piece) string {
 	var b strings.Builder
 	for _, p := range pieces {
 		b.WriteString(p.Text)

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/views/digest"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -13,7 +13,7 @@ func (t *terminal) namedAnswer(a *fileAnswer) {
 	t.answer(a.Answer)
 }
 
-func (t *terminal) batch(b *index.Batch) {
+func (t *terminal) batch(b *batch.Result) {
 	title, detail := digest.BatchHeadline(b)
 	t.line(0, bold, title)
 	t.line(0, plain, detail)
@@ -40,7 +40,7 @@ func (t *terminal) batch(b *index.Batch) {
 	}
 }
 
-func (t *terminal) skipped(files []index.SkippedFile) {
+func (t *terminal) skipped(files []batch.SkippedFile) {
 	if len(files) > 0 {
 		t.blank()
 		t.line(0, bold, "Skipped")
@@ -50,7 +50,7 @@ func (t *terminal) skipped(files []index.SkippedFile) {
 	}
 }
 
-func (t *terminal) names(names []index.LogName) {
+func (t *terminal) names(names []batch.LogName) {
 	for _, name := range names {
 		t.line(2, plain, "- "+name.String())
 	}

@@ -4,18 +4,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 )
 
 func TestTerminalSaysWhoseOutcomeAndNoteItGives(t *testing.T) {
 	t.Parallel()
-	other := index.Reference{Key: store.Key{Tracker: "shop", ID: "7"}}
-	m := index.Match{Outcome: store.Outcome{Summary: "Fixed in 2.8"}, Note: &store.Note{Cause: "Skew"}, Credits: index.Credits{
-		OutcomeFrom: &other, OwnOutcome: &store.Outcome{Summary: "Still open"}, NoteFrom: []index.NoteSource{{Reference: other, Fields: []string{"cause"}}},
+	other := answer.Reference{Key: store.Key{Tracker: "shop", ID: "7"}}
+	m := answer.Match{Outcome: store.Outcome{Summary: "Fixed in 2.8"}, Note: &store.Note{Cause: "Skew"}, Credits: answer.Credits{
+		OutcomeFrom: &other, OwnOutcome: &store.Outcome{Summary: "Still open"}, NoteFrom: []answer.NoteSource{{Reference: other, Fields: []string{"cause"}}},
 	}}
 	var out terminal
-	out.matches([]index.Match{m, m})
+	out.matches([]answer.Match{m, m})
 	for _, phrase := range []string{"The cause is from a note on", "bug: shop/7. This report alone says: Still open.", "[Fixed in 2.8, from shop/7]"} {
 		if !strings.Contains(out.out.String(), phrase) {
 			t.Errorf("want %q in:\n%s", phrase, &out.out)

@@ -62,7 +62,7 @@ func Run(ctx context.Context, source *store.Store, options Options) (trials []Tr
 	}
 	defer p.index.Close()
 	if options.Model != nil {
-		p.index.Model = options.Model
+		p.index.Matcher.Model = options.Model
 	}
 
 	for i, b := range asked {
@@ -111,7 +111,7 @@ func (p *past) advance(ctx context.Context, to time.Time) error {
 			return err
 		}
 	}
-	return p.index.CatchUp(ctx)
+	return p.index.Follower.CatchUp(ctx)
 }
 
 // asOf returns what is sure to have been in a report before a moment. Its status,
@@ -142,7 +142,7 @@ func (p *past) ask(ctx context.Context, b *bug, trials []Trial) ([]Trial, error)
 	}
 	for _, q := range questions {
 		q.Now = b.created
-		ranked, err := p.index.Rank(ctx, q)
+		ranked, err := p.index.Matcher.Rank(ctx, q)
 		if err != nil {
 			return nil, err
 		}

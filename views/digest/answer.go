@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
@@ -19,7 +19,7 @@ const (
 
 // Answer writes an answer. link gives the absolute address of a report's page in
 // Seenit, or "", and serves for reports with no address of their own. It may be nil.
-func Answer(a *index.Answer, f Format, link func(store.Key) string) string {
+func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
 	d := digest{writer: writer{markup: f.markup()}, page: link}
 	title, detail := Headline(a)
 	d.opening(title, detail, a.Degraded, a.Pending)
@@ -43,7 +43,7 @@ type digest struct {
 	home string
 }
 
-func (d *digest) failure(f *index.Failure) {
+func (d *digest) failure(f *answer.Failure) {
 	d.heading(4, "Line "+words.Number(f.Line)+": "+d.code(f.Summary))
 	matches := strong(f.Matches)
 	if len(matches) == 0 {
@@ -55,14 +55,14 @@ func (d *digest) failure(f *index.Failure) {
 	if len(f.Causes) > 1 {
 		causes := first(f.Causes, maxListed)
 		d.list("Reports with this failure ended differently", d.causeLines(causes))
-		others = slices.DeleteFunc(others, func(m index.Match) bool {
-			return slices.ContainsFunc(causes, func(c index.Cause) bool { return c.Key == m.Key })
+		others = slices.DeleteFunc(others, func(m answer.Match) bool {
+			return slices.ContainsFunc(causes, func(c answer.Cause) bool { return c.Key == m.Key })
 		})
 	}
 	d.list("Other matches", d.matchLines(others))
 }
 
-func (d *digest) best(m *index.Match) {
+func (d *digest) best(m *answer.Match) {
 	if m.Verdict != rank.Known {
 		// Said first, or the note below would read as the answer.
 		d.paragraph("The closest report is only similar, so its answer may not apply.")
@@ -119,7 +119,7 @@ func (d *digest) note(n *store.Note) {
 	}
 }
 
-func (d *digest) causeLines(causes []index.Cause) (lines []string) {
+func (d *digest) causeLines(causes []answer.Cause) (lines []string) {
 	for _, c := range causes {
 		var cause, versions, sign string
 		if c.Note != nil {
@@ -138,16 +138,16 @@ func (d *digest) causeLines(causes []index.Cause) (lines []string) {
 	return lines
 }
 
-func (d *digest) matchLines(matches []index.Match) (lines []string) {
+func (d *digest) matchLines(matches []answer.Match) (lines []string) {
 	for _, m := range first(strong(matches), maxListed) {
 		lines = append(lines, joined(" — ", d.report(m.Reference), d.ending(&m.Outcome, m.OutcomeFrom), certainty(&m)))
 	}
 	return lines
 }
 
-func (d *digest) report(r index.Reference) string { return spaced(d.reportLink(r), d.text(r.Title)) }
+func (d *digest) report(r answer.Reference) string { return spaced(d.reportLink(r), d.text(r.Title)) }
 
-func (d *digest) reportLink(r index.Reference) string {
+func (d *digest) reportLink(r answer.Reference) string {
 	page := ""
 	if d.page != nil {
 		page = d.page(r.Key)
@@ -172,21 +172,21 @@ func (d *digest) name(key store.Key) string {
 	return key.String()
 }
 
-func certainty(m *index.Match) string { return string(m.Verdict) + ", " + Grounds(m) }
+func certainty(m *answer.Match) string { return string(m.Verdict) + ", " + Grounds(m) }
 
 // Grounds says how sure a match is. What a person or a rule says has no measured confidence.
-func Grounds(m *index.Match) string {
+func Grounds(m *answer.Match) string {
 	switch m.Basis {
-	case index.ByCorrection:
+	case answer.ByCorrection:
 		return "confirmed by a person"
-	case index.ByRule:
+	case answer.ByRule:
 		return "by a rule"
 	}
 	return words.Percent(m.Confidence) + " confidence"
 }
 
-func strong(matches []index.Match) []index.Match {
-	return slices.DeleteFunc(slices.Clone(matches), func(m index.Match) bool { return m.Verdict == rank.Weak })
+func strong(matches []answer.Match) []answer.Match {
+	return slices.DeleteFunc(slices.Clone(matches), func(m answer.Match) bool { return m.Verdict == rank.Weak })
 }
 
 func first[S ~[]E, E any](s S, n int) S {

@@ -1,14 +1,14 @@
 package digest
 
 import (
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
 // BatchHeadline says how many failures a batch has, and how its logs were answered.
-func BatchHeadline(b *index.Batch) (title, detail string) {
+func BatchHeadline(b *batch.Result) (title, detail string) {
 	skipped := ""
 	if len(b.Skipped) > 0 {
 		skipped = " Skipped " + words.Count(len(b.Skipped), "binary or empty file") + "."
@@ -37,12 +37,12 @@ func BatchHeadline(b *index.Batch) (title, detail string) {
 }
 
 // Batch writes the answers to many logs, short enough for a job's summary. link is as for Answer.
-func Batch(b *index.Batch, f Format, link func(store.Key) string) string {
+func Batch(b *batch.Result, f Format, link func(store.Key) string) string {
 	const maxGroups = 50
 	d := digest{writer: writer{markup: f.markup()}, page: link}
 	title, detail := BatchHeadline(b)
 	d.opening(title, detail, b.Degraded, b.Pending)
-	name := func(n index.LogName) string { return d.code(n.String()) }
+	name := func(n batch.LogName) string { return d.code(n.String()) }
 	for _, g := range first(b.Groups, maxGroups) {
 		d.heading(4, words.Count(len(g.Logs), "log")+", "+d.text(string(g.Verdict))+": "+d.code(g.Summary))
 		if g.Match == nil {
@@ -59,13 +59,13 @@ func Batch(b *index.Batch, f Format, link func(store.Key) string) string {
 		d.heading(4, "Other logs")
 	}
 	d.list("No failure recognised", logLines(b.NoFailure, name))
-	d.list("Not answered", logLines(b.Errors, func(e index.LogError) string { return joined(" — ", name(e.LogName), d.text(e.Cause)) }))
+	d.list("Not answered", logLines(b.Errors, func(e batch.LogError) string { return joined(" — ", name(e.LogName), d.text(e.Cause)) }))
 	d.skipped(b.Skipped)
 	return d.String()
 }
 
 // Skipped writes the files that held no log, to follow the answer to the only one that did.
-func Skipped(files []index.SkippedFile, f Format) string {
+func Skipped(files []batch.SkippedFile, f Format) string {
 	if len(files) == 0 {
 		return ""
 	}
@@ -74,8 +74,8 @@ func Skipped(files []index.SkippedFile, f Format) string {
 	return "\n" + d.String()
 }
 
-func (d *digest) skipped(files []index.SkippedFile) {
-	d.list("Skipped", logLines(files, func(f index.SkippedFile) string { return joined(" — ", d.code(f.File), d.text(string(f.Reason))) }))
+func (d *digest) skipped(files []batch.SkippedFile) {
+	d.list("Skipped", logLines(files, func(f batch.SkippedFile) string { return joined(" — ", d.code(f.File), d.text(string(f.Reason))) }))
 }
 
 func logLines[T any](logs []T, spell func(T) string) (lines []string) {

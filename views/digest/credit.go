@@ -3,7 +3,7 @@ package digest
 import (
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -14,7 +14,7 @@ const OutcomeCredit = "The outcome is from another report of the same bug:"
 func OwnOutcome(o *store.Outcome) string { return "This report alone says: " + o.Summary + "." }
 
 // NoteCredit goes before the name of a report that gave part of a note.
-func NoteCredit(source index.NoteSource) string {
+func NoteCredit(source answer.NoteSource) string {
 	names := strings.NewReplacer("affected", "affected versions", "fixed_in", "fixed versions", "flake", "flake mark")
 	last := len(source.Fields) - 1
 	list := names.Replace(joined(" and ", strings.Join(source.Fields[:max(last, 0)], ", "), strings.Join(source.Fields[max(last, 0):], "")))
@@ -25,14 +25,14 @@ func NoteCredit(source index.NoteSource) string {
 	return "The " + list + " " + verb + " from a note on another report of the same bug:"
 }
 
-func (d *digest) outcomeCredit(c *index.Credits) {
+func (d *digest) outcomeCredit(c *answer.Credits) {
 	if c.OutcomeFrom != nil {
 		d.paragraph(OutcomeCredit, d.reportLink(*c.OutcomeFrom)+".", d.text(OwnOutcome(c.OwnOutcome)))
 	}
 }
 
 // ending is an outcome for a line of a list. from is the other report that it is from, or nil.
-func (d *digest) ending(o *store.Outcome, from *index.Reference) string {
+func (d *digest) ending(o *store.Outcome, from *answer.Reference) string {
 	if from == nil {
 		return d.text(o.Summary)
 	}

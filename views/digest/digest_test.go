@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -23,29 +23,29 @@ var (
 
 func page(k store.Key) string { return "https://seenit.example/reports/" + k.String() }
 
-func match(tracker, id, title string, verdict rank.Verdict) index.Match {
-	return index.Match{
-		Reference: index.Reference{Key: store.Key{Tracker: tracker, ID: id}, Title: title},
+func match(tracker, id, title string, verdict rank.Verdict) answer.Match {
+	return answer.Match{
+		Reference: answer.Reference{Key: store.Key{Tracker: tracker, ID: id}, Title: title},
 		Verdict:   verdict, Confidence: 0.9, Outcome: store.Outcome{Kind: store.StillOpen, Summary: "Still open"},
 	}
 }
 
-func sample() *index.Answer {
+func sample() *answer.Answer {
 	best, other := match("shop", "12", "Checkout runs out of connections", rank.Known), match("shop", "31", "Pool is empty after failover", rank.Known)
 	best.URL = "https://bugs.example/12"
 	best.Outcome = store.Outcome{Kind: store.Fixed, Summary: "Fixed by commit 50cbd80", Fixes: []string{"https://git.example/c/50cbd80"}}
-	best.Advice = &index.Advice{Kind: "upgrade", Summary: "Upgrade to 2.8.1, which has the fix.", Line: 2}
+	best.Advice = &answer.Advice{Kind: "upgrade", Summary: "Upgrade to 2.8.1, which has the fix.", Line: 2}
 	best.Note = &store.Note{
 		Cause:      "The pool **leaks** when `max_idle` is 0.\nSee [the guide](https://docs.example/pool) or https://docs.example/a_b.",
 		Workaround: "1. Stop <name>\n   - gently\n2. Start it\n\n```sh\nshop --pool 50\n```",
 		Fix:        "```\nleft open", Flake: true, FixedIn: []string{"2.8.1"},
 	}
 	day := time.Date(2026, 11, 3, 0, 0, 0, 0, time.UTC)
-	return &index.Answer{Verdict: rank.Known, Failures: []index.Failure{{
+	return &answer.Answer{Verdict: rank.Known, Failures: []answer.Failure{{
 		Failure: store.Failure{Signature: "9f2c", Summary: "PoolError: no connection", Context: "TestCheckout", Line: 30, Count: 2},
 		Verdict: rank.Known, Excerpt: "PoolError: no connection\n\tat Pool.take(Pool.java:7)",
-		Matches: []index.Match{best, other, match("shop", "40", "Slow checkout", rank.Similar), match("shop", "41", "Unrelated", rank.Weak)},
-		Causes: []index.Cause{
+		Matches: []answer.Match{best, other, match("shop", "40", "Slow checkout", rank.Similar), match("shop", "41", "Unrelated", rank.Weak)},
+		Causes: []answer.Cause{
 			{Reference: best.Reference, Outcome: best.Outcome, Note: best.Note, Versions: []string{"2.8.0"}},
 			{Reference: other.Reference, Outcome: other.Outcome, Line: "primary is down"},
 		},
@@ -73,7 +73,7 @@ func TestTexts(t *testing.T) {
 
 func TestAnAnswerWithoutFailuresListsItsStrongMatches(t *testing.T) {
 	t.Parallel()
-	a := &index.Answer{Verdict: rank.Similar, Matches: []index.Match{match("shop", "1", "Close", rank.Similar), match("shop", "2", "Far", rank.Weak)}}
+	a := &answer.Answer{Verdict: rank.Similar, Matches: []answer.Match{match("shop", "1", "Close", rank.Similar), match("shop", "2", "Far", rank.Weak)}}
 	if got := Answer(a, Plain, nil); !strings.Contains(got, "- shop/1 Close") || strings.Contains(got, "Far") {
 		t.Error(got)
 	}
@@ -98,7 +98,7 @@ func TestACommentNamesAReportAsItsReadersWould(t *testing.T) {
 	} {
 		m := match(c.tracker, c.id, "Jam", rank.Known)
 		m.URL = "https://bugs.example/1"
-		if got := Comment(&index.Failure{}, &m, c.home, c.format, ""); !strings.Contains(got, "before: "+c.want+" — Jam\n") {
+		if got := Comment(&answer.Failure{}, &m, c.home, c.format, ""); !strings.Contains(got, "before: "+c.want+" — Jam\n") {
 			t.Errorf("want %s in:\n%s", c.want, got)
 		}
 	}
@@ -107,10 +107,10 @@ func TestACommentNamesAReportAsItsReadersWould(t *testing.T) {
 func TestTextsSayWhoseOutcomeAndNoteTheyGive(t *testing.T) {
 	t.Parallel()
 	a := sample()
-	m, other := &a.Failures[0].Matches[0], index.Reference{Key: store.Key{Tracker: "shop", ID: "7"}}
-	m.Credits = index.Credits{
+	m, other := &a.Failures[0].Matches[0], answer.Reference{Key: store.Key{Tracker: "shop", ID: "7"}}
+	m.Credits = answer.Credits{
 		OutcomeFrom: &other, OwnOutcome: &store.Outcome{Summary: "Still open"},
-		NoteFrom: []index.NoteSource{{Reference: other, Fields: []string{"cause", "fix", "fixed_in"}}},
+		NoteFrom: []answer.NoteSource{{Reference: other, Fields: []string{"cause", "fix", "fixed_in"}}},
 	}
 	for text, phrases := range map[string][]string{
 		Answer(a, Plain, nil): {"The cause, fix and fixed versions are from a note on another report of the same bug: shop/7.", "bug: shop/7. This report alone says: Still open."},
@@ -127,24 +127,24 @@ func TestTextsSayWhoseOutcomeAndNoteTheyGive(t *testing.T) {
 
 func TestHeadline(t *testing.T) {
 	t.Parallel()
-	known := func(matches ...index.Match) index.Failure {
-		return index.Failure{Verdict: rank.Known, Matches: matches}
+	known := func(matches ...answer.Match) answer.Failure {
+		return answer.Failure{Verdict: rank.Known, Matches: matches}
 	}
 	builtIn, reported := match(store.StarterTracker, "oom", "", rank.Known), match("shop", "1", "", rank.Known)
 	for _, c := range []struct {
-		failures []index.Failure
+		failures []answer.Failure
 		want     string
 	}{
-		{[]index.Failure{known(builtIn, match("shop", "2", "", rank.Similar))}, "This is a well-known failure, with general advice."},
-		{[]index.Failure{known(builtIn, reported)}, "This failure has been reported before."},
-		{[]index.Failure{known(builtIn), {}}, "The likeliest cause is a well-known failure, with general advice. Only 1 of the 2 failures is known."},
-		{[]index.Failure{known(reported), known(builtIn)}, "The likeliest cause has been reported before. Each of the 2 failures is known."},
+		{[]answer.Failure{known(builtIn, match("shop", "2", "", rank.Similar))}, "This is a well-known failure, with general advice."},
+		{[]answer.Failure{known(builtIn, reported)}, "This failure has been reported before."},
+		{[]answer.Failure{known(builtIn), {}}, "The likeliest cause is a well-known failure, with general advice. Only 1 of the 2 failures is known."},
+		{[]answer.Failure{known(reported), known(builtIn)}, "The likeliest cause has been reported before. Each of the 2 failures is known."},
 	} {
-		if _, got := Headline(&index.Answer{Verdict: rank.Known, Failures: c.failures}); got != c.want {
+		if _, got := Headline(&answer.Answer{Verdict: rank.Known, Failures: c.failures}); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
-	if _, got := Headline(&index.Answer{Noise: []store.Failure{{}}}); !strings.Contains(got, "harmless") {
+	if _, got := Headline(&answer.Answer{Noise: []store.Failure{{}}}); !strings.Contains(got, "harmless") {
 		t.Errorf("with only noise: %q", got)
 	}
 }

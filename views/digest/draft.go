@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
 // Draft writes a bug report for a.Failures[failure], with its title on the first
 // line. It returns "" if there is no such failure.
-func Draft(a *index.Answer, failure int, f Format) string {
+func Draft(a *answer.Answer, failure int, f Format) string {
 	if failure < 0 || failure >= len(a.Failures) {
 		return ""
 	}

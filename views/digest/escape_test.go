@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -25,16 +25,16 @@ var awkward = []string{
 }
 
 // filled puts a text in every place that holds what users wrote.
-func filled(s string) *index.Answer {
+func filled(s string) *answer.Answer {
 	m := match(s, s, s, rank.Known)
-	m.URL, m.Via = "https://bugs.example/1", &index.Reference{Key: m.Key, URL: "javascript:" + s}
+	m.URL, m.Via = "https://bugs.example/1", &answer.Reference{Key: m.Key, URL: "javascript:" + s}
 	m.Outcome = store.Outcome{Summary: s, Fixes: []string{"x" + s}}
-	m.Advice, m.Note = &index.Advice{Summary: s}, &store.Note{FixedIn: []string{s}}
-	other := index.Reference{Key: m.Key, URL: m.URL}
-	m.Credits = index.Credits{OutcomeFrom: &other, OwnOutcome: &m.Outcome, NoteFrom: []index.NoteSource{{Reference: other, Fields: []string{"fixed_in"}}}}
-	c := index.Cause{Reference: m.Reference, Outcome: m.Outcome, Credits: m.Credits, Versions: []string{s}, Line: s}
-	return &index.Answer{Verdict: rank.Known, Failures: []index.Failure{{
-		Failure: store.Failure{Signature: s, Summary: s, Context: s}, Excerpt: s, Matches: []index.Match{m}, Causes: []index.Cause{c, c},
+	m.Advice, m.Note = &answer.Advice{Summary: s}, &store.Note{FixedIn: []string{s}}
+	other := answer.Reference{Key: m.Key, URL: m.URL}
+	m.Credits = answer.Credits{OutcomeFrom: &other, OwnOutcome: &m.Outcome, NoteFrom: []answer.NoteSource{{Reference: other, Fields: []string{"fixed_in"}}}}
+	c := answer.Cause{Reference: m.Reference, Outcome: m.Outcome, Credits: m.Credits, Versions: []string{s}, Line: s}
+	return &answer.Answer{Verdict: rank.Known, Failures: []answer.Failure{{
+		Failure: store.Failure{Signature: s, Summary: s, Context: s}, Excerpt: s, Matches: []answer.Match{m}, Causes: []answer.Cause{c, c},
 	}}}
 }
 

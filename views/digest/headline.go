@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views/words"
@@ -14,7 +14,7 @@ import (
 const Degraded = "Matching is degraded: the search engine is away, so only rules and exact signatures were tried. Similar reports are missing."
 
 // Headline puts an answer's verdict in plain words, with a sentence on what it rests on.
-func Headline(a *index.Answer) (title, detail string) {
+func Headline(a *answer.Answer) (title, detail string) {
 	if len(a.Failures) == 0 && len(a.Noise) > 0 && a.Verdict != rank.Known && a.Verdict != rank.Similar {
 		return "No failure found", "Only errors that were marked as harmless were found."
 	}
@@ -44,7 +44,7 @@ func Headline(a *index.Answer) (title, detail string) {
 	return "No failure found", "This reads as healthy output. If something did break, paste more of the log, or describe the symptom in words."
 }
 
-func knownDetail(a *index.Answer) string {
+func knownDetail(a *answer.Answer) string {
 	known := countVerdict(a, rank.Known)
 	how := "has been reported before."
 	if len(a.Failures) > 0 && isOnlyWellKnown(a.Failures[0]) {
@@ -65,7 +65,7 @@ func knownDetail(a *index.Answer) string {
 }
 
 // isOnlyWellKnown reports whether a failure is known from the built-in issues and from no one's report.
-func isOnlyWellKnown(f index.Failure) bool {
+func isOnlyWellKnown(f answer.Failure) bool {
 	builtIn := false
 	for _, m := range f.Matches {
 		if m.Verdict != rank.Known {
@@ -87,7 +87,7 @@ func knownShare(known, all int) string {
 	return fmt.Sprintf("Only %d of the %d failures %s known.", known, all, verb)
 }
 
-func countVerdict(a *index.Answer, verdict rank.Verdict) int {
+func countVerdict(a *answer.Answer, verdict rank.Verdict) int {
 	n := 0
 	for i := range a.Failures {
 		if a.Failures[i].Verdict == verdict {

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/web"
 )
 
@@ -66,11 +68,11 @@ func Find(ctx context.Context, dataDir string) *Server {
 }
 
 // Match asks the server a question of each log, once it has indexed all that is stored.
-func (s *Server) Match(ctx context.Context, q index.Question, logs []index.RepeatedLog) []index.Reply {
+func (s *Server) Match(ctx context.Context, q index.Question, logs []batch.RepeatedLog) []batch.Reply {
 	return matchWith(ctx, q, logs, s.send)
 }
 
-func (s *Server) send(ctx context.Context, request *matchRequest) ([]index.Reply, error) {
+func (s *Server) send(ctx context.Context, request *matchRequest) ([]batch.Reply, error) {
 	request.query.Set("wait", "true")
 	body, err := s.call(ctx, http.MethodPost, request.target(), request.contentType, request.body)
 	if err != nil {
@@ -85,13 +87,13 @@ func (s *Server) send(ctx context.Context, request *matchRequest) ([]index.Reply
 }
 
 // Check asks the server to verify its database and index.
-func (s *Server) Check(ctx context.Context) (*index.Checkup, error) {
+func (s *Server) Check(ctx context.Context) (*follow.Checkup, error) {
 	body, err := s.call(ctx, http.MethodPost, "/api/v1/check", "", nil)
 	if err != nil {
 		return nil, err
 	}
 	defer body.Close()
-	var checkup index.Checkup
+	var checkup follow.Checkup
 	if json.NewDecoder(body).Decode(&checkup) != nil || checkup.Faults == nil {
 		return nil, fmt.Errorf("the running server %w", errNoAnswer)
 	}

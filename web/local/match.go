@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/web"
 )
 
@@ -26,7 +27,7 @@ type matchRequest struct {
 }
 
 // newMatchRequest sends a lone log as it is: it may be as long as the server allows, and JSON would make it longer.
-func newMatchRequest(q index.Question, logs []index.RepeatedLog) (*matchRequest, error) {
+func newMatchRequest(q index.Question, logs []batch.RepeatedLog) (*matchRequest, error) {
 	r := &matchRequest{logs: len(logs), lone: len(logs) == 1 && logs[0].Count == 1, query: url.Values{
 		"tracker": {q.Tracker}, "project": {q.Project}, "limit": {strconv.Itoa(q.Limit)},
 		"sight": {strconv.FormatBool(q.Sight)}, "job": {q.Origin.Job}, "branch": {q.Origin.Branch}, "build_url": {q.Origin.BuildURL},
@@ -46,7 +47,7 @@ func (r *matchRequest) target() string { return r.path + "?" + r.query.Encode() 
 var errNoAnswer = errors.New("did not answer as Seenit does")
 
 // readReplies reads a line for each log, and hides the token in it. With an error, it returns the replies before that.
-func (r *matchRequest) readReplies(body io.Reader, token string) (replies []index.Reply, err error) {
+func (r *matchRequest) readReplies(body io.Reader, token string) (replies []batch.Reply, err error) {
 	// A token shorter than any that Seenit makes could be a part of the JSON itself.
 	const maxLine, shortestToken = 64 << 20, 16
 	lines := bufio.NewScanner(body)
@@ -73,7 +74,7 @@ func (r *matchRequest) readReplies(body io.Reader, token string) (replies []inde
 	return nil, errNoAnswer
 }
 
-func (r *matchRequest) parseReply(line []byte) (reply index.Reply, ok bool) {
+func (r *matchRequest) parseReply(line []byte) (reply batch.Reply, ok bool) {
 	var err error
 	if r.lone {
 		err = json.Unmarshal(line, &reply.Answer)
@@ -87,14 +88,14 @@ func (r *matchRequest) parseReply(line []byte) (reply index.Reply, ok bool) {
 }
 
 // matchWith returns a reply for each log. Those that send leaves without one get its error.
-func matchWith(ctx context.Context, q index.Question, logs []index.RepeatedLog, send func(context.Context, *matchRequest) ([]index.Reply, error)) []index.Reply {
-	var replies []index.Reply
+func matchWith(ctx context.Context, q index.Question, logs []batch.RepeatedLog, send func(context.Context, *matchRequest) ([]batch.Reply, error)) []batch.Reply {
+	var replies []batch.Reply
 	request, err := newMatchRequest(q, logs)
 	if err == nil {
 		replies, err = send(ctx, request)
 	}
 	for len(replies) < len(logs) {
-		replies = append(replies, index.Reply{Error: err.Error()})
+		replies = append(replies, batch.Reply{Error: err.Error()})
 	}
 	return replies
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 )
 
 // Remote is a server that is named by its address. It is not for concurrent use.
@@ -50,11 +51,11 @@ func isBusy(ctx context.Context, response *http.Response, _ error) (bool, error)
 }
 
 // Match asks the server a question of each log, to be answered from what it has indexed so far.
-func (r *Remote) Match(ctx context.Context, q index.Question, logs []index.RepeatedLog) []index.Reply {
+func (r *Remote) Match(ctx context.Context, q index.Question, logs []batch.RepeatedLog) []batch.Reply {
 	return matchWith(ctx, q, logs, r.sendUnlessDown)
 }
 
-func (r *Remote) sendUnlessDown(ctx context.Context, request *matchRequest) ([]index.Reply, error) {
+func (r *Remote) sendUnlessDown(ctx context.Context, request *matchRequest) ([]batch.Reply, error) {
 	if r.down != nil {
 		return nil, r.down
 	}
@@ -74,7 +75,7 @@ func (r *Remote) sendUnlessDown(ctx context.Context, request *matchRequest) ([]i
 
 const hiddenToken = "[REDACTED]"
 
-func (r *Remote) send(ctx context.Context, match *matchRequest) (replies []index.Reply, status int, err error) {
+func (r *Remote) send(ctx context.Context, match *matchRequest) (replies []batch.Reply, status int, err error) {
 	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, r.Site+match.target(), match.body)
 	if err != nil {
 		return nil, 0, err

@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
 const testToken = "not-a-real-token-at-all"
 
-var twoLogs = []index.RepeatedLog{{Text: "one", Count: 1}, {Text: "two", Count: 1}}
+var twoLogs = []batch.RepeatedLog{{Text: "one", Count: 1}, {Text: "two", Count: 1}}
 
 func remoteFor(t *testing.T, handler http.HandlerFunc) *Remote {
 	t.Helper()
@@ -38,7 +39,7 @@ func TestRemoteAsksAgainAfter429(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, `{"verdict": "new", "pending": 2}`)
 	})
-	reply := remote.Match(t.Context(), index.Question{}, []index.RepeatedLog{{Text: "log", Count: 1}})[0]
+	reply := remote.Match(t.Context(), index.Question{}, []batch.RepeatedLog{{Text: "log", Count: 1}})[0]
 	if reply.Answer == nil || reply.Answer.Pending != 2 || calls.Load() != 3 {
 		t.Errorf("got %+v after %d calls", reply, calls.Load())
 	}
@@ -49,7 +50,7 @@ func TestNoClientTakesAnEmpty200ForAnAnswer(t *testing.T) {
 	for _, body := range []string{"", "\n", "null", "{}", `{"answer": {}}`, "<html>"} {
 		remote := remoteFor(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
 		server, dataDir := &Server{URL: remote.Site, Token: testToken}, t.TempDir()
-		for _, logs := range [][]index.RepeatedLog{twoLogs[:1], twoLogs} {
+		for _, logs := range [][]batch.RepeatedLog{twoLogs[:1], twoLogs} {
 			remote.down = nil
 			for _, reply := range append(remote.Match(t.Context(), index.Question{}, logs), server.Match(t.Context(), index.Question{}, logs)...) {
 				if reply.Answer != nil || !strings.Contains(reply.Error, "as Seenit does") {

@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/remote"
@@ -47,10 +50,10 @@ func (r *Replier) Run(ctx context.Context, tick time.Duration) {
 
 func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 	due, err := r.Store.DueReplies(ctx, src.Name)
-	if err != nil || len(due) == 0 || r.Index.Degraded() {
+	if err != nil || len(due) == 0 || r.Index.Follower.Degraded() {
 		return err
 	}
-	if err := r.Index.Await(ctx); err != nil {
+	if err := r.Index.Follower.Await(ctx); err != nil {
 		return err
 	}
 	// Waiting may have taken long enough for an admin to change their mind.
@@ -142,7 +145,7 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	if !shown || err != nil {
 		return "", nil, err
 	}
-	bug, err := r.Index.Report(ctx, key)
+	bug, err := browse.NewReports(r.Index).Extract(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return "", nil, nil
 	} else if err != nil {
@@ -162,9 +165,9 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	if strings.TrimSpace(q.Text) == "" {
 		return "", nil, nil
 	}
-	answer, err := r.Index.Match(ctx, q)
+	answer, err := r.Index.Matcher.Match(ctx, q)
 	if err == nil && answer.Degraded { // a report that fits better may be missing
-		err = index.ErrAway
+		err = engine.ErrAway
 	}
 	if err != nil || answer.Verdict != rank.Known {
 		return "", nil, err
@@ -187,7 +190,7 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 }
 
 // write gives the outcome of another report of m's duplicate group only if that one may be named too.
-func (r *Replier) write(ctx context.Context, src *store.Source, failure *index.Failure, m index.Match) (string, []store.Key, error) {
+func (r *Replier) write(ctx context.Context, src *store.Source, failure *answer.Failure, m answer.Match) (string, []store.Key, error) {
 	named := []store.Key{m.Key}
 	if m.OutcomeFrom != nil {
 		allowed, err := r.mayName(ctx, src, m.OutcomeFrom.Key)
@@ -197,7 +200,7 @@ func (r *Replier) write(ctx context.Context, src *store.Source, failure *index.F
 		if allowed && !src.Private {
 			named = append(named, m.OutcomeFrom.Key)
 		} else {
-			m.Outcome, m.Credits = *m.OwnOutcome, index.Credits{}
+			m.Outcome, m.Credits = *m.OwnOutcome, answer.Credits{}
 		}
 	}
 	if src.Private { // the outcome may have been read from a private comment

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/remote/remotetest"
@@ -59,7 +60,7 @@ func (b *bench) round(issues ...remotetest.Issue) error {
 	b.Put(issues...)
 	_, err := seeds.Sync(b.t.Context(), b.Store, "till")
 	storetest.Must(b.t, err)
-	storetest.Must(b.t, b.Index.CatchUp(b.t.Context()))
+	storetest.Must(b.t, b.Index.Follower.CatchUp(b.t.Context()))
 	return b.answerNext(b.t.Context(), b.Source())
 }
 
@@ -94,7 +95,7 @@ func TestAKnownFailureGetsOneComment(t *testing.T) {
 		}
 	}
 	b.wantState(store.ReplyPosted)
-	if r, err := b.Index.Report(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || r.Outcome.Kind != store.StillOpen {
+	if r, err := browse.NewReports(b.Index).Extract(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || r.Outcome.Kind != store.StillOpen {
 		t.Errorf("its own comment was taken for the bug's: %+v, %v", r, err)
 	}
 	if b.posted(later()) != comment {
@@ -200,7 +201,7 @@ func TestACommentWaitsOutTheRateLimitOfTheSync(t *testing.T) {
 	b.Put(later())
 	progress, err := seeds.Sync(t.Context(), b.Store, "till")
 	storetest.Must(t, err)
-	storetest.Must(t, b.Index.CatchUp(t.Context()))
+	storetest.Must(t, b.Index.Follower.CatchUp(t.Context()))
 	for posts, wait := range []time.Duration{time.Hour, -time.Second} {
 		progress.Limited, progress.NotBefore = true, time.Now().Add(wait)
 		storetest.Must(t, b.Store.SaveProgress(t.Context(), "till", progress))
@@ -243,7 +244,7 @@ func TestNoCommentNamesOrAnswersABugThatHasGone(t *testing.T) {
 			storetest.Must(t, err)
 			remove(b)
 			for range 2 {
-				storetest.Must(t, b.Index.CatchUp(t.Context()))
+				storetest.Must(t, b.Index.Follower.CatchUp(t.Context()))
 				storetest.Must(t, b.answerNext(t.Context(), b.Source()))
 			}
 			if posts := b.Posts(); len(posts) > 0 {

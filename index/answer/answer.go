@@ -1,0 +1,136 @@
+// Package answer has the types of an answer to a paste, and builds the evidence that
+// is shown for a match. It never reads the store.
+package answer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// Answer says whether a paste is a known issue. Its lists are never nil.
+type Answer struct {
+	Verdict rank.Verdict `json:"verdict"`
+	// Failures come likeliest cause first. Omitted counts those that did not fit.
+	Failures []Failure `json:"failures"`
+	Omitted  int       `json:"omitted_failures"`
+	// Matches are the best reports for the paste as a whole, best first.
+	Matches []Match `json:"matches"`
+	// Reports is how many were searched, and Pending how many changes to them are not indexed yet.
+	Reports int `json:"reports"`
+	Pending int `json:"pending"`
+	// Degraded is set if the search engine was unavailable, so that only rules, corrections and signatures were matched. Reports is then 0.
+	Degraded bool `json:"degraded"`
+	// Noise holds the failures that were marked as harmless, and so are not among Failures.
+	Noise []store.Failure `json:"noise"`
+	// Text is the paste as it may be shown: redacted, with the same line numbers.
+	Text string `json:"-"`
+}
+
+// StrongMatches returns the matches that are known or similar.
+func (a *Answer) StrongMatches() []Match {
+	return slices.DeleteFunc(slices.Clone(a.Matches), func(m Match) bool { return m.Verdict == rank.Weak })
+}
+
+// OnlyFlakes reports whether the paste has failures, and each is known as a flake.
+func (a *Answer) OnlyFlakes() bool {
+	return len(a.Failures) > 0 && a.Omitted == 0 && !slices.ContainsFunc(a.Failures, func(f Failure) bool {
+		return len(f.Matches) == 0 || f.Matches[0].Verdict != rank.Known || f.Matches[0].Note == nil || !f.Matches[0].Note.Flake
+	})
+}
+
+// Failure is one distinct failure of a paste, with the reports that match it.
+type Failure struct {
+	store.Failure
+	Verdict rank.Verdict `json:"verdict"`
+	// Occurrences are the first few places in the paste that have the failure.
+	Occurrences []Lines `json:"occurrences"`
+	// Matches are the best few reports that are known or similar for this failure.
+	Matches []Match `json:"matches"`
+	// Causes holds the reports that have exactly this failure, if their outcomes differ.
+	Causes []Cause `json:"causes"`
+	// Seen sums up the earlier pastes that had the failure.
+	Seen store.Seen `json:"seen"`
+	// Excerpt holds the failure's lines, without their prefixes.
+	Excerpt string `json:"excerpt"`
+}
+
+// Cause is one of several reports that have the same failure but different outcomes.
+type Cause struct {
+	Reference
+	Outcome  store.Outcome `json:"outcome"`
+	Note     *store.Note   `json:"note,omitempty"`
+	Versions []string      `json:"versions"`
+	Credits
+	// Line is a line that sets this report apart from the others, or is empty.
+	// InPaste is set if the paste has a similar line.
+	Line    string `json:"line"`
+	InPaste bool   `json:"in_paste"`
+}
+
+// Lines is one occurrence of a failure.
+type Lines struct {
+	Line  int `json:"line"`
+	First int `json:"first_line"`
+	Last  int `json:"last_line"`
+}
+
+// Reference names a report.
+type Reference struct {
+	store.Key
+	Title string `json:"title"`
+	URL   string `json:"url"`
+}
+
+// ReferTo returns the reference to a report.
+func ReferTo(b *store.Brief) Reference { return Reference{Key: b.Key, Title: b.Title, URL: b.URL} }
+
+// Match is a report that may answer a paste.
+type Match struct {
+	Reference
+	Verdict    rank.Verdict `json:"verdict"`
+	Confidence float64      `json:"confidence"`
+	Basis      Basis        `json:"basis"`
+	// Failure is the signature of the paste's failure that the report answers.
+	Failure  string        `json:"failure"`
+	Evidence []Evidence    `json:"evidence"`
+	Outcome  store.Outcome `json:"outcome"`
+	// Note is what people wrote about the report. It is shown first.
+	Note *store.Note `json:"note,omitempty"`
+	// Credits name the other reports that Outcome and Note are from.
+	Credits
+	// Advice is set if the paste shows a version or date that can be compared with the fix.
+	Advice *Advice `json:"advice,omitempty"`
+	// Via is the duplicate of this report that matched, if it was not the report itself.
+	Via *Reference `json:"via,omitempty"`
+}
+
+// Finding returns the match's outcome and note, with the reports that they come from.
+func (m *Match) Finding() Finding {
+	return Finding{Outcome: m.Outcome, Note: m.Note, Credits: m.Credits}
+}
+
+// Basis is what a match rests on.
+type Basis string
+
+// The bases. Only the last two have a confidence that is calibrated.
+const (
+	ByCorrection  Basis = "correction"
+	ByRule        Basis = "rule"
+	BySignature   Basis = "signature"
+	ByResemblance Basis = "resemblance"
+)
+
+// Advice says whether a paste is from before or after a report's fix.
+type Advice struct {
+	// Kind is "upgrade" when the paste is from before the fix, and otherwise "regression".
+	Kind string `json:"kind"`
+	// Summary is one or two sentences, and Line the line of the paste that they rest on.
+	Summary string `json:"summary"`
+	Line    int    `json:"line"`
+}
+
+// Round rounds a confidence or a likeness to the four decimals that are shown.
+func Round(share float64) float64 { return math.Round(share*1e4) / 1e4 }

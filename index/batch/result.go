@@ -1,0 +1,134 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/redact"
+)
+
+// LogName names one of many logs: a file, or a suite or test that failed in it.
+type LogName struct {
+	File  string `json:"file"`
+	Suite string `json:"suite,omitempty"`
+	Test  string `json:"test,omitempty"`
+}
+
+// IsTest reports whether the log is that of a failed test or suite in a test report.
+func (n LogName) IsTest() bool { return n.Suite+n.Test != "" }
+
+func (n LogName) String() string {
+	if !n.IsTest() {
+		return n.File
+	}
+	return strings.TrimSpace(n.Suite+" "+n.Test) + " (" + n.File + ")"
+}
+
+// ForDisplay returns the name shortened and redacted, since a test's name may hold its parameters.
+func (n LogName) ForDisplay() LogName {
+	show := func(s string) string { return fmt.Sprintf("%.500s", redact.Text(s)) }
+	return LogName{show(n.File), show(n.Suite), show(n.Test)}
+}
+
+// Result holds the answers to many logs, grouped. It keeps none of their text
+// alive, and its lists are never nil.
+type Result struct {
+	// Logs counts all of them, with or without a failure or an error, but not the files that were skipped.
+	Logs int `json:"logs"`
+	// Groups come most frequent first, and among equals, the new before the known.
+	Groups    []Group       `json:"groups"`
+	NoFailure []LogName     `json:"no_failure"`
+	Errors    []LogError    `json:"errors"`
+	Skipped   []SkippedFile `json:"skipped"`
+	// Pending is the most changes that were not indexed for any answer.
+	Pending int `json:"pending"`
+	// Degraded is set if any answer was degraded.
+	Degraded bool `json:"degraded"`
+}
+
+// Group is the logs whose likeliest cause has one signature and one answer. A rule
+// can tell two logs with one signature apart, and they are then in two groups.
+type Group struct {
+	Signature string       `json:"signature"`
+	Summary   string       `json:"summary"`
+	Verdict   rank.Verdict `json:"verdict"`
+	// Match is the best report, without the evidence and advice that hold for one log only.
+	Match *answer.Match `json:"match,omitempty"`
+	Logs  []LogName     `json:"logs"`
+	// latest is the position of the group's last log in the batch. It breaks ties in the order of groups.
+	latest int
+}
+
+// LogError says why a log has no answer.
+type LogError struct {
+	LogName
+	Cause string `json:"error"`
+}
+
+// grouping builds a Result in time that is linear in its logs.
+type grouping struct {
+	result Result
+	// places holds where each group is in the result.
+	places map[groupKey]int
+}
+
+// groupKey is what the logs of a group share. report is set only if they are known.
+type groupKey struct {
+	signature string
+	verdict   rank.Verdict
+	report    store.Key
+}
+
+func newGrouping() grouping {
+	return grouping{Result{Groups: []Group{}, NoFailure: []LogName{}, Errors: []LogError{}, Skipped: []SkippedFile{}}, map[groupKey]int{}}
+}
+
+// add lists a log under its likeliest cause, or with those that have none.
+func (g *grouping) add(name LogName, reply Reply) {
+	r, a := &g.result, reply.Answer
+	r.Logs++
+	if a == nil {
+		r.Errors = append(r.Errors, LogError{name.ForDisplay(), reply.Error})
+		return
+	}
+	r.Pending, r.Degraded = max(r.Pending, a.Pending), r.Degraded || a.Degraded
+	if len(a.Failures) == 0 {
+		r.NoFailure = append(r.NoFailure, name.ForDisplay())
+		return
+	}
+	cause := &a.Failures[0]
+	key := groupKey{signature: cause.Signature, verdict: cause.Verdict}
+	if cause.Verdict == rank.Known && len(cause.Matches) > 0 {
+		key.report = cause.Matches[0].Key
+	}
+	i, ok := g.places[key]
+	if !ok {
+		i = len(r.Groups)
+		g.places[key], r.Groups = i, append(r.Groups, groupOf(cause))
+	}
+	r.Groups[i].Logs, r.Groups[i].latest = append(r.Groups[i].Logs, name.ForDisplay()), r.Logs
+}
+
+// finish puts the groups in order. Nothing can be added after it.
+func (g *grouping) finish() *Result {
+	urgency := []rank.Verdict{rank.New, rank.Similar, rank.Known}
+	slices.SortFunc(g.result.Groups, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(len(b.Logs), len(a.Logs)),
+			cmp.Compare(slices.Index(urgency, a.Verdict), slices.Index(urgency, b.Verdict)), cmp.Compare(a.latest, b.latest))
+	})
+	return &g.result
+}
+
+func groupOf(f *answer.Failure) Group {
+	g := Group{Signature: f.Signature, Summary: strings.Clone(f.Summary), Verdict: f.Verdict}
+	if len(f.Matches) > 0 {
+		g.Match = new(f.Matches[0])
+		g.Match.Evidence, g.Match.Advice = []answer.Evidence{}, nil
+	}
+	return g
+}

@@ -1,0 +1,31 @@
+package batch
+
+import "strings"
+
+// SkippedFile is one of many files that holds no log, such as a screenshot beside the test results.
+type SkippedFile struct {
+	File   string     `json:"file"`
+	Reason SkipReason `json:"reason"`
+}
+
+// SkipReason says why a file holds no log.
+type SkipReason string
+
+// The reasons.
+const (
+	Binary SkipReason = "binary"
+	Empty  SkipReason = "empty"
+)
+
+// ReasonToSkip returns why a file that was read as text holds no log, or "" if it may.
+// Gradle's own records are mostly text, so that only their names tell them from a log with a few control characters.
+func ReasonToSkip(file, text string) SkipReason {
+	isControl := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) }
+	switch {
+	case strings.TrimSpace(text) == "":
+		return Empty
+	case strings.HasSuffix(file, ".bin.idx"), strings.HasSuffix(file, ".bin") && strings.ContainsFunc(text, isControl):
+		return Binary
+	}
+	return ""
+}

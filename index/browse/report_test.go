@@ -1,0 +1,48 @@
+package browse
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/seenit-kb/seenit/index/indextest"
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/storetest"
+)
+
+func TestReportUsesItsStoredAnalysisOnlyWhileThatIsCurrent(t *testing.T) {
+	t.Parallel()
+	ix := indextest.Of(t, indextest.Report("1", "It broke", indextest.Sample(t, "voucher")))
+	check := func(wantExtracted bool) {
+		t.Helper()
+		fresh, err := NewReports(ix).Extract(t.Context(), indextest.Shop("1"))
+		storetest.Must(t, err)
+		storetest.Must(t, NewReports(ix).With(t.Context(), indextest.Shop("1"), func(r *Report) error {
+			if extracted := len(r.reading.Failures) > 0; extracted != wantExtracted {
+				t.Errorf("extracted: %v, want %v", extracted, wantExtracted)
+			}
+			if diff := cmp.Diff(fresh, r, cmpopts.IgnoreUnexported(Report{})); diff != "" {
+				t.Errorf("-fresh +got:\n%s", diff)
+			}
+			return nil
+		}))
+	}
+	check(false)
+	storetest.Put(t, ix.Store, indextest.Report("1", "It broke", indextest.Sample(t, "ledger")))
+	check(true)
+	storetest.Must(t, ix.Follower.CatchUp(t.Context()))
+	check(false)
+}
+
+func TestLongReportFindsItsLookalikes(t *testing.T) {
+	t.Parallel()
+	long := indextest.Report("1", "Nightly", strings.Repeat("INFO basket drawn\n", 20_000))
+	long.Comments = []store.Comment{{Body: long.Body + indextest.Sample(t, "voucher")}}
+	ix := indextest.Of(t, long, indextest.Report("2", "Checkout breaks", indextest.Sample(t, "voucher")))
+	relatives, err := NewReports(ix).Relatives(t.Context(), long.Key, 10)
+	if err != nil || indextest.IDs(relatives.Similar) != "2:known" {
+		t.Errorf("got %+v, %v", relatives, err)
+	}
+}

@@ -1,0 +1,182 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/release"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// explainer turns a ranking into an answer.
+type explainer struct {
+	*ranking
+	store *store.Store
+	// failures are the paste's, as they are shown.
+	failures []store.Failure
+	// explained holds the matches made so far, by failure and candidate.
+	explained map[[2]int]answer.Match
+}
+
+func newExplainer(s *store.Store, r *ranking) *explainer {
+	return &explainer{ranking: r, store: s, failures: analysis.DescribeAll(r.paste.reading.Failures), explained: map[[2]int]answer.Match{}}
+}
+
+func (e *explainer) answer(ctx context.Context) (*answer.Answer, error) {
+	p := e.paste
+	pending, err := e.store.CountChanges(ctx, e.position)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := e.matches(ctx, e.Overall, cmp.Or(p.question.Limit, DefaultLimit))
+	if err != nil {
+		return nil, err
+	}
+	a := &answer.Answer{
+		Failures: make([]answer.Failure, len(e.failures)), Omitted: p.reading.Omitted, Noise: analysis.DescribeAll(p.reading.Noise),
+		Matches: matches, Reports: e.reports, Pending: pending, Degraded: e.degraded, Text: p.question.Text,
+	}
+	for i := range a.Failures {
+		a.Failures[i], err = e.failure(ctx, i)
+		if err != nil {
+			return nil, err
+		}
+	}
+	a.Verdict = verdictOf(a, p.inWords())
+	return a, nil
+}
+
+func verdictOf(a *answer.Answer, inWords bool) rank.Verdict {
+	switch {
+	case len(a.Failures) > 0 && a.Failures[0].Verdict == rank.Known:
+		return rank.Known
+	case slices.ContainsFunc(a.Failures, func(f answer.Failure) bool { return f.Verdict != rank.New }),
+		slices.ContainsFunc(a.Matches, func(m answer.Match) bool { return m.Verdict != rank.Weak }):
+		return rank.Similar
+	case len(a.Failures) > 0 || inWords:
+		return rank.New
+	}
+	return rank.NoFailure
+}
+
+// failure answers the paste's i-th failure.
+func (e *explainer) failure(ctx context.Context, i int) (f answer.Failure, err error) {
+	const maxMatches = 5
+	extracted := &e.paste.reading.Failures[i]
+	f = answer.Failure{Failure: e.failures[i], Verdict: rank.New, Excerpt: extracted.Excerpt}
+	for _, span := range extracted.Spans {
+		f.Occurrences = append(f.Occurrences, answer.Lines{Line: span.Line, First: span.FirstLine, Last: span.LastLine})
+	}
+	slices.SortStableFunc(f.Occurrences, func(a, b answer.Lines) int { return cmp.Compare(a.Line, b.Line) })
+
+	strong := slices.DeleteFunc(e.ByFailure[i], func(p rank.Pair) bool { return p.Verdict == rank.Weak })
+	f.Matches, err = e.matches(ctx, strong, maxMatches)
+	if err != nil {
+		return f, err
+	}
+	if len(f.Matches) > 0 {
+		f.Verdict = f.Matches[0].Verdict
+	}
+	f.Causes, err = e.causes(ctx, strong)
+	return f, err
+}
+
+// matches explains the best pairs, one for each issue.
+func (e *explainer) matches(ctx context.Context, pairs []rank.Pair, limit int) ([]answer.Match, error) {
+	matches := []answer.Match{}
+	for _, pair := range pairs {
+		if len(matches) == limit {
+			break
+		}
+		key := e.candidates[pair.Candidate].original.Key
+		if pair.Ruling == rank.Refused || slices.ContainsFunc(matches, func(m answer.Match) bool { return m.Key == key }) {
+			continue
+		}
+		m, err := e.match(ctx, pair)
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, m)
+	}
+	return matches, nil
+}
+
+func (e *explainer) match(ctx context.Context, pair rank.Pair) (answer.Match, error) {
+	key := [2]int{pair.Failure, pair.Candidate}
+	if m, ok := e.explained[key]; ok {
+		return m, nil
+	}
+	c := &e.candidates[pair.Candidate]
+	found, err := e.finding(pair)
+	if err != nil {
+		return answer.Match{}, err
+	}
+	m := answer.Match{
+		Reference: answer.ReferTo(c.original.Brief), Verdict: pair.Verdict, Confidence: answer.Round(pair.Confidence), Basis: basisOf(pair),
+		Outcome: found.Outcome, Note: found.Note, Credits: found.Credits, Advice: e.advice(pair, &found),
+	}
+	if c.original != c.member {
+		m.Via = new(answer.ReferTo(c.brief))
+	}
+	if len(e.failures) > 0 {
+		m.Failure = e.failures[pair.Failure].Signature
+	}
+	m.Evidence, err = e.evidence(ctx, pair)
+	e.explained[key] = m
+	return m, err
+}
+
+// basisOf says what a pair's verdict rests on.
+func basisOf(pair rank.Pair) answer.Basis {
+	switch {
+	case pair.Ruling == rank.Confirmed, pair.Ruling == rank.Overtaken:
+		return answer.ByCorrection
+	case pair.Ruling == rank.Ruled, pair.Ruling == rank.Suggested && !pair.Same:
+		return answer.ByRule
+	case pair.Same:
+		return answer.BySignature
+	}
+	return answer.ByResemblance
+}
+
+// finding returns the best outcome and note in a pair's duplicate group.
+// It leaves out the members that the filter excludes, or that a person said are not this failure.
+func (e *explainer) finding(pair rank.Pair) (answer.Finding, error) {
+	c, signatures := &e.candidates[pair.Candidate], e.paste.signatures()
+	return c.original.FindingVia(c.member, func(b *store.Brief) bool {
+		refused := len(signatures) > 0 && e.paste.overrideOf(signatures[pair.Failure], b.Num, b.Num).kind == rank.Refused
+		return e.paste.question.Allows(b) && !refused
+	})
+}
+
+// advice compares the paste with the fix of a known match. A note's versions replace the tracker's.
+func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *answer.Advice {
+	if pair.Verdict != rank.Known {
+		return nil
+	}
+	fix := release.Fix{FixedIn: found.Outcome.FixedIn, At: found.Outcome.FixedAt}
+	original := e.candidates[pair.Candidate].original
+	for _, m := range []*duplicate.Member{original.OutcomeSource(found.Credits), original} {
+		if m != nil {
+			fix.Products, fix.Affected = append(fix.Products, m.Project, m.Component, m.Tracker), append(fix.Affected, m.Versions...)
+		}
+	}
+	if note := found.Note; note != nil {
+		fix.Affected = slices.Concat(fix.Affected, note.Affected)
+		if len(note.FixedIn) > 0 {
+			fix.FixedIn = note.FixedIn
+		}
+	}
+	if len(fix.FixedIn) == 0 && fix.At.IsZero() {
+		return nil
+	}
+	if advice, ok := release.Read(e.paste.question.Text, e.failures[pair.Failure].Line).Advise(fix); ok {
+		return &answer.Advice{Kind: advice.Kind, Summary: advice.Summary, Line: advice.Line}
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package index
+
+import (
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/taught"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// taughtReports returns the reports that a rule or a correction names for the paste.
+func (p *Paste) taughtReports() []store.Num {
+	var nums []store.Num
+	for _, hit := range p.hits {
+		nums = append(nums, hit.Num)
+	}
+	for _, id := range p.signatures() {
+		for _, c := range p.view.Corrections(id) {
+			if c.Correction.Same {
+				nums = append(nums, c.Num)
+			}
+		}
+	}
+	return nums
+}
+
+// override is what a correction or a rule says of a failure and a candidate.
+type override struct {
+	kind rank.Ruling
+	taught.Entry
+	// line is where a rule hit.
+	line int
+}
+
+// overrideOf returns the strongest override for a signature and a report. "Not the same"
+// as the report's original holds for the report too, unless that was confirmed afterwards.
+func (p *Paste) overrideOf(id string, report, original store.Num) (strongest override) {
+	consider := func(o override) {
+		if o.kind > strongest.kind {
+			strongest = o
+		}
+	}
+	for _, hit := range p.hits {
+		switch {
+		case hit.signature != id || hit.Num != report:
+		case hit.Rule.Tentative:
+			consider(override{rank.Suggested, hit.Entry, hit.line})
+		default:
+			consider(override{rank.Ruled, hit.Entry, hit.line})
+		}
+	}
+	var latest override
+	for _, c := range p.view.Corrections(id) {
+		switch {
+		case latest.Edit != nil && c.Time.Before(latest.Time):
+		case c.Correction.Same && c.Num == report:
+			latest = override{kind: rank.Confirmed, Entry: c}
+		case !c.Correction.Same && (c.Num == report || c.Num == original):
+			latest = override{kind: rank.Refused, Entry: c}
+		}
+	}
+	if latest.kind == rank.Confirmed && p.view.ConfirmedAt(id).After(latest.Time) {
+		latest.kind = rank.Overtaken
+	}
+	consider(latest)
+	return strongest
+}
+
+// evidence explains the override, for a paste with the text.
+func (o override) evidence(text string) answer.Evidence {
+	if o.Correction != nil {
+		return answer.CorrectionEvidence(o.Edit)
+	}
+	return answer.RuleEvidence(o.Rule, signature.Lines(text, o.line, o.line))
+}

@@ -1,0 +1,165 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/terms"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// How many candidates each source gives.
+const (
+	bySignature = 20
+	byPaste     = 70
+	byFailure   = 24
+)
+
+// recent is the age up to which reports are also searched on their own. Ranking
+// favours them, so they need less in common with a paste to be worth fetching.
+const recent = 90 * 24 * time.Hour
+
+// ranking is a paste's candidates and their order.
+type ranking struct {
+	rank.Ranking
+	paste    *Paste
+	splitter *terms.Splitter
+	// candidates is indexed by a rank.Pair's Candidate.
+	candidates []candidate
+	retrieval
+}
+
+// retrieval is the search engine's part of a ranking.
+type retrieval struct {
+	// query holds the paste's terms, weighted by their rarity.
+	query *rank.Query
+	found []store.Num
+	// reports is how many the index held, and position its last change, when it was searched.
+	reports  int
+	position int64
+	// degraded is set if the engine gave no candidates and no statistics.
+	degraded bool
+}
+
+// candidate is a report that may answer the question.
+type candidate struct {
+	brief   *store.Brief
+	profile *rank.Profile
+	// member is the report in its duplicate group. original is the member to answer with: the same, unless it is a duplicate.
+	member, original *duplicate.Member
+}
+
+// rank ranks the reports that the search engine finds for a paste, those that
+// its rules and corrections name, and those that have one of its signatures.
+func (m *Matcher) rank(ctx context.Context, p *Paste, splitter *terms.Splitter) (*ranking, error) {
+	retrieved, err := m.retrieve(ctx, p, splitter)
+	if err != nil {
+		return nil, err
+	}
+	nums := slices.Concat(retrieved.found, p.taughtReports())
+	for i := range p.reading.Failures {
+		found, err := m.store.WithSignature(ctx, p.reading.Failures[i].Signature, p.question.Filter, bySignature)
+		if err != nil {
+			return nil, err
+		}
+		nums = append(nums, found...)
+	}
+	slices.Sort(nums)
+	candidates, err := m.loadCandidates(ctx, p, slices.Compact(nums))
+	if err != nil {
+		return nil, err
+	}
+	ranked := retrieved.query.Rank(m.Model, rankable(p, candidates))
+	return &ranking{Ranking: ranked, paste: p, splitter: splitter, candidates: candidates, retrieval: retrieved}, nil
+}
+
+// retrieve searches the engine. If that is unavailable, it finds nothing and weighs the paste's terms without statistics.
+func (m *Matcher) retrieve(ctx context.Context, p *Paste, splitter *terms.Splitter) (retrieval, error) {
+	now := cmp.Or(p.question.Before, p.question.Now, time.Now())
+	draft := rank.NewDraft(splitter, p.question.Title, &p.reading)
+	retrieved, err := m.searchEngine(ctx, p, draft, now)
+	if !errors.Is(err, engine.ErrAway) {
+		return retrieved, err
+	}
+	if !m.follower.Degraded() {
+		m.log.WarnContext(ctx, "an answer is degraded", "cause", err)
+	}
+	indexing, err := m.store.Indexing(ctx)
+	return retrieval{query: draft.Weigh(&rank.Statistics{}, now, p.inWords()), position: indexing.Derived, degraded: true}, err
+}
+
+func (m *Matcher) searchEngine(ctx context.Context, p *Paste, draft *rank.Draft, now time.Time) (retrieval, error) {
+	available, err := m.follower.Engine()
+	if err != nil {
+		return retrieval{}, err
+	}
+	snapshot, err := available.Snapshot(ctx, p.question.Filter, now.Add(-recent))
+	if err != nil {
+		return retrieval{}, err
+	}
+	defer snapshot.Close()
+
+	all := draft.Terms()
+	survey, err := snapshot.Survey(ctx, all)
+	if err != nil {
+		return retrieval{}, err
+	}
+	stats := &rank.Statistics{Reports: survey.Size, Frequency: make(terms.Counts, len(all))}
+	for i, term := range all {
+		stats.Frequency[term] = survey.Frequencies[i]
+	}
+	query := draft.Weigh(stats, now, p.inWords())
+
+	var searches []engine.Search
+	for _, weighted := range query.Searches() {
+		search := engine.Search{Limit: byFailure}
+		for _, term := range weighted {
+			search.Terms = append(search.Terms, engine.Term{Text: term.Text, Weight: term.Weight})
+		}
+		searches = append(searches, search)
+	}
+	searches[0].Limit = byPaste
+	found, err := snapshot.Search(ctx, searches)
+	return retrieval{query: query, found: found, reports: survey.Size, position: survey.Position}, err
+}
+
+func (m *Matcher) loadCandidates(ctx context.Context, p *Paste, nums []store.Num) ([]candidate, error) {
+	briefs, err := m.store.Briefs(ctx, nums)
+	if err != nil {
+		return nil, err
+	}
+	// A correction may name a report that the filter excludes.
+	briefs = slices.DeleteFunc(briefs, func(b *store.Brief) bool { return !p.question.Allows(b) })
+	members, err := m.duplicates.Members(ctx, p.view, briefs...)
+	if err != nil {
+		return nil, err
+	}
+	candidates, originals := make([]candidate, len(briefs)), duplicate.NewOriginals(p.question.Filter)
+	for i, b := range briefs {
+		profile, err := rank.DecodeProfile(b.Profile)
+		if err != nil {
+			return nil, err
+		}
+		candidates[i] = candidate{brief: b, profile: profile, member: members[i], original: originals.Of(members[i])}
+	}
+	return candidates, nil
+}
+
+func rankable(p *Paste, candidates []candidate) []rank.Candidate {
+	all, signatures := make([]rank.Candidate, len(candidates)), p.signatures()
+	for i, c := range candidates {
+		all[i] = rank.Candidate{
+			Profile: c.profile, Created: c.brief.Created, Issue: c.member.GroupKey().String(), General: c.brief.Tracker == store.StarterTracker,
+		}
+		for _, id := range signatures {
+			all[i].Rulings = append(all[i].Rulings, p.overrideOf(id, c.brief.Num, c.original.Num).kind)
+		}
+	}
+	return all
+}

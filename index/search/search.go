@@ -1,0 +1,197 @@
+// Package search finds reports by words, phrases, ids and facets, and by what a rule hits.
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/follow"
+	"github.com/seenit-kb/seenit/index/taught"
+	"github.com/seenit-kb/seenit/index/terms"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// Searcher runs searches, and bounds the memory that they use together.
+type Searcher struct {
+	store     *store.Store
+	follower  *follow.Follower
+	taught    *taught.Cache
+	splitters terms.Pool
+	// plain admits the searches that only the engine works on, and checked those that read
+	// reports too. So a quick one never queues behind a slow one.
+	plain, checked *semaphore.Weighted
+	// readers admits one chunk of reports for each core.
+	readers   *semaphore.Weighted
+	checkTime time.Duration
+	recent    recentSearches
+}
+
+// New returns a Searcher of an index.
+func New(s *index.Index) *Searcher {
+	cores := int64(runtime.GOMAXPROCS(0))
+	return &Searcher{
+		store: s.Store, follower: s.Follower, taught: s.Taught, splitters: terms.NewPool(),
+		plain: semaphore.NewWeighted(2 * cores), checked: semaphore.NewWeighted(4),
+		readers: semaphore.NewWeighted(cores), checkTime: maxCheckTime,
+	}
+}
+
+// Query is a person's search for reports. A zero field allows all.
+type Query struct {
+	// Text holds words, "phrases" and ids. Nothing else in it has a meaning.
+	Text                                                string
+	Tracker, Project, Component, Outcome, Version, Year string
+	// From and To are the first and last day of filing.
+	From, To      time.Time
+	Offset, Limit int
+}
+
+// Results are one page of a search.
+type Results struct {
+	Total int `json:"total"`
+	// Unchecked counts the reports that may have the phrases too, and were not read, since there
+	// were too many or the time ran out. Unless it is 0, Total and Counts are partial.
+	Unchecked int      `json:"unchecked"`
+	Results   []Result `json:"results"`
+	Counts    Counts   `json:"counts"`
+}
+
+// Result is a report that was found. The words of the query are marked as agreeing.
+type Result struct {
+	answer.Listed
+	MarkedTitle []answer.Piece `json:"marked_title"`
+	Snippet     []answer.Piece `json:"snippet"`
+}
+
+// Counts says how many of all the results have each value, for the most frequent values.
+type Counts struct {
+	Tracker   []store.Tally `json:"tracker"`
+	Project   []store.Tally `json:"project"`
+	Component []store.Tally `json:"component"`
+	Outcome   []store.Tally `json:"outcome"`
+	Version   []store.Tally `json:"version"`
+	Year      []store.Tally `json:"year"`
+}
+
+// Search finds reports.
+func (s *Searcher) Search(ctx context.Context, q Query) (*Results, error) {
+	const maxText = 2000
+	if len(q.Text) > maxText {
+		return nil, fmt.Errorf("%w search: it is longer than %d bytes; paste a log on the home page instead", store.ErrInvalid, maxText)
+	}
+	view, err := s.taught.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wanted := parseTerms(strings.ToValidUTF8(q.Text, " "))
+	request, err := s.engineQuery(ctx, view, q, wanted)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.find(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	briefs, err := s.store.Briefs(ctx, found.Nums)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := answer.List(view.Note, briefs...)
+	if err != nil {
+		return nil, err
+	}
+	results := &Results{Total: found.Total, Unchecked: found.Unchecked, Results: []Result{}, Counts: countsOf(found.Counts)}
+	splitter := s.splitters.Get()
+	defer s.splitters.Put(splitter)
+	for _, one := range listed {
+		err := s.store.WithReport(ctx, one.Key, func(r *store.Report) error {
+			texts := append([]string{one.Note.Text()}, r.Texts()...)
+			results.Results = append(results.Results, Result{one, wanted.mark(splitter, r.Title), wanted.snippet(splitter, texts)})
+			return nil
+		})
+		if err != nil && !errors.Is(err, store.ErrNotFound) { // else it has just been deleted
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (s *Searcher) engineQuery(ctx context.Context, view *taught.View, q Query, wanted *searchTerms) (request engine.Query, err error) {
+	request = engine.Query{Words: wanted.required, From: q.From, Offset: q.Offset, Limit: q.Limit}
+	if !q.To.IsZero() {
+		request.To = q.To.AddDate(0, 0, 1)
+	}
+	request.Facets = slices.DeleteFunc([]engine.Facet{
+		{Kind: engine.ByTracker, Value: q.Tracker}, {Kind: engine.ByProject, Value: q.Project}, {Kind: engine.ByComponent, Value: q.Component},
+		{Kind: engine.ByOutcome, Value: q.Outcome}, {Kind: engine.ByVersion, Value: q.Version}, {Kind: engine.ByYear, Value: q.Year},
+	}, func(f engine.Facet) bool { return f.Value == "" })
+	pinned, onlyIDs, err := s.reportsNamedIn(ctx, q.Text)
+	if err != nil {
+		return request, err
+	}
+	noWords := strings.TrimSpace(q.Text) != "" && len(wanted.words) == 0
+	request.Pinned, request.OnlyPinned = pinned, noWords || onlyIDs
+	if request.OnlyPinned || len(wanted.phrases) == 0 {
+		return request, nil
+	}
+	latest, err := s.store.LatestChange(ctx)
+	if err != nil {
+		return request, err
+	}
+	known := s.recent.resultsOf(phraseSearch{fmt.Sprintf("%#v", wanted.phrases), latest, view.Revision})
+	request.Check = s.checkFor(view.Note, store.Rule{All: wanted.phrases}, known)
+	return request, nil
+}
+
+// reportsNamedIn returns the reports whose ids appear in a search, as "7", "#7" or "shop/7", and whether it
+// has nothing but the last two forms. A bare id may also be a code or a port that other reports have.
+func (s *Searcher) reportsNamedIn(ctx context.Context, text string) (nums []store.Num, onlyIDs bool, err error) {
+	const maxIDs = 20
+	fields := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == ',' })
+	onlyIDs = len(fields) <= maxIDs
+	for _, field := range fields[:min(len(fields), maxIDs)] {
+		tracker, id, qualified := strings.Cut(field, "/")
+		if !qualified {
+			id = strings.TrimPrefix(field, "#")
+		}
+		briefs, err := s.store.WithID(ctx, strings.ToValidUTF8(strings.ReplaceAll(id, "\x00", ""), ""))
+		if err != nil {
+			return nil, false, err
+		}
+		briefs = slices.DeleteFunc(briefs, func(b *store.Brief) bool { return qualified && b.Tracker != tracker })
+		onlyIDs = onlyIDs && len(briefs) > 0 && id != field
+		// Among other words, a short number is a count or a code.
+		for _, b := range briefs {
+			if len(fields) == 1 || len(id) > 3 || id != field {
+				nums = append(nums, b.Num)
+			}
+		}
+	}
+	return nums, onlyIDs && len(nums) > 0, nil
+}
+
+func countsOf(counts map[engine.Facet]int) Counts {
+	of := func(kind engine.FacetKind) []store.Tally {
+		tallies := []store.Tally{}
+		for facet, count := range counts {
+			if facet.Kind == kind {
+				tallies = append(tallies, store.Tally{Name: facet.Value, Count: count})
+			}
+		}
+		slices.SortFunc(tallies, store.MostFirst)
+		return tallies[:min(len(tallies), engine.MaxValues)]
+	}
+	years := of(engine.ByYear)
+	slices.SortFunc(years, func(a, b store.Tally) int { return strings.Compare(b.Name, a.Name) })
+	return Counts{of(engine.ByTracker), of(engine.ByProject), of(engine.ByComponent), of(engine.ByOutcome), of(engine.ByVersion), years}
+}

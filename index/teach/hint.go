@@ -1,0 +1,102 @@
+package teach
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// HintRequest marks a log's failure as its cause or as noise, or the log as that of a green run.
+type HintRequest struct {
+	Kind store.HintKind
+	// Log has the text and any picked lines. It may be empty if Signature is one that Seenit knows.
+	Log index.Question
+	// Signature chooses the failure as for [index.Paste.Failure].
+	Signature string
+	Author    string
+}
+
+// Hint stores a hint, on the report that holds all hints.
+func (t *Teacher) Hint(ctx context.Context, r HintRequest) (*Done, error) {
+	examples, err := t.examplesFor(ctx, &r)
+	if err != nil {
+		return nil, err
+	}
+	hint := store.Lesson{Hint: &store.Hint{Kind: r.Kind, Examples: examples}}
+	if _, err := hint.Cleaned(); err != nil { // a hint that is refused must not create the report
+		return nil, err
+	}
+	key, err := t.store.PutOne(ctx, store.Entry{Report: store.HintsReport()})
+	if err != nil {
+		return nil, err
+	}
+	return t.Edit(ctx, store.Teaching{Report: key, Lesson: hint, Author: r.Author})
+}
+
+func (t *Teacher) examplesFor(ctx context.Context, r *HintRequest) ([]store.Example, error) {
+	switch {
+	case r.Kind == store.GreenRun:
+		return t.allFailures(ctx, r.Log.Text)
+	case r.Log.Text == "" && r.Signature != "":
+		example, err := t.knownExample(ctx, r.Signature)
+		return []store.Example{example}, err
+	}
+	p, err := t.matcher.Read(ctx, r.Log)
+	if err != nil {
+		return nil, err
+	}
+	example, err := p.Example(r.Signature)
+	return []store.Example{example}, err
+}
+
+// knownExample returns an example of a signature that a report, a sighting, a correction or a hint has.
+func (t *Teacher) knownExample(ctx context.Context, id string) (store.Example, error) {
+	d, err := t.signatures.Detail(ctx, id, 0, 1)
+	if err != nil {
+		return store.Example{}, err
+	}
+	e := store.Example{Signature: id, Template: d.Template, Extractor: analysis.Version}
+	if len(d.Examples) > 0 {
+		e.Excerpt = d.Examples[0].Text
+	}
+	return e, nil
+}
+
+// allFailures returns an example of everything that reads as an error in the log of a green run.
+func (t *Teacher) allFailures(ctx context.Context, log string) ([]store.Example, error) {
+	const maxExamples = 400
+	q := index.Question{Text: log}
+	if err := q.Check(); err != nil {
+		return nil, err
+	}
+	redactor, err := t.store.Redactor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	log, err = analysis.Clean(ctx, redactor, log)
+	if err != nil {
+		return nil, err
+	}
+	var examples []store.Example
+	seen := map[string]bool{}
+	// Grave failures hide lesser ones, so the log is read again with those found so far as noise.
+	for len(examples) < maxExamples {
+		reading, err := analysis.Extract(ctx, redactor, func(id string) bool { return seen[id] }, log)
+		if err != nil {
+			return nil, err
+		}
+		if len(reading.Failures) == 0 {
+			break
+		}
+		for i := range reading.Failures {
+			seen[reading.Failures[i].Signature], examples = true, append(examples, analysis.Example(&reading.Failures[i]))
+		}
+	}
+	if len(examples) == 0 {
+		return nil, fmt.Errorf("%w green run: nothing in its log reads as an error, so there is nothing to drop", store.ErrInvalid)
+	}
+	return examples, nil
+}

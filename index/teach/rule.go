@@ -1,0 +1,145 @@
+package teach
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/rules"
+	"github.com/seenit-kb/seenit/index/search"
+	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/taught"
+	"github.com/seenit-kb/seenit/store"
+)
+
+// NewRuleID returns a random id for a rule.
+func NewRuleID() string { return strings.ToLower(rand.Text()[:8]) }
+
+// ProposeRule returns a new rule of the stable words in an example, or a store.ErrInvalid if it has none.
+func ProposeRule(e store.Example) (*store.Rule, error) {
+	rule, ok := taught.RuleFrom(e)
+	if !ok {
+		return nil, fmt.Errorf("%w failure: it has no words that would be the same in another log", store.ErrInvalid)
+	}
+	rule.ID = NewRuleID()
+	return CheckRule(rule)
+}
+
+// CheckRule returns a rule as it would be stored, or a store.ErrInvalid if it is
+// malformed or its samples contradict it.
+func CheckRule(r store.Rule) (*store.Rule, error) {
+	clean, err := store.Lesson{Rule: &r}.Cleaned()
+	if err != nil {
+		return nil, err
+	}
+	return clean.Rule, rules.Check(*clean.Rule)
+}
+
+// Preview is what a rule would do.
+type Preview struct {
+	// Warnings say why the rule may be too broad.
+	Warnings []string `json:"warnings"`
+	// Total counts the stored reports that the rule hits, and Hits shows the first.
+	Total int          `json:"total"`
+	Hits  []PreviewHit `json:"hits"`
+	// Unchecked counts the reports that were not read, because there were too many or the time ran out.
+	Unchecked int `json:"unchecked"`
+}
+
+// PreviewHit is a report that a rule hits, and the line that it hits.
+type PreviewHit struct {
+	answer.Listed
+	Line string `json:"line"`
+}
+
+// Previewer tries rules on the stored reports.
+type Previewer struct {
+	store      *store.Store
+	taught     *taught.Cache
+	duplicates *duplicate.Cache
+	searcher   *search.Searcher
+}
+
+// NewPreviewer returns a Previewer of an index, which shares the searcher's limits.
+func NewPreviewer(ix *index.Index, searcher *search.Searcher) *Previewer {
+	return &Previewer{ix.Store, ix.Taught, ix.Duplicates, searcher}
+}
+
+// Preview checks a rule for the report owner, and tries it on the stored reports.
+func (p *Previewer) Preview(ctx context.Context, owner store.Key, draft store.Rule) (*Preview, error) {
+	const shown, maxOtherIssues = 20, 5
+	rule, err := CheckRule(draft)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.store.CheckExists(ctx, owner); err != nil {
+		return nil, err
+	}
+	view, err := p.taught.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := p.searcher.WithRule(ctx, *rule, shown)
+	if err != nil {
+		return nil, err
+	}
+	briefs, err := p.store.Briefs(ctx, found.Nums)
+	if err != nil {
+		return nil, err
+	}
+	hits, err := p.describeHits(ctx, view, *rule, briefs)
+	if err != nil {
+		return nil, err
+	}
+	members, err := p.duplicates.Members(ctx, view, briefs...)
+	if err != nil {
+		return nil, err
+	}
+	preview := &Preview{Warnings: append([]string{}, rule.Warnings()...), Total: found.Total, Hits: hits, Unchecked: found.Unchecked}
+	if countOtherIssues(members, owner) > maxOtherIssues {
+		preview.Warnings = append(preview.Warnings, fmt.Sprintf(
+			"It hits %d reports, which are not all duplicates of this one. A log with any of their failures would be given this answer.", found.Total))
+	}
+	return preview, nil
+}
+
+func (p *Previewer) describeHits(ctx context.Context, view *taught.View, rule store.Rule, briefs []*store.Brief) ([]PreviewHit, error) {
+	const maxLine = 300
+	listed, err := answer.List(view.Note, briefs...)
+	if err != nil {
+		return nil, err
+	}
+	described, compiled := make([]PreviewHit, len(listed)), rules.Compile([]store.Rule{rule})
+	for i := range listed {
+		r, err := p.store.Report(ctx, listed[i].Key)
+		if err != nil {
+			return nil, err
+		}
+		text := search.WholeText(r, nil)
+		hits, err := compiled.Match(ctx, text)
+		if err != nil {
+			return nil, err
+		}
+		described[i].Listed = listed[i]
+		if len(hits) > 0 {
+			line := hits[0].Lines[0]
+			described[i].Line = answer.Clip(signature.Visible(signature.Lines(text, line, line)), maxLine)
+		}
+	}
+	return described, nil
+}
+
+// countOtherIssues counts the originals of the members that are neither owner nor a duplicate of it.
+func countOtherIssues(members []*duplicate.Member, owner store.Key) int {
+	others, originals := map[store.Key]bool{}, duplicate.NewOriginals(store.Filter{})
+	for _, m := range members {
+		if original := originals.Of(m); original.Key != owner && m.Key != owner {
+			others[original.Key] = true
+		}
+	}
+	return len(others)
+}
