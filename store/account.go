@@ -15,11 +15,11 @@ type Account struct {
 	Name    string
 	Role    Role
 	Created time.Time
-	// HasPassword and HasProvider say how they can.
+	// HasPassword and HasProvider say whether the account signs in with a password, and with OpenID Connect.
 	HasPassword, HasProvider bool
 }
 
-// AccountName returns a name as accounts have it. Case makes no difference.
+// AccountName normalises an account's name: trimmed, and in lower case.
 func AccountName(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 var accountName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@+'-]{0,99}$`)
@@ -87,7 +87,7 @@ func (s *Store) HasAccounts(ctx context.Context) (some, admin bool, err error) {
 	return some, admin, err
 }
 
-// SetRole changes an account's role. The last admin keeps it while there are other accounts.
+// SetRole changes an account's role. The last admin cannot be demoted.
 func (s *Store) SetRole(ctx context.Context, name string, role Role) error {
 	if err := role.Check(); err != nil {
 		return err
@@ -97,14 +97,16 @@ func (s *Store) SetRole(ctx context.Context, name string, role Role) error {
 	})
 }
 
-// Unlink frees an account from its subject at a provider, so that the next sign-in with its address claims it.
+// Unlink detaches an account from its OpenID Connect subject, so that the next sign-in with
+// its e-mail address claims it.
 func (s *Store) Unlink(ctx context.Context, name string) error {
 	return s.changeAccount(ctx, name, func(tx *sql.Tx, name string) (sql.Result, error) {
 		return tx.ExecContext(ctx, `UPDATE accounts SET subject = NULL WHERE name = $1`, name)
 	})
 }
 
-// RemoveAccount removes an account with its sessions and tokens. The last admin must go last.
+// RemoveAccount removes an account with its sessions and tokens. The last admin can be
+// removed only when no other account is left.
 func (s *Store) RemoveAccount(ctx context.Context, name string) error {
 	return s.changeAccount(ctx, name, func(tx *sql.Tx, name string) (sql.Result, error) {
 		// Whoever gets the name next must not own its pastes.

@@ -121,7 +121,7 @@ func (w *analysisWriter) add(a *Analysis) error {
 		return nil
 	}
 	if w.redactor != nil {
-		// The report or its note may have been redacted since they were read. It is then analysed again.
+		// The report or its note may have been redacted since they were read. If so, skip it: it will be analysed again.
 		if !bytes.Equal(report.digest, a.Digest) {
 			return nil
 		}
@@ -139,7 +139,7 @@ func (w *analysisWriter) add(a *Analysis) error {
 		w.retire(&earlier, a)
 	}
 	for position, f := range a.Failures {
-		if w.redactor != nil { // undoing escapes can bring a secret to light
+		if w.redactor != nil { // undoing escapes can reveal a secret
 			(&hider{Redactor: w.redactor}).failure(&f)
 		}
 		detail, err := json.Marshal(f)
@@ -152,9 +152,9 @@ func (w *analysisWriter) add(a *Analysis) error {
 	return nil
 }
 
-// retire drops a report's earlier failures, and remembers the signatures that it
-// no longer has. If its text is the same, the extractor has changed, and what now
-// stands on a failure's lines succeeds it.
+// retire drops a report's earlier failures, and records the signatures that it no longer has.
+// If the report's text is unchanged, the extractor must have changed, so the failure now found
+// on the same lines is the old signature's successor.
 func (w *analysisWriter) retire(earlier, now *Analysis) {
 	w.replaced = append(w.replaced, now.Num)
 	for _, old := range earlier.Failures {
@@ -201,7 +201,7 @@ func (w *analysisWriter) flush(ctx context.Context, d dialect, tx *sql.Tx) error
 	return nil
 }
 
-// uncountFailures is the statement that takes the failures which meet a condition out of their signatures' counts.
+// uncountFailures returns a statement that subtracts the failures matching a condition from their signatures' counts.
 func uncountFailures(condition string) string {
 	return `
 		UPDATE signatures SET reports = signatures.reports - gone.reports, telling = signatures.telling - gone.telling FROM (

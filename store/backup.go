@@ -19,7 +19,7 @@ const WeightsFile = "weights.txt"
 type Archive struct {
 	Reports int
 	Weights bool
-	// Sealed is set if it has secrets of sources that the key at hand opens, and Lost names those that it does not.
+	// Sealed is set if the current key decrypts some of the sources' secrets. Lost names those that it cannot decrypt.
 	Sealed bool
 	Lost   []Fault
 }
@@ -47,7 +47,7 @@ func Backup(ctx context.Context, dir, file string, opts ...Option) (archive Arch
 		return Archive{}, err
 	}
 	archive.Weights = err == nil
-	key, _ := findKey(gather(opts).secretKey, dir) // no trouble with the key may stand in the way of a rescue
+	key, _ := findKey(gather(opts).secretKey, dir) // a missing or bad key must not prevent a backup
 
 	var damage error
 	partial, err := copyBeside(ctx, source.db, file, func(copied *sql.DB) error {
@@ -76,8 +76,8 @@ func Backup(ctx context.Context, dir, file string, opts ...Option) (archive Arch
 	return archive, publish(partial, file)
 }
 
-// sealCopy seals the secrets that a copy of an earlier release's database has in clear.
-// Without a key it takes one that nobody keeps, so that a restore can still name them.
+// sealCopy encrypts the secrets that a copy of an earlier release's database has in clear. Without a key it
+// uses a throwaway one, so that a restore can still list the secrets to enter again.
 func sealCopy(ctx context.Context, db *sql.DB, key *sealingKey) error {
 	secrets, err := archivedSecrets(ctx, db)
 	if err != nil || !slices.ContainsFunc(secrets, sourceSecret.inClear) {
@@ -173,7 +173,7 @@ func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql
 	return path, file.Sync()
 }
 
-// publish renames a file so that the new name outlasts a power cut, where the system can promise that.
+// publish renames a file and syncs its folder, so that the new name survives a power cut.
 func publish(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return NameFull(err)

@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// enoughTelling is how many telling words it takes to tell one failure from others.
+// minSpecificity is the specificity that a rule needs to tell one failure from others.
 const enoughTelling = 2
 
-// Telling counts the words that not every failure has, in the weakest way of
-// satisfying the rule. A long identifier or an error code counts as two.
+// Telling counts the uncommon words in the least specific text that satisfies the rule. A
+// long identifier or an error code counts as two.
 func (r Rule) Telling() int { return telling(r.weakest()...) }
 
-// Warnings says in sentences why the rule is too broad on its face, if it is.
+// Warnings explains why the rule looks too broad, judging by its patterns alone. It is empty if the rule does not.
 func (r Rule) Warnings() []string {
 	weakest := r.weakest()
 	if telling(weakest...) >= enoughTelling {
@@ -51,7 +51,7 @@ func saysLittle(texts []string) string {
 	}
 }
 
-// weakest returns the least telling texts that satisfy the rule.
+// weakest returns the least specific texts that satisfy the rule.
 func (r Rule) weakest() []string {
 	all := fixedTexts(r.All)
 	if len(r.Any) == 0 {
@@ -62,7 +62,7 @@ func (r Rule) weakest() []string {
 	}))
 }
 
-// fixedTexts has no spare capacity, so appending to it copies.
+// fixedTexts returns each pattern's fixedText. The slice has no spare capacity, so appending to it copies.
 func fixedTexts(patterns []Pattern) []string {
 	texts := make([]string, len(patterns))
 	for i, p := range patterns {
@@ -71,7 +71,7 @@ func fixedTexts(patterns []Pattern) []string {
 	return texts
 }
 
-// fixedText returns the least telling text that has the pattern, with a space for whatever varies.
+// fixedText returns the least specific text that matches the pattern, with a space for whatever varies.
 func (p Pattern) fixedText() string {
 	if !p.Regexp {
 		return p.Text
@@ -83,7 +83,8 @@ func (p Pattern) fixedText() string {
 	return extended([]string{""}, tree)[0]
 }
 
-// extended returns the texts followed by the ways of matching a regexp: the least telling few, in that order.
+// extended appends to each text the strings that a regexp can match, and returns the few
+// least specific results, in that order.
 func extended(texts []string, re *syntax.Regexp) (longer []string) {
 	const maxTexts = 8
 	piece := " "

@@ -31,7 +31,7 @@ func (b *Brief) Outcome() (o Outcome, err error) {
 	return o, err
 }
 
-// Filter narrows the reports that a question is about. A zero field allows all.
+// Filter restricts a query to some reports. A zero field allows all.
 type Filter struct {
 	Tracker, Project string
 	// Before allows only reports that are known to have been created earlier.
@@ -59,7 +59,8 @@ const (
 		FROM reports r JOIN analyses a ON a.report = r.num `
 )
 
-// trackerUnindexed keeps a query from starting with all of a tracker's reports, which a planner without statistics takes for few.
+// trackerUnindexed is the tracker column in a form that uses no index. A planner without statistics would
+// otherwise assume that a tracker has few reports, and start with all of them.
 const trackerUnindexed = `r.tracker || ''`
 
 func scanBrief(rows *sql.Rows) (*Brief, error) {

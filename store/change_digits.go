@@ -9,8 +9,8 @@ import (
 // plainBuffers hold a report's JSON for as long as LacksDigits reads it.
 var plainBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// LacksDigits reports whether one of some runs of digits is nowhere in the changed report.
-// JSON never escapes a digit, so that is told several times faster than the report is decoded.
+// LacksDigits reports whether any of the runs of digits is absent from the changed report. JSON never escapes a
+// digit, so it searches the raw JSON, which is several times faster than decoding.
 func (c Change) LacksDigits(runs []string) bool {
 	if len(runs) == 0 {
 		return false
@@ -18,7 +18,7 @@ func (c Change) LacksDigits(runs []string) bool {
 	buffer := plainBuffers.Get().(*[]byte)
 	defer plainBuffers.Put(buffer)
 	plain, err := decompressor.DecodeAll(c.content, (*buffer)[:0])
-	if err != nil { // Report says what is wrong
+	if err != nil { // Change.Report returns this error
 		return false
 	}
 	*buffer = plain

@@ -11,21 +11,21 @@ import (
 	"strings"
 )
 
-// Fault is something wrong with what is stored, and the command that mends it.
+// Fault is a problem in the stored data, and the command that fixes it.
 type Fault struct {
 	Problem string `json:"problem"`
 	Remedy  string `json:"remedy"`
 }
 
-// ReindexRemedy mends what was derived from the reports.
+// ReindexRemedy is the command that fixes faults in derived data.
 const ReindexRemedy = "seenit reindex"
 
-// NeedsRestore reports whether a fault is damage to the database, with which no index can be compared.
+// NeedsRestore reports whether a fault is damage to the database itself, in which case checking the index is pointless.
 func (s *Store) NeedsRestore(f Fault) bool {
 	return strings.HasPrefix(f.Remedy, s.dialect.restoreRemedy())
 }
 
-// maxFaults bounds those of one kind, since one bad page can bring thousands.
+// maxFaults limits the reported faults of one kind, since one bad page can cause thousands.
 const maxFaults = 20
 
 // Check reads the whole database and returns its faults. Writes may go on meanwhile.
@@ -62,7 +62,7 @@ func (s *Store) Check(ctx context.Context) ([]Fault, error) {
 	return append(faults, secrets...), err
 }
 
-// checkSource verifies the file and its reports, in a schema of any version.
+// checkSource verifies the database's storage and its reports, in a schema of any version.
 func checkSource(ctx context.Context, d dialect, db *sql.DB) ([]Fault, error) {
 	faults, err := d.checkStorage(ctx, db)
 	if err == nil && len(faults) == 0 {

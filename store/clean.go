@@ -51,7 +51,7 @@ func (r Report) cleaned() (Report, error) {
 	return r, cmp.Or(CheckTracker(r.Tracker), checkName("id", r.ID))
 }
 
-// completed gives a cleaned report a title and an id, if it lacks them and has the words.
+// completed derives a missing title and id of a cleaned report from its text.
 func (r Report) completed() Report {
 	if r.Title == "" {
 		r.Title = firstLine(r.Body)
@@ -116,7 +116,7 @@ func checkName(what, name string) error {
 	return nil
 }
 
-// unixSeconds is a time as a column holds it.
+// unixSeconds converts a time for a column. The zero time becomes 0.
 func unixSeconds(t time.Time) int64 {
 	if t.IsZero() {
 		return 0

@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// Both are safe for concurrent use, and fail only on bad options.
+// The compressor and decompressor are safe for concurrent use. Creating them fails only on bad options.
 var (
 	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithLowerEncoderMem(true))
 	decompressor, _ = zstd.NewReader(nil)

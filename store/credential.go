@@ -12,17 +12,17 @@ import (
 	"time"
 )
 
-// Credential is a secret that stands for an account. Only its hash is stored.
+// Credential is a session, API token or password link of an account. Only its secret's hash is stored.
 type Credential struct {
-	// ID names it, and is no secret.
+	// ID identifies the credential, and is not secret.
 	ID   string
 	Kind CredentialKind
 	// Account is empty for the link that makes the first admin.
 	Account string
 	Label   string
-	// Role is the most that it allows. It never allows more than its account's role.
+	// Role caps what the credential may do. It never exceeds its account's role.
 	Role Role
-	// Expires and Used are zero for never. Used is right to the hour.
+	// Expires and Used are zero for never. Used is accurate to an hour.
 	Created, Expires, Used time.Time
 }
 
@@ -44,9 +44,8 @@ func hashSecret(secret string) string {
 
 func now() int64 { return time.Now().Unix() }
 
-// Issue stores a credential of a kind, account, label and role, and returns its
-// secret. It lasts for a lifetime or, if that is zero, until it is revoked. A link
-// ends its account's earlier ones.
+// Issue stores a credential of a kind, account, label and role, and returns its secret. It lasts for a lifetime or, if
+// that is zero, until it is revoked. A new password link revokes the account's earlier links.
 func (s *Store) Issue(ctx context.Context, c Credential, lifetime time.Duration) (secret string, err error) {
 	const maxLabel = 100
 	c.Account, c.Label, c.Role = AccountName(c.Account), strings.TrimSpace(cleanText(c.Label)), cmp.Or(c.Role, Admin)
@@ -117,7 +116,7 @@ func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret stri
 	}
 	c, err := one(rows, scanCredential, missingCredential(kind))
 	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour && now()-s.useRefused.Load() > retryAfter {
-		// A request must not wait for a busy disk, or fail for a full one, on this account.
+		// Recording the use must not make a request wait for a busy disk, or fail on a full one.
 		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		defer cancel()
 		if _, err := s.writer.ExecContext(ctx, `UPDATE credentials SET used = $1 WHERE id = $2`, now(), c.ID); err != nil {
@@ -138,7 +137,8 @@ func (s *Store) Tokens(ctx context.Context, account string) ([]*Credential, erro
 	return collect(rows, scanCredential)
 }
 
-// Revoke ends the credential with an id, or returns an ErrNotFound. An account that is given must be its own.
+// Revoke deletes the credential with an id, or returns an ErrNotFound. If account is not
+// empty, the credential must belong to it.
 func (s *Store) Revoke(ctx context.Context, id, account string) error {
 	revoked, err := s.exec(ctx, `DELETE FROM credentials WHERE id = $1 AND ($2 = '' OR account = $2)`, id, account)
 	if err == nil && revoked == 0 {

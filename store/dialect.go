@@ -18,17 +18,18 @@ type dialect interface {
 	begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error)
 	// execEach runs a statement for each list of arguments, in their order.
 	execEach(ctx context.Context, tx *sql.Tx, statement string, rows [][]any) error
-	// lock takes a job's lock unless it is taken, and then returns a nil unlock. It calls lost if the lock slips away.
+	// lock tries to take a job's lock, and returns a nil unlock if someone else has it. It calls
+	// lost if the lock is lost later.
 	lock(ctx context.Context, job string, lost func(error)) (unlock func(), err error)
-	// clock is an expression for the Unix seconds by the database's own clock, which all who use it agree on.
+	// clock returns an SQL expression for the database's time in Unix seconds, which is the same for every replica.
 	clock() string
-	// checkStorage returns the faults of what lies beneath the rows.
+	// checkStorage returns the faults in the database's files.
 	checkStorage(ctx context.Context, reader *sql.DB) ([]Fault, error)
 	// restoreRemedy is the command that puts a backup in place.
 	restoreRemedy() string
-	// wipe drops from the database's files, as far as it can, what is in no row any more.
+	// wipe erases deleted data from the database's files, as far as the database allows.
 	wipe(ctx context.Context, writer *sql.DB) error
-	// wipeAfterUpgrade is wipe for a start: it may hold others up, and does not wait long for them.
+	// wipeAfterUpgrade is wipe at start-up: it may block other processes, and does not wait long for their locks.
 	wipeAfterUpgrade(ctx context.Context, writer *sql.DB) error
 }
 
@@ -41,7 +42,8 @@ type session interface {
 
 var errLongRead = errors.New("a long read, such as an export or a backup, keeps old pages in the database's files: try again when it has ended")
 
-// impatiently runs fn on a connection that soon gives up on a lock. setTimeout is the statement for that, with a %d for milliseconds.
+// impatiently runs fn on a connection with a short lock timeout. setTimeout is the statement
+// that sets it, with a %d for milliseconds.
 func impatiently(ctx context.Context, writer *sql.DB, setTimeout string, fn func(*sql.Conn) error) error {
 	const patience = 2 * time.Second
 	conn, err := writer.Conn(ctx)

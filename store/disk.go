@@ -19,9 +19,8 @@ var ErrFull = errors.New("the disk is full")
 
 var errBusy = fmt.Errorf("%w with another long write, so nothing was changed: try again", ErrBusy)
 
-// NameFull makes an ErrFull of the system's error for a file that cannot grow,
-// and returns any other as it is. It goes by the text, which is all that some
-// libraries keep of a cause.
+// NameFull wraps an operating system's out-of-space error in ErrFull, and returns any other error
+// unchanged. It compares messages, since some libraries keep only the text of a cause.
 func NameFull(err error) error {
 	if err == nil || errors.Is(err, ErrFull) {
 		return err
@@ -70,7 +69,8 @@ func isDamage(err error) bool {
 	return primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB
 }
 
-// isWritable reports whether a folder takes a file as large as SQLite's side files start out. It leaves none.
+// isWritable reports whether a folder has room for a file the size of SQLite's new -wal and
+// -shm files. It removes its probe.
 func isWritable(dir string) bool {
 	file, err := os.CreateTemp(dir, ".probe-*")
 	if err != nil {
@@ -87,8 +87,7 @@ func isReadFailure(err error) bool {
 	return isDamage(err) || slices.Contains([]int{sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ, sqlite3.SQLITE_IOERR_CORRUPTFS}, extended)
 }
 
-// explain says what to do about an error of the database that comes from its disk or its lock.
-// It does so once, however often the error passes through.
+// explain adds advice to a database error that is caused by its disk or its lock. An error is explained only once.
 func explain(err error) error {
 	_, done := errors.AsType[explained](err)
 	if explanation := explanationOf(err); explanation != nil && !done {
@@ -109,7 +108,7 @@ func explanationOf(err error) error {
 		return errBusy
 	case primary == sqlite3.SQLITE_READONLY, primary == sqlite3.SQLITE_CANTOPEN:
 		return fmt.Errorf("the folder is read-only, or this user lacks the rights to it or its files (%w)", err)
-	case extended == sqlite3.SQLITE_IOERR_WRITE: // SQLite does not pass on which
+	case extended == sqlite3.SQLITE_IOERR_WRITE: // SQLite does not say which
 		return fmt.Errorf("the disk refused a write: it is failing, or a quota or a limit on file size is reached (%w)", err)
 	case primary != 0 && isDamage(err):
 		return fmt.Errorf("the database is damaged: put a backup in its place with 'seenit restore --force FILE' (%w)", err)

@@ -15,7 +15,7 @@ type Edit struct {
 	// ID is the same in every installation. An imported edit without one is named after its content.
 	ID     string `json:"id"`
 	Author string `json:"author"`
-	// Time is zero for what came from a file of rules, which so never overrides a person.
+	// Time is zero for an edit from a rule file, so that such an edit never overrides a person's.
 	Time time.Time `json:"time,omitzero"`
 	Lesson
 	// Removed is set when the edit takes the lesson away.
@@ -62,7 +62,7 @@ func (h History) Latest(on Lesson) *Edit {
 	return nil
 }
 
-// Stands reports whether an edit can be undone: it is the latest on its subject, or those after it were undone.
+// Stands reports whether an edit can be undone: it is the latest on its subject, or all later ones were undone.
 func (h History) Stands(e *Edit) bool {
 	for at := h.Latest(e.Lesson); at != nil; {
 		undone := slices.IndexFunc(h, func(earlier Edit) bool { return earlier.ID == at.Undoes })
@@ -75,7 +75,7 @@ func (h History) Stands(e *Edit) bool {
 	return false
 }
 
-// links reports whether a person has made a report the original.
+// links reports whether the history marks its report as a duplicate of original.
 func (h History) links(original Key) bool {
 	e := h.Latest(Lesson{Link: &Link{Duplicate: true}})
 	return e != nil && !e.Removed && e.Link.Original == original

@@ -24,7 +24,7 @@ type Failure struct {
 	FirstLine int  `json:"first_line"`
 	LastLine  int  `json:"last_line"`
 	Count     int  `json:"count"`
-	// Telling is set, on the way in, when sharing it makes two reports likely duplicates.
+	// Telling is set when two reports that share the failure are likely duplicates. It is written, and not read back.
 	Telling bool `json:"-"`
 }
 
@@ -42,7 +42,7 @@ func (f *Failure) Label() string {
 	return cmp.Or(f.Template, f.Summary)
 }
 
-// successorAmong returns the signature of the failure that stands on this one's lines, or "".
+// successorAmong returns the signature of the failure that covers this one's lines, or "".
 func (f *Failure) successorAmong(failures []Failure) string {
 	i := slices.IndexFunc(failures, func(other Failure) bool { return other.Part == f.Part && other.Line == f.Line })
 	if i < 0 {

@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// findFragments notes which of the ids have no fragment or mark, which spares them a look-up.
+// findFragments records which of the ids have no stored fragment or private marker, so that
+// waiting need not query for them.
 func (w *reportWriter) findFragments(ctx context.Context, ids []any) error {
 	for _, id := range ids {
 		w.fragments[id.(string)] = nil
@@ -22,7 +23,7 @@ func (w *reportWriter) findFragments(ctx context.Context, ids []any) error {
 	return err
 }
 
-// waiting returns the fragments and marks that have an id, under any tracker.
+// waiting returns the stored fragments and private markers with an id, in any tracker.
 func (w *reportWriter) waiting(ctx context.Context, id string) ([]*arrival, error) {
 	if found, read := w.fragments[id]; read {
 		return slices.Clone(found), nil

@@ -6,9 +6,8 @@ import (
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
-// hider redacts, in place, the texts of things that were cleaned before. It leaves
-// names and ids alone, since other things refer to them, and never writes to a
-// list that it was given.
+// hider redacts, in place, the text fields of values that were already cleaned. It leaves names and ids
+// alone, since other rows refer to them, and copies a slice before changing it.
 type hider struct {
 	*redact.Redactor
 	// hid counts the texts that it changed.
@@ -33,7 +32,7 @@ func (h *hider) lists(lists ...*[]string) {
 	}
 }
 
-// each changes the items of a copy of a list, which takes its place.
+// each replaces a slice with a copy, and calls change on each of its items.
 func each[T any](list *[]T, change func(*T)) {
 	*list = slices.Clone(*list)
 	for i := range *list {
@@ -51,7 +50,8 @@ func (h *hider) report(r *Report) {
 	each(&r.Attachments, func(a *Attachment) { h.texts(&a.Name, &a.Body) })
 }
 
-// edit removes a rule that looks for a secret. With a mark in the secret's place it would hit unrelated logs.
+// edit redacts an edit. A rule whose pattern holds a secret is marked Removed, since the
+// redacted pattern would hit unrelated logs.
 func (h *hider) edit(e *Edit) {
 	h.texts(&e.Author)
 	switch {
@@ -97,7 +97,7 @@ func (h *hider) rule(r *Rule) (soughtSecret bool) {
 	return h.hid > before
 }
 
-// example disowns the signature of lines that changed, so that the index derives the one that redacted logs have.
+// example redacts an example. If its lines change, it resets Extractor so that the index derives the signature again.
 func (h *hider) example(e *Example) {
 	h.texts(&e.Template)
 	before := h.hid

@@ -40,7 +40,7 @@ func readHistory(ctx context.Context, db querier, key Key) (History, error) {
 	return taught[0].History, err
 }
 
-// Histories returns every report that has one.
+// Histories returns the history of every report that has one.
 func (s *Store) Histories(ctx context.Context) ([]Taught, error) {
 	rows, err := s.reader.QueryContext(ctx, selectEdits+`ORDER BY e.report, e.made, e.num`)
 	if err != nil {
@@ -102,7 +102,7 @@ func addEdit(ctx context.Context, tx *sql.Tx, key Key, e *Edit) (added bool, err
 	return true, err
 }
 
-// addHistories adds the edits that came with a batch's entries. An entry that brings one is Updated.
+// addHistories stores the edits that came with a batch's entries. An Unchanged entry with a new edit becomes Updated.
 func addHistories(ctx context.Context, tx *sql.Tx, arrivals []arrival, results []Result) error {
 	for i := range arrivals {
 		r := &results[i]
@@ -136,8 +136,8 @@ func addHistories(ctx context.Context, tx *sql.Tx, arrivals []arrival, results [
 	return nil
 }
 
-// dropIfReplaced makes way for an undated edit that a later file had replaced. Such
-// an edit is named after its content, so a file that is changed back brings the same one.
+// dropIfReplaced deletes an undated edit that a later rule file replaced, so that it can be added again as the
+// latest. Such an edit's id is a hash of its content, so reverting the file yields the same id.
 func dropIfReplaced(ctx context.Context, tx *sql.Tx, key Key, e *Edit) error {
 	h, err := readHistory(ctx, tx, key)
 	undated := slices.DeleteFunc(h, func(other Edit) bool { return !other.Time.IsZero() })

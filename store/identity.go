@@ -12,8 +12,8 @@ const zoneSlack = 48 * time.Hour
 
 func bothDated(a, b *Report) bool { return !a.Created.IsZero() && !b.Created.IsZero() }
 
-// isAnotherBug reports whether two records with one key are different bugs. A
-// title can be edited, so something that cannot be must differ too.
+// isAnotherBug reports whether two records with one key are different bugs. Titles can be
+// edited, so a different title alone is not enough.
 func isAnotherBug(stored, incoming *Report, guessed bool) bool {
 	differ := func(a, b string) bool { return a != "" && b != "" && !sameWords(a, b) }
 	if !differ(stored.Title, incoming.Title) {
@@ -25,7 +25,7 @@ func isAnotherBug(stored, incoming *Report, guessed bool) bool {
 		return apart > zoneSlack || (elsewhere && apart >= time.Minute)
 	}
 	if stored.Body == "" || incoming.Body == "" {
-		// The titles are all there is to go by, and an edit keeps some of the words.
+		// Only the titles can be compared, and an edited title keeps some of its words.
 		return elsewhere || (guessed && !shareAWord(stored.Title, incoming.Title))
 	}
 	return elsewhere || (differ(stored.Body, incoming.Body) && (differ(stored.Project, incoming.Project) || (guessed && incoming.Project == "")))
@@ -56,7 +56,7 @@ func (r *row) isSameBug(a *arrival) bool {
 	return strings.EqualFold(r.Title, a.Title) || (bothDated(r.Report, &a.Report) && apart < time.Minute && r.source == a.Source)
 }
 
-// isCopy reports whether an entry, under another tracker name, is the very report that a loaded row has.
+// isCopy reports whether an entry is the loaded row's report under another tracker name.
 func (r *row) isCopy(a *arrival) bool {
 	if a.Fragment || a.Stub || r.Stub || !sameWords(r.Title, a.alone.Title) || isAnotherBug(r.Report, &a.Report, false) {
 		return false

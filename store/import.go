@@ -66,7 +66,7 @@ type Tally struct {
 	Count int    `json:"count"`
 }
 
-// Copies is how many of the reports that were added to a tracker another tracker has too.
+// Copies counts the reports added to Tracker that the tracker Of also has.
 type Copies struct {
 	Tracker string `json:"tracker"`
 	Of      string `json:"of"`
@@ -121,14 +121,14 @@ const (
 	maxProblems = 200
 )
 
-// AddFile enters an input.
+// AddFile records an input file.
 func (im *Import) AddFile(name string, size int64) {
 	if im.Bytes += size; len(im.Files) < maxFiles {
 		im.Files = append(im.Files, shortText(name))
 	}
 }
 
-// AddProblem enters a problem.
+// AddProblem records a problem.
 func (im *Import) AddProblem(p Problem) {
 	im.ProblemCount++
 	kept := 0
@@ -154,7 +154,7 @@ func (im *Import) Skip(reason string) {
 	im.SkipReasons = tally(im.SkipReasons, shortText(reason))
 }
 
-// Count enters the result of storing a record.
+// Count records the result of storing an entry.
 func (im *Import) Count(r Result) {
 	switch r.Effect {
 	case Rejected:

@@ -10,11 +10,11 @@ import (
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
-// abandonedAfter is how long a running import may go without saving its progress
-// before its process is taken for dead. That goes by the database's clock, since those of replicas may differ.
+// abandonedAfter is how long a running import may go without saving progress before it is considered
+// interrupted. It is measured on the database's clock, since replicas' clocks may differ.
 const abandonedAfter = 90 * time.Second
 
-// AddImport enters an import in the history and returns its id.
+// AddImport adds an import to the history and returns its id.
 func (s *Store) AddImport(ctx context.Context, im *Import) (id int64, err error) {
 	err = s.writeImport(ctx, im, func(tx *sql.Tx, status string) error {
 		return tx.QueryRowContext(ctx, `INSERT INTO imports (touched, status) VALUES (`+s.dialect.clock()+`, $1) RETURNING id`, status).Scan(&id)

@@ -36,16 +36,16 @@ type Place struct {
 type Indexing struct {
 	// Generation counts the rebuilds that were asked for, and Built is the last that was finished.
 	Generation, Built int64
-	// Derived is the last change that was analysed. It runs ahead of an index that is away.
+	// Derived is the last change that was analysed. It keeps advancing while the search engine is unavailable.
 	Derived int64
-	// Place is the last that was set. It says nothing while Derived is 0.
+	// Place is where the index was last kept. It is meaningless while Derived is 0.
 	Place           Place
 	latest, earlier Checkpoint
 	// outgoing lists, between spaces, the checkpoints of earlier generations.
 	outgoing string
 }
 
-// Accepts reports whether an index at a checkpoint may go on from there.
+// Accepts reports whether an index at a checkpoint is current enough to continue from it.
 func (in Indexing) Accepts(c Checkpoint) bool { return c == "" || c == in.latest || c == in.earlier }
 
 // Outgoing reports whether an index at a checkpoint was made from this database, and is to be replaced.
@@ -85,10 +85,9 @@ func (s *Store) MarkDerived(ctx context.Context, position int64) error {
 	return err
 }
 
-// NextCheckpoint returns the checkpoint that an index is to save on moving to a
-// position. The one that it comes from stays accepted, in case it never gets
-// there. An ErrConflict means that a newer generation has been asked for, or that
-// another process has moved the index on.
+// NextCheckpoint returns the checkpoint that an index must save when it advances to a position. The
+// previous checkpoint stays accepted, in case the save fails. An ErrConflict means that a rebuild was
+// requested, or that another process has advanced the index.
 func (s *Store) NextCheckpoint(ctx context.Context, generation int64, from Checkpoint, position int64) (Checkpoint, error) {
 	next := newCheckpoint(position)
 	return next, s.moveCheckpoint(ctx, `
@@ -110,9 +109,8 @@ func (s *Store) moveCheckpoint(ctx context.Context, statement string, args ...an
 	return err
 }
 
-// RequestRebuild makes the index outgoing, so that whoever has it builds another, and
-// returns the generation to wait for. It counts the signatures afresh, since
-// indexing only ever adjusts those counts.
+// RequestRebuild marks the index as outgoing, so that the process that owns it builds a new one, and returns the
+// generation to wait for. It also recounts the signatures, since indexing only adjusts those counts.
 func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		for _, statement := range []string{
@@ -131,7 +129,7 @@ func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error
 	return generation, err
 }
 
-// What a row of signatures should hold, and the test that it does not.
+// The correct counts for a row of signatures, and the condition that the stored ones are wrong.
 const (
 	countReports = `(SELECT count(*) FROM failures f WHERE f.signature = signatures.signature)`
 	countTelling = `(SELECT count(*) FROM failures f WHERE f.signature = signatures.signature AND f.telling)`
@@ -145,7 +143,7 @@ func (s *Store) FinishRebuild(ctx context.Context, generation int64) error {
 	return err
 }
 
-// Standing is how a report stands to an index at some position.
+// Standing is a report's state relative to an index at some position.
 type Standing struct {
 	// Pending is set if it was changed or deleted after that position.
 	Pending bool
@@ -153,7 +151,7 @@ type Standing struct {
 	Analysed bool
 }
 
-// Standings returns those of all reports, and of the ones deleted after a position.
+// Standings returns the state of every report, and of those deleted after a position.
 func (s *Store) Standings(ctx context.Context, position int64) (map[Num]Standing, error) {
 	rows, err := s.reader.QueryContext(ctx, `
 		SELECT r.num, r.change > $1, coalesce(a.digest = r.digest, FALSE) FROM reports r LEFT JOIN analyses a ON a.report = r.num

@@ -68,8 +68,8 @@ func findKey(given, dir string) (*sealingKey, error) {
 	return parseKey(string(text), path)
 }
 
-// makeKey gives a data folder its key. The file is whole and on the disk before anything
-// is sealed under it. The caller has the upgradeJob, so no other process makes one.
+// makeKey creates a data folder's key file, and syncs it before anything is sealed under it. The
+// caller holds the upgradeJob lock, so no other process creates one.
 func makeKey(dir string) (*sealingKey, error) {
 	file, err := os.CreateTemp(dir, "."+KeyFile+".partial-*")
 	if err != nil {

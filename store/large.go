@@ -7,16 +7,16 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// largeReport is the size, as JSON, above which a report is read in turns.
+// largeReport is the size of a report's JSON above which readers take turns.
 const largeReport = 512 << 10
 
 // largeReads bounds the large reports that are in memory, where each takes a few
 // times its size. Memory is the process's, so all stores share it.
 var largeReads = semaphore.NewWeighted(2)
 
-// WithReport calls use with the report that Report would return. A large one waits for
-// its turn first, so that any number of callers take bounded memory. To hold up no
-// other, use must not wait for a client or call WithReport. It should copy what it keeps.
+// WithReport calls use with the report that Report would return. Only a few large reports are loaded at
+// once, which bounds memory for any number of callers. Others may be waiting, so use must not block on
+// a client or call WithReport. It should copy what it keeps.
 func (s *Store) WithReport(ctx context.Context, key Key, use func(*Report) error) error {
 	content, err := s.smallContent(ctx, key)
 	if err != nil {

@@ -83,7 +83,7 @@ func (l *Link) Target(from Key) Key {
 	return Key{Tracker: cmp.Or(l.Original.Tracker, from.Tracker), ID: l.Original.ID}
 }
 
-// from returns the link as a report keeps it.
+// from returns the link as the given report stores it, without the tracker if that is the report's own.
 func (l Link) from(report Key) *Link {
 	if l.Original.Tracker == report.Tracker {
 		l.Original.Tracker = ""
@@ -120,7 +120,7 @@ func HintsReport() Report {
 	return Report{Key: HintsKey, Title: "Hints for reading logs"}
 }
 
-// The subjects that a report has one of.
+// The subjects of which a report has at most one.
 const (
 	noteSubject     = "note"
 	originalSubject = "original"
@@ -184,7 +184,7 @@ func (l Lesson) Cleaned() (clean Lesson, err error) {
 
 func (n *Note) texts() []*string { return []*string{&n.Cause, &n.Workaround, &n.Fix} }
 
-// Hidden returns the note's lines in which a redactor hides something, as they would then read.
+// Hidden returns the note's lines that a redactor would change, in their redacted form.
 func (n *Note) Hidden(redactor *redact.Redactor) []string {
 	hidden := []string{}
 	for _, text := range n.texts() {

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// IsUnlisted reports whether a report, with its History, is left out of search and answers. That is
-// the hints, and a stub or a recorded issue once the change that it was made for has been taken back.
+// IsUnlisted reports whether a report, whose History must be loaded, is left out of search and answers. The hints report
+// always is. So is a stub or a recorded issue once the edit that it was created for has been undone.
 func (r *Report) IsUnlisted() bool {
 	first := slices.IndexFunc(r.History, func(e Edit) bool { return e.Correction != nil })
 	recorded := r.Tracker == LocalTracker && first >= 0 && r.History[first].Correction.Excerpt == r.Body
@@ -20,7 +20,7 @@ func (r *Report) IsUnlisted() bool {
 	})
 }
 
-// relistAll is relist for every report that has a history. One that is damaged stays as it is, for a check to find.
+// relistAll calls relist for every report that has a history. It skips damaged reports, which Check finds.
 func relistAll(ctx context.Context, tx *sql.Tx) error {
 	rows, err := tx.QueryContext(ctx, `SELECT tracker, id FROM reports WHERE num IN (SELECT report FROM edits)`)
 	if err != nil {

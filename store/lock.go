@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// Hold takes the lock of a job until release is called, or returns an ErrConflict
-// if some process, this one included, has it. A process that dies lets go. held ends
-// with ctx, on release, and when the lock is lost, in which case its cause says why.
+// Hold takes a job's lock until release is called, or returns an ErrConflict if any process, including
+// this one, has it. A process that dies releases its locks. held is cancelled with ctx, on release,
+// and when the lock is lost, in which case its cause says why.
 func (s *Store) Hold(ctx context.Context, job string) (held context.Context, release func(), err error) {
 	held, end := context.WithCancelCause(ctx)
 	unlock, err := s.dialect.lock(ctx, job, func(cause error) { end(fmt.Errorf("the lock on %s was lost: %w", job, cause)) })

@@ -96,8 +96,8 @@ func (r *Report) mergedFields(e *Entry, isLater bool) Report {
 	return m
 }
 
-// predates reports whether a record is older than the stored one. A list without
-// dates or descriptions that has a resolved bug as still open is taken to be.
+// predates reports whether a record is older than the stored one. A record without dates or a
+// description counts as older if it shows a resolved bug as still open.
 func (r *Report) predates(stored *Report) bool {
 	if !r.Updated.IsZero() || stored.Updated.IsZero() {
 		return !r.Updated.IsZero() && r.Updated.Before(stored.Updated)
@@ -105,7 +105,7 @@ func (r *Report) predates(stored *Report) bool {
 	return r.Body == "" && isOpen(r.Status) && words(r.Status) != "reopened" && stored.Status != "" && !isOpen(stored.Status)
 }
 
-// isCutFrom reports whether a text is what a list or a spreadsheet's cell kept of a longer one.
+// isCutFrom reports whether cut is a truncated copy of whole, as list exports and spreadsheet cells produce.
 func isCutFrom(cut, whole string) bool {
 	const fullCell = 32_000
 	cut = strings.TrimSpace(cut)
@@ -113,8 +113,8 @@ func isCutFrom(cut, whole string) bool {
 		strings.HasPrefix(words(whole), words(cut))
 }
 
-// yieldsTo reports whether a task's status becomes its bug's. Launchpad gives a
-// bug one task for each project: the first speaks, unless it disowned the bug.
+// yieldsTo reports whether a task's status replaces its bug's. Launchpad gives a bug one task for each
+// project, and the first task's status counts unless that task rejected the bug.
 func (r *Report) yieldsTo(task *Report) bool {
 	disowns := func(status string) bool {
 		return slices.Contains([]string{"invalid", "wontfix", "opinion", "expired"}, words(status))
@@ -129,8 +129,8 @@ var openStatuses = []string{
 
 func isOpen(status string) bool { return slices.Contains(openStatuses, words(status)) }
 
-// mergeState sets how the bug stands. A resolution that the later record lacks
-// is kept, since its format may have no place for one, unless the bug was reopened.
+// mergeState merges the status and resolution. A resolution that the later record lacks is kept,
+// since its format may have no such field, unless the bug was reopened.
 func (r *Report) mergeState(later, earlier *Report) {
 	r.Status = cmp.Or(later.Status, earlier.Status)
 	if isOpen(later.Status) && earlier.Status != "" && !isOpen(earlier.Status) {

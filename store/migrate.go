@@ -17,7 +17,7 @@ var migrations embed.FS
 type schema struct {
 	dialect goose.Dialect
 	folder  string
-	// unlisting is the version of the migration that is written in Go.
+	// unlisting is the version of the one migration that is written in Go, which fills the unlisted column.
 	unlisting int64
 }
 
@@ -52,9 +52,9 @@ func (s schema) migrator(db *sql.DB) (*goose.Provider, error) {
 	return goose.NewProvider(s.dialect, db, files, goose.WithDisableGlobalRegistry(true), goose.WithGoMigrations(unlisting))
 }
 
-// refuseNewer looks at a database before a writer does, which would set its
-// journal mode and fold in its log. One that cannot be read this way passes: it
-// may be new, or need a writer to recover it.
+// refuseNewer returns an error if the schema is from a newer release. It runs before the writer
+// opens the database, which would set its journal mode and checkpoint its log. An unreadable
+// database passes, since it may be new or need a writer to recover it.
 func refuseNewer(ctx context.Context, path string) error {
 	db, err := inspect(path)
 	if err != nil {

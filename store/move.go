@@ -86,7 +86,7 @@ type mover struct {
 }
 
 func (m mover) move(ctx context.Context, tables []table) error {
-	// The migrations give these their one row.
+	// The migrations insert one row into each of these tables.
 	seeded := []string{"changes", "indexing", "redaction"}
 	for _, t := range tables {
 		var used bool
@@ -140,7 +140,7 @@ func (m mover) copyRows(ctx context.Context, t table) error {
 	return m.dialect.execEach(ctx, m.to, insert, batch)
 }
 
-// finish verifies a copied table, gives the planner its statistics, and has its numbering go on where SQLite's stood.
+// finish verifies a copied table's row count, analyses it for the planner, and continues its sequence from SQLite's.
 func (m mover) finish(ctx context.Context, t table) error {
 	var arrived int
 	if err := m.to.QueryRowContext(ctx, `SELECT count(*) FROM `+quoted(t.name)).Scan(&arrived); err != nil {

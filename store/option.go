@@ -2,7 +2,7 @@ package store
 
 import "log/slog"
 
-// An Option says more about how to open a database.
+// An Option configures how a database is opened.
 type Option func(*options)
 
 type options struct {
@@ -23,11 +23,11 @@ func gather(list []Option) options {
 // WithSecretKey gives the key that seals the sources' secrets, in place of the KeyFile. An empty one is none.
 func WithSecretKey(key string) Option { return func(o *options) { o.secretKey = key } }
 
-// WithKeyFolder names the data folder whose KeyFile may have come to PostgreSQL with Move.
+// WithKeyFolder names the data folder whose KeyFile still seals a PostgreSQL database's secrets after Move.
 func WithKeyFolder(dir string) Option { return func(o *options) { o.keyFolder = dir } }
 
-// WithLog says where to tell of an upgrade.
+// WithLog sets the logger for upgrades.
 func WithLog(log *slog.Logger) Option { return func(o *options) { o.log = log } }
 
-// WithIndexRemover gives what removes an index's files when an upgrade has redacted the reports again.
+// WithIndexRemover sets the function that removes the index's files after an upgrade has redacted the reports again.
 func WithIndexRemover(remove func() error) Option { return func(o *options) { o.dropIndex = remove } }

@@ -16,8 +16,8 @@ type Pair struct {
 	Likeness float64
 }
 
-// Lookalikes pairs each of the analysed reports with the last few before it that
-// share a telling failure, and the last with the same topic.
+// Lookalikes pairs each of the analysed reports with the last few earlier reports that share
+// a specific failure, and with the last that has the same topic.
 func (s *Store) Lookalikes(ctx context.Context, nums []Num) ([]Pair, error) {
 	const sameFailure = 3
 	list := numList(nums)
@@ -69,7 +69,8 @@ func (s *Store) SavePairs(ctx context.Context, nums []Num, pairs []Pair) error {
 	})
 }
 
-// Pairs returns a stretch of the pairs, likeliest first. It leaves out those whose later report has an original in its tracker.
+// Pairs returns a page of the pairs, likeliest first. It leaves out those whose later report
+// has an original in its tracker.
 func (s *Store) Pairs(ctx context.Context, offset, limit int) ([]Pair, error) {
 	rows, err := s.reader.QueryContext(ctx, `
 		SELECT report, other, signature, likeness FROM pairs p WHERE '' = (

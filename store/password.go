@@ -17,7 +17,7 @@ const MinPassword = 12
 // ErrWrongPassword does not say whether the name or the password was wrong.
 var ErrWrongPassword = errors.New("the name or the password is wrong")
 
-// These are OWASP's figures. A hash holds its own, so they can be raised.
+// passwordCost has OWASP's recommended parameters. Each hash stores its own, so they can be raised.
 var passwordCost = &argon2id.Params{Memory: 19 << 10, Iterations: 2, Parallelism: 1, SaltLength: 16, KeyLength: 32}
 
 func (s *Store) hashPassword(ctx context.Context, password string) (string, error) {
@@ -42,7 +42,7 @@ func (s *Store) CheckPassword(ctx context.Context, name, password string) error 
 		}
 	}
 	if hash == "" {
-		// The same work, so that the time taken does not tell which names exist.
+		// Hash anyway, so that timing does not reveal which names exist.
 		_, _ = s.hashPassword(ctx, "nobody's password")
 		return ErrWrongPassword
 	}

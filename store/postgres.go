@@ -16,17 +16,16 @@ const maxReaders = 10
 
 // The settings of a session, by what it is for.
 const (
-	// The statements are written to follow indexes in nested loops, as SQLite does. The planner
-	// is held to that, since a first import outruns its statistics. The keepalives end the
-	// session of a dead machine after 25 seconds.
+	// The statements are written for nested loops over indexes, as SQLite runs them. These settings force such plans,
+	// since statistics lag behind a first import. The keepalives end a dead machine's session after 25 seconds.
 	everySession = `
 		SET jit = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_seqscan = off;
 		SET max_parallel_workers_per_gather = 0; SET random_page_cost = 1.1; SET client_encoding = 'UTF8';
 		SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;` + stopWithClient
-	// A statement would otherwise run on, with its locks, after its process has gone. Not every system can tell.
+	// stopWithClient cancels a statement, and frees its locks, once its client is gone. Not every system supports it.
 	stopWithClient = `DO $$ BEGIN SET client_connection_check_interval = '2s'; EXCEPTION WHEN invalid_parameter_value THEN NULL; END $$;`
 	readerSession  = everySession + `SET default_transaction_read_only = on`
-	// Others wait for a session that has a lock, so that also ends if it leaves a reply unacknowledged, or if its process hangs.
+	// A session with a lock blocks others, so these also end if a reply goes unacknowledged or the process hangs.
 	writerSession = everySession + `SET tcp_user_timeout = '25s'; SET idle_in_transaction_session_timeout = '2min'; SET lock_timeout = '1min'`
 	holderSession = everySession + `SET tcp_user_timeout = '25s'; SET idle_session_timeout = '30s'`
 )
@@ -98,7 +97,7 @@ func (*postgresDialect) restoreRemedy() string {
 	return "pg_restore --clean --dbname URL FILE"
 }
 
-// begin names its isolation, since at any higher one it would not see what was written while it waited.
+// begin asks for READ COMMITTED, since at a higher level it would not see what was written while it waited for the lock.
 func (d *postgresDialect) begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error) {
 	tx, err := writer.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
@@ -148,7 +147,7 @@ func vacuum(ctx context.Context, db session, options string) error {
 	return err
 }
 
-// quoted lists the names of tables or columns as both databases take them.
+// quoted returns a list of table or column names, quoted for both databases.
 func quoted(names ...string) string {
 	list := make([]string, len(names))
 	for i, name := range names {

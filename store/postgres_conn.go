@@ -34,8 +34,8 @@ func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 	if config.RuntimeParams["application_name"] == "" {
 		config.RuntimeParams["application_name"] = "seenit"
 	}
-	// Many statements have a list of numbers in their text, and are not worth the server's memory.
-	// Each is then also planned for its arguments, and for the tables' present sizes.
+	// Many statements have a list of numbers in their text, so preparing them would waste the server's memory. In
+	// this mode each is also planned for its arguments and the tables' current sizes.
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	return config, nil
 }
@@ -139,7 +139,8 @@ func (c postgresConn) BeginTx(ctx context.Context, options driver.TxOptions) (dr
 	return tx, c.retryIfLost(ctx, err)
 }
 
-// retryIfLost has the pool take another connection for what is safe to repeat, as it must after the server has restarted.
+// retryIfLost turns a lost connection, as after a server restart, into driver.ErrBadConn, so that the
+// pool retries on another. Only calls that are safe to repeat may use it.
 func (c postgresConn) retryIfLost(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() == nil && c.Conn.Conn().IsClosed() {
 		return fmt.Errorf("%w: %w", driver.ErrBadConn, err)

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// A holder that is cut off knows it within the sum of these, well before the server frees its lock.
+// A lock's holder notices a lost connection within the sum of these, well before the server frees the lock.
 const (
 	heartbeat        = 2 * time.Second
 	heartbeatTimeout = 10 * time.Second
@@ -50,7 +50,7 @@ func (d *postgresDialect) lock(ctx context.Context, job string, lost func(error)
 	}, nil
 }
 
-// keepLock watches the session that has a lock until that is released, and then gives up both.
+// keepLock sends heartbeats on a lock's connection until released is closed, and then unlocks and closes it.
 func keepLock(ctx context.Context, conn *sql.Conn, key int64, released <-chan struct{}) error {
 	send := func(statement string, args ...any) error {
 		ctx, cancel := context.WithTimeout(ctx, heartbeatTimeout)

@@ -19,9 +19,9 @@ type Batch struct {
 	Import int64
 	// DryRun finds out what would happen, and stores nothing.
 	DryRun bool
-	// Private admits the fragments of bugs that an earlier batch withheld.
+	// Private admits the fragments of bugs that an earlier batch skipped as private.
 	Private bool
-	// Undelete admits reports that an admin deleted, and is that admin's word that they may return.
+	// Undelete admits reports that an admin deleted, and ends their deletion. Only an admin may set it.
 	Undelete bool
 }
 
@@ -33,8 +33,7 @@ type Entry struct {
 	Source string
 	// Fragment is set when the entry only adds to a report: comments, or a task.
 	Fragment bool
-	// Withhold is set for a private bug. Nothing of it is stored but its name and
-	// dates, by which its fragments are withheld too.
+	// Withhold is set for a private bug. Only its key and dates are stored, so that its fragments can be skipped too.
 	Withhold bool
 	// AllComments is set when the entry has the description and every comment as the tracker shows
 	// them now, so that they replace those stored. AllAttachments says the same of its attachments.
@@ -52,21 +51,21 @@ const (
 	Unchanged
 	Waiting
 	Withheld
-	// Withdrawn is Withheld, for a bug that was stored before it became private. It is now removed.
+	// Withdrawn is for a private bug that was stored while it was public. It is now removed.
 	Withdrawn
-	// StoredBefore is Withheld, for a bug that is stored as it is in this record, or as in a later one.
+	// StoredBefore is for a private bug of which this version, or a later one, is already stored. It stays.
 	StoredBefore
 	// Deleted is for a report that stays out because an admin deleted it.
 	Deleted
 )
 
-// Result is the fate of one entry given to Put.
+// Result says what Put did with one entry.
 type Result struct {
 	Key    Key
 	Effect Effect
 	// Undeleted is set for a report that was Added although an admin had deleted it.
 	Undeleted bool
-	// CopyOf names another tracker that has the very report that was Added.
+	// CopyOf names another tracker that has a copy of the report that was Added.
 	CopyOf string
 	// LacksURL is set for a tracker's bug whose address is still not known.
 	LacksURL bool
@@ -174,7 +173,8 @@ func (a *arrival) hide(redactor *redact.Redactor) {
 	each(&a.edits, h.edit)
 }
 
-// PutOne stores one entry and returns its key. What people write in Seenit itself is new, even under a name that was deleted.
+// PutOne stores one entry and returns its key. An entry in the LocalTracker is stored even
+// if its key was deleted before.
 func (s *Store) PutOne(ctx context.Context, e Entry) (Key, error) {
 	results, err := s.Put(ctx, Batch{Entries: []Entry{e}, Undelete: e.Tracker == LocalTracker})
 	if err != nil {

@@ -91,7 +91,7 @@ type countedTrackers struct {
 	trackers []Tracker
 }
 
-// Trackers lists the trackers by name. To count reads every report's key, so it is done only after a change.
+// Trackers lists the trackers by name. Counting reads every report's key, so the result is cached until the next change.
 func (s *Store) Trackers(ctx context.Context) ([]Tracker, error) {
 	latest, err := s.LatestChange(ctx)
 	if err != nil {

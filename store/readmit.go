@@ -14,7 +14,7 @@ type removalRow struct {
 	was arrival
 }
 
-// findRemovals notes the removals that have one of the ids, and the deleted trackers.
+// findRemovals loads the removals of the ids, and those of deleted trackers.
 func (w *reportWriter) findRemovals(ctx context.Context, ids []any) error {
 	ids = append(slices.Clip(ids), "")
 	for _, id := range ids {
@@ -53,8 +53,8 @@ func (w *reportWriter) removalsOf(a *arrival) (found []*removalRow) {
 	return found
 }
 
-// keptOut returns Deleted or Withheld for an entry whose report was removed and may not return, and otherwise Added.
-// An export from before a bug was hidden in its tracker does not show that it is visible again.
+// keptOut returns Deleted or Withheld for an entry whose report was removed and may not return, and
+// otherwise Added. An export made before the tracker hid a bug cannot bring it back.
 func (w *reportWriter) keptOut(a *arrival) Effect {
 	for _, r := range w.removalsOf(a) {
 		switch {
@@ -82,7 +82,7 @@ func (w *reportWriter) readmit(ctx context.Context, r *row, a *arrival) (undelet
 	return undeleted, nil
 }
 
-// restoreHistory gives a stored report the edits that were kept under the name that it had.
+// restoreHistory moves the edits that were kept for a removed report to a stored one, and deletes the removal.
 func restoreHistory(ctx context.Context, tx *sql.Tx, was, now Key) error {
 	restored, err := affected(tx.ExecContext(ctx, `
 		INSERT INTO edits (report, id, made, content)

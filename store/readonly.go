@@ -19,7 +19,7 @@ type ReadOnly struct {
 	path   string
 	db     *sql.DB
 	folder *flock.Flock
-	// outdated is set if Open would migrate it or redact it again, and stuck if its disk would not let it.
+	// outdated is set if Open would migrate the database or redact it again, and stuck if its folder is not writable.
 	outdated, stuck bool
 }
 
@@ -41,8 +41,8 @@ func openReadOnly(ctx context.Context, dir string, writable bool) (*ReadOnly, er
 	return r, nil
 }
 
-// open reads as SQLite ordinarily does, through side files that readers share with writers.
-// Where there is no room for those, it keeps all others out and does without.
+// open connects through SQLite's -wal and -shm files, as usual. If the disk has no room for
+// them, it locks other processes out and reads without them.
 func (r *ReadOnly) open(ctx context.Context) error {
 	if !r.stuck || !r.claim(ctx) {
 		if err := refuseNewer(ctx, r.path); err != nil {
@@ -61,11 +61,11 @@ func (r *ReadOnly) open(ctx context.Context) error {
 	return r.connect(ctx, "&vfs="+noLocks+"&_pragma=locking_mode(EXCLUSIVE)")
 }
 
-// claim reports whether nobody else has the database open, and then keeps it so if it can.
+// claim reports whether no other process has the database open. If so, it holds the folder's lock where it can.
 func (r *ReadOnly) claim(ctx context.Context) bool {
-	_ = r.folder.Close() // closing lets go even if it fails
+	_ = r.folder.Close() // closing unlocks even if it fails
 	alone, err := r.folder.TryLock()
-	if err != nil { // whoever has it open has this file
+	if err != nil { // with no lock file, the -shm file shows whether the database is open
 		return !exists(r.path + "-shm")
 	}
 	if !alone {
@@ -90,10 +90,10 @@ func (r *ReadOnly) connect(ctx context.Context, options string) (err error) {
 	return r.db.QueryRowContext(ctx, `SELECT rules <> $1 FROM redaction`, rulesVersion).Scan(&r.outdated)
 }
 
-// Upgradable reports whether Open has an upgrade to do, on a disk that is not known to refuse it.
+// Upgradable reports whether Open would upgrade the database, and its folder is writable.
 func (r *ReadOnly) Upgradable() bool { return r.outdated && !r.stuck }
 
-// blame says that an error is the database's, and not that of where its rows were going.
+// blame labels an error as one of reading the database, as opposed to writing the copy.
 func (r *ReadOnly) blame(err error) error { return fmt.Errorf("read %s: %w", r.path, explain(err)) }
 
 // Close closes the database.
@@ -104,7 +104,7 @@ func (r *ReadOnly) Close() (err error) {
 	return errors.Join(err, r.folder.Close())
 }
 
-// Reports is the Store's. Those of an outdated database are redacted by today's rules on their way out.
+// Reports is like Store.Reports. If the database is outdated, it redacts each report with the current rules.
 func (r *ReadOnly) Reports(ctx context.Context) iter.Seq2[*Report, error] {
 	s := &Store{reader: r.db}
 	return func(yield func(*Report, error) bool) {

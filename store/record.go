@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Recording is a person's wish to make a known issue of a failure.
+// Recording is a request to make a known issue of a failure.
 type Recording struct {
 	Title, Author string
 	Example       Example
@@ -18,8 +18,8 @@ type Recording struct {
 	Undelete bool
 }
 
-// Record makes a report in the LocalTracker of a failure's lines. Its id comes from its words, so
-// recording it twice makes one. isNew is false if it was there, and had not been taken back.
+// Record makes a report in the LocalTracker from a failure's lines. Its id is a hash of its text, so recording it
+// twice makes one report. isNew is false if that report was already there and listed.
 func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, isNew bool, err error) {
 	if strings.TrimSpace(r.Title) == "" {
 		return key, nil, false, fmt.Errorf("%w known issue: it needs a title", ErrInvalid)
@@ -49,7 +49,7 @@ func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, i
 	return note.Report, edit, isNew, err
 }
 
-// noteRecording sets a recorded issue's note. What an earlier recording left, if that was undone or deleted, gives way.
+// noteRecording sets a recorded issue's note. It replaces the note of an earlier recording that was undone or deleted.
 func (s *Store) noteRecording(ctx context.Context, note Teaching, added bool) (isNew bool, err error) {
 	r, err := s.Report(ctx, note.Report)
 	if err != nil {

@@ -25,7 +25,7 @@ type Redacted struct {
 	Rules int
 	// Damaged counts the rows that could not be read, and stay as they are.
 	Damaged int
-	// Named lists the reports whose tracker or id reads as a secret, and which keep it.
+	// Named lists the reports whose tracker or id looks like a secret. Keys are never redacted.
 	Named []Key
 }
 
@@ -84,7 +84,7 @@ func (w *sweep) run(ctx context.Context) (err error) {
 			return fmt.Errorf("redact the stored sightings: %w", explain(err))
 		}
 	}
-	// Their templates may hold a secret in a masked form, which no rule finds.
+	// Unused signatures' templates may hold a secret in a masked form, which no rule finds.
 	_, err = w.exec(ctx, `DELETE FROM signatures WHERE reports = 0`)
 	return err
 }
@@ -250,7 +250,7 @@ func (w *sweep) deriveAgain(ctx context.Context, tx *sql.Tx, nums []Num) error {
 	return nil
 }
 
-// sightings redacts one of their columns. It goes by value, since they have no key.
+// sightings redacts one column of the sightings table. It updates by value, since the table has no key.
 func (w *sweep) sightings(ctx context.Context, column string) error {
 	rows, err := w.reader.QueryContext(ctx, `SELECT DISTINCT signature, `+column+` FROM sightings`)
 	if err != nil {

@@ -28,12 +28,12 @@ type rowFix struct {
 	values []any
 	// withdrawn is set for a rule that looked for a secret.
 	withdrawn bool
-	// named is the key of a report, if that reads as a secret.
+	// named is a report's key, if it looks like a secret.
 	named *Key
 }
 
-// textTables lists every table with users' text, but for sightings. Those whose
-// rows can move to another table come before that one.
+// textTables lists every table with users' text, except sightings. A table whose rows can
+// move to another comes before that one.
 func textTables(done *Redacted) []textTable {
 	return []textTable{
 		{name: "fragments", key: []string{"id", "tracker"}, content: "content", redact: redactFragment, count: &done.Others},
@@ -43,7 +43,7 @@ func textTables(done *Redacted) []textTable {
 			name: "reports", key: []string{"num"}, content: "content", copies: []string{"digest", "url", "title", "project"},
 			owner: "num", redact: redactReport, count: &done.Reports,
 		},
-		// Some secrets only came to light when a report's escapes were undone.
+		// A failure can hold a secret that was escaped in its report.
 		{name: "failures", key: []string{"report", "position"}, content: "detail", owner: "report", redact: redactJSON((*hider).failure), count: &done.Others},
 		{name: "pastes", key: []string{"id"}, content: "content", redact: redactPaste, count: &done.Pastes},
 		{name: "imports", key: []string{"id"}, content: "status", redact: redactJSON((*hider).importStatus), count: &done.Others},

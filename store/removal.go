@@ -10,7 +10,7 @@ import (
 // RemovalReason says what keeps a report out of the store.
 type RemovalReason string
 
-// The reasons. A report that is AllowedBack has only a history that waits for it.
+// The reasons. An AllowedBack report may be stored again, and its removal only keeps its history.
 const (
 	DeletedByAdmin  RemovalReason = "deleted"
 	HiddenInTracker RemovalReason = "withdrawn"
@@ -26,7 +26,7 @@ type Removal struct {
 	Edits int `json:"kept_changes"`
 }
 
-// chosen is the condition for the report that $1 and $2 name or, if $2 is empty, for all of a tracker's.
+// chosen is the SQL condition for the report that $1 and $2 name or, if $2 is empty, for all of a tracker's.
 const chosen = `tracker = $1 AND ($2 = '' OR id = $2)`
 
 // chosenReports is chosen for the table of reports. The hints are not among their tracker's bugs.
@@ -48,8 +48,8 @@ func (k Key) noun() string {
 	return "report " + k.String()
 }
 
-// DeleteReport deletes a report and all that was derived from it, or returns an ErrNotFound.
-// It is not stored again until it is undeleted. Its history is kept for that day.
+// DeleteReport deletes a report and all that was derived from it, or returns an ErrNotFound. The report cannot
+// be stored again until it is undeleted. Its history is kept, and returns with it.
 func (s *Store) DeleteReport(ctx context.Context, key Key) error {
 	if key.ID == "" {
 		return notFound(sql.ErrNoRows, "report "+key.String())
@@ -197,7 +197,7 @@ func (s *Store) Undelete(ctx context.Context, key Key) error {
 
 func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
 	rows := chosen
-	if key.closesTracker() { // a report that was deleted by itself stays so
+	if key.closesTracker() { // a report that was deleted individually stays deleted
 		rows = `tracker = $1 AND id = $2`
 	}
 	lifted, err := affected(tx.ExecContext(ctx, `UPDATE removals SET reason = $3 WHERE `+rows+` AND reason <> $3`, key.Tracker, key.ID, AllowedBack))
@@ -224,7 +224,7 @@ func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
 	return dropSpentRemovals(ctx, tx, key)
 }
 
-// Removals returns a page of them, newest first.
+// Removals returns a page of the removals, newest first.
 func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, error) {
 	rows, err := s.reader.QueryContext(ctx, `
 		SELECT tracker, id, reason, removed, (SELECT count(*) FROM kept_edits k WHERE k.tracker = page.tracker AND (page.id = '' OR k.id = page.id))

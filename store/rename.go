@@ -189,8 +189,8 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 	return renameInLinks(ctx, tx, from, to)
 }
 
-// settleRemovals gives the new name's reports the histories that waited for them under the old one.
-// Where both names have a removal, the one that keeps its report out is left.
+// settleRemovals moves the histories kept under the old tracker name to the reports that the new name
+// has. Where both names have a removal, it keeps the one that blocks the report.
 func settleRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
 	rows, err := tx.QueryContext(ctx, `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
 	if err != nil {
@@ -235,7 +235,7 @@ func renameInFragments(ctx context.Context, tx *sql.Tx, from, to string) error {
 	return nil
 }
 
-// renameInLinks follows the links between trackers. One between a report and its own copy is dropped.
+// renameInLinks renames a tracker in duplicate links. It drops a link between a report and its own copy.
 func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
 	type link struct {
 		num    int64

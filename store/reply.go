@@ -9,7 +9,7 @@ import (
 // OwnMark is the last line of every comment that Seenit posts.
 const OwnMark = "Posted by Seenit, which recognises known failures."
 
-// Synced is a bug that a source gave, with how Seenit's reply to it stands.
+// Synced is a bug from a source, with the state of Seenit's reply to it.
 type Synced struct {
 	Key
 	Source  string
@@ -21,11 +21,11 @@ type Synced struct {
 	Moved time.Time
 }
 
-// ReplyState says how far the one comment on a bug has come.
+// ReplyState is the state of the single comment that Seenit may post on a bug.
 type ReplyState string
 
-// The states. From Sent on there is no way back, but for a refusal by a rate
-// limit: a comment whose fate is not known may have been posted.
+// The states. A sent reply is never sent again unless a rate limit refused it, since a
+// comment with no response may still have been posted.
 const (
 	NoReply        ReplyState = ""
 	ReplyDue       ReplyState = "due"
@@ -35,15 +35,15 @@ const (
 	ReplyFailed    ReplyState = "failed"
 )
 
-// Answers reports whether a bug that was filed at some time is one to answer: it is
-// recent, and came after both the first sync and the last change of the mode.
+// Answers reports whether a bug filed at some time should be answered: it is recent, and was
+// filed after both the first sync and the last change of the answer mode.
 func (src *Source) Answers(created time.Time) bool {
 	const recent = 7 * 24 * time.Hour
 	caughtUp := src.Progress.CaughtUp
 	return src.Answer != AnswerOff && !caughtUp.IsZero() && time.Since(created) < recent && created.After(caughtUp) && created.After(src.AnswerSince)
 }
 
-// SaveSynced enters bugs. A reply that has been sent stays so.
+// SaveSynced records synced bugs. It never resets a reply that has been sent.
 func (s *Store) SaveSynced(ctx context.Context, bugs []Synced) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		const open = `synced.reply IN ('', 'previewed') AND excluded.reply <> '' OR excluded.reply = 'posted' AND synced.reply <> 'posted'`
@@ -59,8 +59,8 @@ func (s *Store) SaveSynced(ctx context.Context, bugs []Synced) error {
 	})
 }
 
-// MoveReply gives a bug the Reply, Problem and Moved that it has, if its reply is
-// still in the state from. Of several who try that at once, one succeeds.
+// MoveReply saves a bug's Reply, Problem and Moved if its stored reply is still in the state
+// from. Of several concurrent calls, one succeeds.
 func (s *Store) MoveReply(ctx context.Context, bug Synced, from ReplyState) (moved bool, err error) {
 	changed, err := s.exec(ctx, `UPDATE synced SET reply = $4, problem = $5, moved = $6 WHERE tracker = $1 AND id = $2 AND reply = $3`,
 		bug.Tracker, bug.ID, from, bug.Reply, shortText(bug.Problem), bug.Moved.Unix())

@@ -72,7 +72,7 @@ func (r *Report) Texts() []string {
 	return texts
 }
 
-// PartName says in words where a part stands, such as "comment 3".
+// PartName describes a part for a reader, such as "comment 3".
 func (r *Report) PartName(p Part) string {
 	switch n := int(p); {
 	case n == 0:

@@ -75,7 +75,7 @@ const keptMark = ".before-restore-"
 
 // KeptByRestore lists the databases that Restore put aside in a data folder.
 func KeptByRestore(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir) // what cannot be listed is not named
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read lists nothing
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), databaseFile+keptMark) {
 			paths = append(paths, filepath.Join(dir, entry.Name()))

@@ -16,7 +16,7 @@ type Rule struct {
 	All  []Pattern `json:"all"`
 	Any  []Pattern `json:"any"`
 	None []Pattern `json:"none"`
-	// SameLine asks that of one line, instead of the whole log.
+	// SameLine requires a single line to satisfy the patterns, instead of the whole log.
 	SameLine bool `json:"same_line"`
 	// Tentative makes a hit only similar, where it would be known.
 	Tentative bool `json:"tentative"`

@@ -99,8 +99,8 @@ func reseal(ctx context.Context, tx *sql.Tx, from, to *sealingKey) ([]sourceSecr
 	return secrets, nil
 }
 
-// saveSecret seals a source's new secret. On PostgreSQL it refuses a key that the other replicas
-// are known to lack, unless someone enters a lost secret again, as they must once its key is gone.
+// saveSecret seals and stores a source's new secret. On PostgreSQL it refuses a key that opens none of the stored
+// secrets, since the other replicas must have another. Replacing a secret is always allowed, to recover from a lost key.
 func (s *Store) saveSecret(ctx context.Context, tx *sql.Tx, src *Source, column secretColumn, secret string) error {
 	if secret == "" {
 		return nil

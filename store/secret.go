@@ -17,8 +17,8 @@ type SecretPattern struct {
 	redact.Pattern
 }
 
-// AddSecretPattern has every process redact an RE2 expression from now on, or
-// returns an ErrInvalid. What is stored already waits for RedactAgain.
+// AddSecretPattern has every process redact an RE2 expression from now on, or returns an
+// ErrInvalid. Stored data is unchanged until RedactAgain runs.
 func (s *Store) AddSecretPattern(ctx context.Context, expression string) (p SecretPattern, err error) {
 	if p.Pattern, err = redact.NewPattern(expression); err != nil {
 		return p, fmt.Errorf("%w pattern: %w", ErrInvalid, err)
@@ -75,7 +75,7 @@ type compiledPatterns struct {
 	redactor *redact.Redactor
 }
 
-// Redactor returns what redacts with today's patterns. TimesTaught rises when they change.
+// Redactor returns a redactor with the current patterns. TimesTaught rises when they change.
 func (s *Store) Redactor(ctx context.Context) (*redact.Redactor, error) {
 	return s.redactorIn(ctx, s.reader)
 }

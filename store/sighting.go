@@ -19,7 +19,7 @@ type Origin struct {
 	BuildURL string `json:"build_url"`
 }
 
-// Sighting is all that stays of one failure of a paste.
+// Sighting records that a paste had a failure. The paste's text is not kept.
 type Sighting struct {
 	Time time.Time `json:"time"`
 	Origin

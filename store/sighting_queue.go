@@ -11,12 +11,11 @@ import (
 	"time"
 )
 
-// SightingQueue keeps sightings in memory until Save, so that a paste never waits for a
-// writer. Its reading methods are the Store's, but count the queued sightings too.
+// SightingQueue keeps sightings in memory until Save, so that a paste never waits for a writer.
+// Its read methods mirror the Store's, and include the queued sightings.
 //
-// Sightings are numbered in the order of their arrival, and each save stores the last
-// number with them. So a reader can tell which it has read from the database already,
-// even while a save is being committed.
+// Sightings are numbered as they arrive, and each save stores the last number with them. A reader can thus tell
+// which queued sightings it has already read from the database, even during a commit.
 type SightingQueue struct {
 	store *Store
 	name  string

@@ -14,7 +14,7 @@ type Signature struct {
 	Signature string `json:"signature"`
 	// Template is the masked message.
 	Template string `json:"template"`
-	// Reports counts those that have it, and Telling those of them to which it is not incidental.
+	// Reports counts the reports that have the signature, and Telling those in which it is a specific failure.
 	Reports   int       `json:"reports"`
 	Telling   int       `json:"telling"`
 	Sightings int       `json:"sightings"`
@@ -24,7 +24,8 @@ type Signature struct {
 // SignatureList names a list of signatures.
 type SignatureList string
 
-// The lists. Unreported holds what pastes have, no report has, and was last not called known.
+// The lists. Unreported holds the signatures that are in pastes but in no report, and whose
+// last verdict was not "known".
 const (
 	MostReported SignatureList = "reported"
 	RecentlySeen SignatureList = "recent"
@@ -77,9 +78,8 @@ func scanSignature(rows *sql.Rows) (*Signature, error) {
 	return &g, err
 }
 
-// Successor returns what stands for a signature today: itself while a report has
-// it, or what later extractors made of it. If the trail ends in a report that has
-// no such failure any more, that report is returned too.
+// Successor returns a signature's current id: itself while a report has it, or else what later extractors made of it. If
+// the chain ends at a report that no longer has the failure, that report's key is returned too.
 func (s *Store) Successor(ctx context.Context, id string) (successor string, last *Key, err error) {
 	for seen := []string{}; !slices.Contains(seen, id); id = successor {
 		seen, last = append(seen, id), new(Key)
@@ -127,7 +127,7 @@ func (s *Store) days(ctx context.Context, signature, query string) ([]Day, error
 	})
 }
 
-// Having returns a stretch of the reports that have a signature, newest first.
+// Having returns a page of the reports that have a signature, newest first.
 func (s *Store) Having(ctx context.Context, signature string, offset, limit int) ([]Num, error) {
 	rows, err := s.reader.QueryContext(ctx, `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report WHERE f.signature = $1

@@ -14,7 +14,7 @@ type Site string
 
 const idMark = "{id}"
 
-// exampleBug finds the id in one bug's address, with what only picks a view of that bug.
+// exampleBug matches the id in a bug's address, and any suffix that only selects a view of the bug.
 var exampleBug = regexp.MustCompile(`(?i)([?&]id=|/(?:browse|issues?|work_items|\+bug|bugs?|tickets?)/)(?:[a-z]\w*-)?\d+(?:\.json)?/?(?:[?&].*)?$`)
 
 // siteKinds give, for each kind of tracker, the path of a bug below its site. listPage finds the

@@ -20,8 +20,8 @@ type Source struct {
 	// Token and HookSecret are sealed in the database, and go to no one but the tracker.
 	Token      string `json:"-"`
 	HookSecret string `json:"-"`
-	// TokenLost and HookSecretLost are set for one that is stored, but that this process's
-	// key cannot open. It is then empty here, until it is entered again or the right key is given.
+	// TokenLost and HookSecretLost are set for a stored secret that this process's key cannot open. The
+	// secret is then empty here, until it is entered again or the right key is given.
 	TokenLost      bool `json:"token_lost"`
 	HookSecretLost bool `json:"hook_secret_lost"`
 	// AnswerSince is when Answer was last changed.
@@ -152,7 +152,7 @@ func (s *Store) NewHookSecret(ctx context.Context, name string) (string, error) 
 
 var hookSecret = regexp.MustCompile(`^[!-~]{16,200}$`)
 
-// SetHookSecret is NewHookSecret for one that the tracker made.
+// SetHookSecret stores a webhook secret that the tracker generated.
 func (s *Store) SetHookSecret(ctx context.Context, name, secret string) error {
 	if secret = strings.TrimSpace(secret); !hookSecret.MatchString(secret) {
 		return fmt.Errorf("%w secret: it must be 16 to 200 ASCII characters, without spaces", ErrInvalid)

@@ -8,11 +8,11 @@ import (
 // RereadWithin is how soon each stored bug of a source is to be read again.
 const RereadWithin = 24 * time.Hour
 
-// SourceStatus is how a source's stored bugs stand.
+// SourceStatus summarises the state of a source's stored bugs.
 type SourceStatus struct {
 	// TrackerDeleted is set while an admin's deletion keeps the source from syncing.
 	TrackerDeleted bool `json:"tracker_deleted"`
-	// Stored counts the reports that it answers for, and Overdue those that were not checked within the last day.
+	// Stored counts the reports that the source keeps in sync, and Overdue those not checked within the last day.
 	Stored  int `json:"stored"`
 	Overdue int `json:"overdue"`
 	// Unreadable counts the bugs that could not be read.
@@ -20,16 +20,16 @@ type SourceStatus struct {
 	// Missing and Emptied count the stored bugs that have vanished, and those whose whole thread has.
 	Missing int `json:"missing"`
 	Emptied int `json:"emptied"`
-	// Held is set when those are too many to be dropped without an admin's word.
+	// Held is set when too many have vanished to drop them without an admin's confirmation.
 	Held bool `json:"held"`
 	// Troubled has the first of the unreadable bugs, and then of the vanished ones.
 	Troubled []Watched `json:"troubled"`
 }
 
-// InDoubt counts the bugs that an admin's word would withdraw or leave without comments.
+// InDoubt counts the bugs that an admin's confirmation would withdraw or leave without comments.
 func (st *SourceStatus) InDoubt() int { return st.Missing + st.Emptied }
 
-// SourceStatus returns how a source's stored bugs stand.
+// SourceStatus summarises the state of a source's stored bugs.
 func (s *Store) SourceStatus(ctx context.Context, src *Source) (*SourceStatus, error) {
 	const listed = 100
 	var st SourceStatus
@@ -55,8 +55,8 @@ func (s *Store) SourceStatus(ctx context.Context, src *Source) (*SourceStatus, e
 	return &st, err
 }
 
-// isImplausible reports whether more of what is stored has vanished than people hide in a day: over
-// half at once or, with what was lost earlier that day, over ten and over a tenth.
+// isImplausible reports whether more bugs have vanished than people would hide in a day: over half of those
+// stored at once or, counting those lost earlier that day, over ten and over a tenth.
 func isImplausible(vanished, lost, stored int) bool {
 	const few, share = 10, 10
 	return vanished > 0 && (vanished > (stored+1)/2 || vanished+lost > max(few, (stored+lost)/share))

@@ -66,7 +66,7 @@ func numList(nums []Num) string {
 	return b.String() + ")"
 }
 
-// parameters writes a list of so many, such as ($1,$2).
+// parameters returns a list of count placeholders, such as ($1,$2).
 func parameters(count int) string {
 	list := make([]string, count)
 	for i := range list {

@@ -50,7 +50,7 @@ func (d sqliteDialect) lock(_ context.Context, job string, _ func(error)) (unloc
 	if locked, err := file.TryLock(); err != nil || !locked {
 		return nil, NameFull(err)
 	}
-	return func() { _ = file.Close() }, nil // closing lets go even if it fails
+	return func() { _ = file.Close() }, nil // closing unlocks even if it fails
 }
 
 func (d sqliteDialect) checkStorage(ctx context.Context, reader *sql.DB) ([]Fault, error) {
@@ -74,9 +74,9 @@ func (sqliteDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) error
 	return impatiently(ctx, writer, `PRAGMA busy_timeout = %d`, func(conn *sql.Conn) error { return rewrite(ctx, conn) })
 }
 
-// rewrite leaves nothing in SQLite's files but the rows that are there now. Old rows linger
-// in the unused parts of pages and in the write-ahead log. VACUUM copies the database to the
-// log, so that is emptied before, to see that it can be, and after, also when it has filled the disk.
+// rewrite erases deleted rows from SQLite's files, where they linger in free space and in the
+// write-ahead log. VACUUM copies the database to the log, so the log is emptied first, to check that
+// it can be, and again afterwards, even if VACUUM filled the disk.
 func rewrite(ctx context.Context, db session) error {
 	if err := emptyLog(ctx, db); err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Package store keeps Seenit's only truth: the reports, in SQL. It removes
+// Package store is Seenit's source of truth: the reports and their histories, in SQL. It removes
 // secrets on every write, and numbers every change so that the index can follow.
 package store
 
@@ -31,10 +31,11 @@ var (
 
 const (
 	databaseFile = "seenit.db"
-	// folderLock is shared by all who use the database, so that Restore and Move can tell that nobody does.
+	// folderLock is the file on which every process with the database open holds a shared lock.
+	// Restore and Move lock it exclusively.
 	folderLock = "seenit.lock"
 	lockRetry  = 20 * time.Millisecond
-	// writePatience is how long a write waits for those of this process, and again for those of others.
+	// writePatience is how long a write waits for this process's other writes, and then again for other processes'.
 	writePatience = time.Minute
 )
 
@@ -48,11 +49,11 @@ type Store struct {
 	turn *semaphore.Weighted
 	// key seals the sources' secrets. Only PostgreSQL may have none.
 	key *sealingKey
-	// hashing bounds the memory that passwords take.
+	// hashing limits concurrent password hashes, to bound their memory.
 	hashing  *semaphore.Weighted
 	compiled atomic.Pointer[compiledPatterns]
 	counted  atomic.Pointer[countedTrackers]
-	// useRefused is when the use of a token last could not be noted, in Unix seconds.
+	// useRefused is when recording a token's use last failed, in Unix seconds.
 	useRefused atomic.Int64
 }
 

@@ -46,13 +46,13 @@ func (s *Store) WantReread(ctx context.Context, name string) error {
 	return s.changeSource(ctx, name, `UPDATE sources SET reread_wanted = TRUE WHERE name = $1`)
 }
 
-// TakeRereadWish reports whether WantReread was called since this last was.
+// TakeRereadWish reports whether a reread was requested, and clears the request.
 func (s *Store) TakeRereadWish(ctx context.Context, name string) (bool, error) {
 	taken, err := s.exec(ctx, `UPDATE sources SET reread_wanted = FALSE WHERE name = $1 AND reread_wanted`, name)
 	return taken > 0, err
 }
 
-// WantSync sets or clears the wish for a sync.
+// WantSync sets or clears a request for a sync.
 func (s *Store) WantSync(ctx context.Context, name string, wanted bool) error {
 	return s.changeSource(ctx, name, `UPDATE sources SET wanted = $2 WHERE name = $1`, wanted)
 }

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 )
 
-// table is one of SQLite's, as its schema describes it.
+// table describes a SQLite table for Move.
 type table struct {
 	name    string
 	columns []column

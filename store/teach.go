@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Teaching is a person's wish to set or remove a lesson.
+// Teaching is a request to set or remove a lesson.
 type Teaching struct {
 	Report Key
 	Lesson
@@ -70,8 +70,8 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 	})
 }
 
-// isContested reports whether someone has corrected a failure, on any report, since an edit did.
-// The newer correction wins, so saying the same again is then a change.
+// isContested reports whether a later edit, on any report, corrected the same failure as e.
+// The newer correction wins, so repeating e is then a real change.
 func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
 	if e == nil || e.Correction == nil {
 		return false, nil
@@ -91,7 +91,8 @@ func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
 	}), err
 }
 
-// Undo adds an edit that restores what stood before another, which must still stand.
+// Undo adds an edit that restores the state before the edit with an id. It returns an
+// ErrConflict if a later edit has replaced that one.
 func (s *Store) Undo(ctx context.Context, key Key, id, author string) (*Edit, error) {
 	return s.amend(ctx, key, author, func(_ *sql.Tx, h History, _ *hider) (*Edit, error) {
 		i := slices.IndexFunc(h, func(e Edit) bool { return e.ID == id })
@@ -116,7 +117,7 @@ func (e *Edit) overtook() error {
 	return fmt.Errorf("%w: %s has changed this since, in change %s", ErrConflict, who, e.ID)
 }
 
-// amend adds the edit that decide makes of a report's history, unless it is one of that history's own.
+// amend calls decide with a report's history, and adds the edit that it returns unless that is already in the history.
 func (s *Store) amend(ctx context.Context, key Key, author string, decide func(*sql.Tx, History, *hider) (*Edit, error)) (e *Edit, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		if err := mustExist(ctx, tx, key); err != nil {

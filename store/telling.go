@@ -38,7 +38,7 @@ func wordsOf(text string) []string {
 	})
 }
 
-// telling weighs the distinct words of the texts.
+// telling scores how specific the texts are, as the sum of the weights of their distinct words.
 func telling(texts ...string) (weight int) {
 	words := wordsOf(strings.Join(texts, " "))
 	slices.Sort(words)

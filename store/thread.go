@@ -49,7 +49,7 @@ func newThread(comments []Comment) *thread {
 }
 
 func (t *thread) index(i int) {
-	// So many alike comments at one time cannot be told apart by it anyway.
+	// Time cannot tell more comments than this apart anyway.
 	const maxAlike = 50
 	c := t.comments[i]
 	text, second, key := words(c.Body), c.Created.Unix(), openingKeyOf(c)
@@ -62,9 +62,9 @@ func (t *thread) index(i int) {
 	}
 }
 
-// merge adds the comments that the thread lacks, and reports whether it changed. With edits, an
-// incoming comment replaces the text of its stored self. A comment that comes alone does not show
-// whether the thread has another like it, so it must be closer to its stored self.
+// merge adds the comments that the thread lacks, and reports whether it changed. If edits is set, an incoming
+// comment replaces the text of its stored version. If alone is set, the comment came without the rest of its
+// thread, which may have similar ones, so it must match a stored comment more closely.
 func (t *thread) merge(incoming []Comment, edits, alone bool) (changed bool) {
 	taken, passed := map[int]bool{}, map[string]int{}
 	var strangers []Comment
@@ -128,8 +128,8 @@ func (t *thread) earlierVersion(c Comment, taken map[int]bool, alone bool) int {
 	return candidates[max(slices.IndexFunc(candidates, func(i int) bool { return sameWords(t.comments[i].Body, c.Body) }), 0)]
 }
 
-// mayBeAlone reports whether a comment that came alone can be the one at an index. A bot's comments all open
-// alike, so one from another second must be a stored one, as another format gave it, with the same words.
+// mayBeAlone reports whether a comment that came without its thread can be the one at index i. A bot's comments all
+// start alike, so if the times differ, the other must be a previously stored comment with the same words.
 func (t *thread) mayBeAlone(i int, c Comment) bool {
 	other := t.comments[i]
 	if other.Created.Unix() == c.Created.Unix() {

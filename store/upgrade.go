@@ -10,9 +10,8 @@ import (
 	"time"
 )
 
-// rulesVersion must rise whenever the built-in rules come to hide something that they
-// did not, or a text that was not redacted comes to be. Whatever opens a database of
-// another version then redacts all that is stored again.
+// rulesVersion must be raised whenever the built-in rules hide more than before, or apply to a new
+// field. Opening a database of another version redacts all that is stored again.
 const rulesVersion = 2
 
 const (
@@ -21,7 +20,7 @@ const (
 	wipeJob    = "wipe"
 )
 
-// start brings the database up to date. migrate does so for the schema, and reports whether it created that.
+// start migrates and upgrades the database under the upgradeJob lock. migrate reports whether it created the schema.
 func (s *Store) start(ctx context.Context, o options, migrate func(context.Context) (created bool, err error)) error {
 	const tellAfter = int(2 * time.Second / lockRetry)
 	for attempt, started := 1, false; ; attempt++ {

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 )
 
-// Wake is a bug that a webhook said has changed.
+// Wake is a request to fetch a bug, made when a webhook says that it has changed.
 type Wake struct {
 	Source, ID string
 	times      int64
@@ -21,7 +21,7 @@ func (s *Store) AddWake(ctx context.Context, source, id string) error {
 	return err
 }
 
-// Wakes returns those of a source that wait.
+// Wakes returns a source's pending fetches.
 func (s *Store) Wakes(ctx context.Context, source string) ([]Wake, error) {
 	rows, err := s.reader.QueryContext(ctx, `SELECT source, id, times FROM wakes WHERE source = $1 ORDER BY id`, source)
 	if err != nil {
@@ -33,7 +33,7 @@ func (s *Store) Wakes(ctx context.Context, source string) ([]Wake, error) {
 	})
 }
 
-// EndWake drops a wake, unless the bug was named again since it was read.
+// EndWake deletes a pending fetch, unless it was requested again after it was read.
 func (s *Store) EndWake(ctx context.Context, w Wake) error {
 	_, err := s.exec(ctx, `DELETE FROM wakes WHERE source = $1 AND id = $2 AND times = $3`, w.Source, w.ID, w.times)
 	return err

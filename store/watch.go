@@ -12,30 +12,30 @@ type Watched struct {
 	State BugState `json:"state"`
 	// Threaded is set if the bug had comments.
 	Threaded bool `json:"-"`
-	// Checked is when the tracker last listed, gave or denied the bug, and Tried when it was last asked for.
+	// Checked is when the tracker last listed, returned or denied the bug, and Tried when it was last requested.
 	Checked time.Time `json:"-"`
 	Tried   time.Time `json:"tried"`
-	// Lost is when the bug or its thread was last dropped without an admin's word.
+	// Lost is when the bug or its thread was last dropped without an admin's confirmation.
 	Lost time.Time `json:"-"`
-	// Problem says why the last try led to nothing.
+	// Problem says why the last request failed.
 	Problem string `json:"problem"`
 }
 
 // BugState says whether a source can see a bug.
 type BugState string
 
-// The states. A bug that is missing, or whose thread has emptied, is still stored
-// as it was, since the fault may lie with the token or the way to the tracker.
+// The states. A bug that is missing, or whose thread has emptied, stays stored unchanged,
+// since the token or the network may be at fault.
 const (
 	BugUnknown BugState = ""
 	BugVisible BugState = "visible"
 	BugMissing BugState = "missing"
 	BugEmptied BugState = "emptied"
-	// BugGone is a bug that the source no longer answers for.
+	// BugGone is a bug that the source no longer keeps in sync.
 	BugGone BugState = "gone"
 )
 
-// IsKept reports whether the source answers for the bug's report.
+// IsKept reports whether the source keeps the bug's report in sync.
 func (w *Watched) IsKept() bool { return w.State == BugVisible || w.IsInDoubt() }
 
 // IsInDoubt reports whether the bug or its thread has vanished, and is still stored.
@@ -48,7 +48,7 @@ const (
 	selectWatched = `SELECT w.id, w.state, w.threaded, w.checked, w.tried, w.lost, w.problem FROM watched w `
 	// isStored holds for a row whose report is in the tracker $2.
 	isStored = `EXISTS (SELECT 1 FROM reports r WHERE r.tracker = $2 AND r.id = w.id)`
-	// isTroubled leaves out a bug in doubt whose report has gone in some other way.
+	// isTroubled holds for a bug to try again. It excludes a vanished bug whose report is no longer stored.
 	isTroubled = `(problem <> '' OR state IN ('missing', 'emptied')) AND (state NOT IN ('missing', 'emptied') OR ` + isStored + `)`
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// markStatus sets a mark apart from the fragments beside it. No cleaned text has a NUL.
+// markStatus is the Status that distinguishes a private marker from a fragment. No cleaned text has a NUL.
 const markStatus = "\x00private"
 
-// asMark reduces a private entry to its mark: a fragment that has none of the
-// bug's words, and keeps out its comments, which do not say that they are private.
+// asMark reduces a private entry to a marker: a fragment with only its key and dates. The marker keeps
+// out the bug's comments, whose records do not say that they are private.
 func (e Entry) asMark() Entry {
 	e.Report, e.Fragment = Report{Key: e.Key, Created: e.Created, Updated: e.Updated}, true
 	return e
@@ -25,7 +25,7 @@ func (a *arrival) mayShareBug(other *arrival) bool {
 	return a.Tracker == other.Tracker || ((a.guessed || other.guessed) && a.Source == other.Source)
 }
 
-// mark puts a private bug's mark in place of the fragments that wait for it.
+// mark stores a private bug's marker, and deletes the fragments that were waiting for the bug.
 func (w *reportWriter) mark(ctx context.Context, a *arrival) error {
 	if a.Source == "" {
 		return nil // only trackers export fragments
@@ -44,8 +44,8 @@ func (w *reportWriter) mark(ctx context.Context, a *arrival) error {
 	return w.saveFragment(ctx, a, mark)
 }
 
-// screen reports whether an entry is a fragment or an older record of a bug that is marked private.
-// A later record of the bug lifts the mark, as does an import of what is private.
+// screen reports whether an entry is a fragment or an older record of a bug that is marked private. A later
+// record of the bug deletes the marker, as does an import that admits private bugs.
 func (w *reportWriter) screen(ctx context.Context, a *arrival) (withheld bool, err error) {
 	waiting, err := w.waiting(ctx, a.ID)
 	for _, mark := range slices.DeleteFunc(waiting, func(f *arrival) bool { return !f.isMark() || !f.mayShareBug(a) }) {

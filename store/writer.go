@@ -27,7 +27,7 @@ type reportWriter struct {
 	inserts, updates [][]any
 	// renamed is set once a report has moved to another tracker, with its history.
 	renamed bool
-	// taught has the saved rows that may have a history to restore or to list them by.
+	// taught has the saved rows whose history must be restored, or whose unlisted column must be updated.
 	taught []*row
 	// private has the stored reports that have turned out to be private.
 	private []Key
@@ -41,7 +41,7 @@ type row struct {
 	guessed  bool
 	unlisted bool
 	encoded
-	// draft, once there is one, is ahead of encoded.
+	// draft holds the entries merged since encoded was made, if there are any.
 	draft *draft
 	// private is set while the last record of the bug is one that withdraws it.
 	private bool
@@ -145,7 +145,7 @@ func groupByKey(arrivals []arrival, results []Result) (groups [][]int) {
 	return groups
 }
 
-// finish writes what waits, and then does what needs the rows to be there.
+// finish flushes the pending rows, and then restores histories and removes the reports that became private.
 func (w *reportWriter) finish(ctx context.Context) error {
 	if err := w.flush(ctx); err != nil {
 		return err
@@ -165,7 +165,7 @@ func (w *reportWriter) finish(ctx context.Context) error {
 		}
 	}
 	for _, key := range w.private {
-		if _, err := remove(ctx, w.tx, key, AllowedBack); err != nil { // its mark keeps its comments out
+		if _, err := remove(ctx, w.tx, key, AllowedBack); err != nil { // its private marker keeps its comments out
 			return err
 		}
 		if err := dropSpentRemovals(ctx, w.tx, key); err != nil {
@@ -226,7 +226,8 @@ func (w *reportWriter) locate(ctx context.Context, a *arrival) (*row, error) {
 		return rows[i], nil
 	}
 	for _, r := range rows {
-		// Seenit's own export does not say that a name was guessed, but the name does.
+		// Seenit's own export does not record that a tracker name was guessed, but a name equal to
+		// the kind of tracker implies it.
 		if r.source == "" && r.tracker == a.Source {
 			r.source, r.guessed = a.Source, true
 		}
@@ -244,7 +245,7 @@ func (w *reportWriter) locate(ctx context.Context, a *arrival) (*row, error) {
 	return blank, nil
 }
 
-// apply withholds an entry or merges it into a row, which is blank if the report is not stored.
+// apply skips a private entry, or merges an entry into a row, which is blank if the report is not stored.
 func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (result Result, err error) {
 	if a.Withhold || !a.Fragment {
 		if err := w.saveHeld(ctx, r); err != nil {
@@ -273,8 +274,8 @@ func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (result Re
 	return result, err
 }
 
-// withhold marks a bug as private. A stored one goes too, unless it was already as it is now when
-// it was stored, which is how an import of private bugs leaves it.
+// withhold marks a bug as private, and withdraws its stored report. A stored report that is as recent
+// as the entry stays, since an import that admitted private bugs stored it.
 func (w *reportWriter) withhold(ctx context.Context, r *row, a *arrival) (Effect, error) {
 	if err := w.mark(ctx, a); err != nil || r.digest == nil {
 		return Withheld, err
