@@ -29,7 +29,8 @@ func (s *Store) AddAccount(ctx context.Context, name string, role Role, password
 	var hash string
 	if password != "" {
 		var err error
-		if hash, err = s.hashPassword(ctx, password); err != nil {
+		hash, err = s.hashPassword(ctx, password)
+		if err != nil {
 			return err
 		}
 	}
@@ -44,7 +45,7 @@ func addAccount(ctx context.Context, tx *sql.Tx, name string, role Role, hash st
 		return err
 	}
 	added, err := affected(tx.ExecContext(ctx, `
-		INSERT INTO accounts (name, role, password, created) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, name, role, hash, time.Now().Unix()))
+		INSERT INTO accounts (name, role, password, created) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, name, role, hash, now()))
 	if err == nil && added == 0 {
 		return fmt.Errorf("%w: there is already an account named %s", ErrConflict, name)
 	}
@@ -119,7 +120,7 @@ func (s *Store) RemoveAccount(ctx context.Context, name string) error {
 
 func (s *Store) changeAccount(ctx context.Context, name string, change func(tx *sql.Tx, name string) (sql.Result, error)) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		var wasAdmin, governed bool
+		var wasAdmin, hasAdmin bool
 		err := tx.QueryRowContext(ctx, `SELECT role = 'admin' FROM accounts WHERE name = $1`, AccountName(name)).Scan(&wasAdmin)
 		if err != nil {
 			return notFound(err, "account "+name)
@@ -127,8 +128,8 @@ func (s *Store) changeAccount(ctx context.Context, name string, change func(tx *
 		if _, err := change(tx, AccountName(name)); err != nil || !wasAdmin {
 			return err
 		}
-		err = tx.QueryRowContext(ctx, `SELECT `+selectAnyAdmin+` OR NOT EXISTS (SELECT 1 FROM accounts)`).Scan(&governed)
-		if err == nil && !governed {
+		err = tx.QueryRowContext(ctx, `SELECT `+selectAnyAdmin+` OR NOT EXISTS (SELECT 1 FROM accounts)`).Scan(&hasAdmin)
+		if err == nil && !hasAdmin {
 			return fmt.Errorf("%w: %s is the last admin; make another first", ErrConflict, name)
 		}
 		return err

@@ -72,7 +72,8 @@ func newAnalysisWriter(ctx context.Context, tx *sql.Tx, analyses []Analysis) (w 
 		nums[i] = analyses[i].Num
 	}
 	w = &analysisWriter{reports: map[Num]analysedReport{}}
-	if w.earlier, err = readEarlier(ctx, tx, nums); err != nil {
+	w.earlier, err = readEarlier(ctx, tx, nums)
+	if err != nil {
 		return nil, err
 	}
 	rows, err := tx.QueryContext(ctx, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums))
@@ -126,7 +127,7 @@ func (w *analysisWriter) add(a *Analysis) error {
 			return nil
 		}
 		a = new(*a)
-		(&hider{Redactor: w.redactor}).lists(&a.Versions)
+		(&fieldRedactor{Redactor: w.redactor}).lists(&a.Versions)
 	}
 	outcome, err := json.Marshal(a.Outcome)
 	if err != nil {
@@ -140,7 +141,7 @@ func (w *analysisWriter) add(a *Analysis) error {
 	}
 	for position, f := range a.Failures {
 		if w.redactor != nil { // undoing escapes can reveal a secret
-			(&hider{Redactor: w.redactor}).failure(&f)
+			(&fieldRedactor{Redactor: w.redactor}).failure(&f)
 		}
 		detail, err := json.Marshal(f)
 		if err != nil {
@@ -195,6 +196,25 @@ func (w *analysisWriter) flush(ctx context.Context, d dialect, tx *sql.Tx) error
 				reports = signatures.reports + 1, telling = signatures.telling + excluded.telling, template = excluded.template`},
 	} {
 		if err := d.execEach(ctx, tx, table.statement, table.rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// analyseAgain deletes what was derived from some reports, and gives each a new change number so that the index reads it again.
+func analyseAgain(ctx context.Context, tx *sql.Tx, nums ...Num) error {
+	list := numList(nums)
+	for _, statement := range []string{
+		`UPDATE reports SET change = (SELECT latest FROM changes) + renumbered.place FROM (
+			SELECT num, row_number() OVER (ORDER BY num) AS place FROM reports WHERE num IN ` + list + `
+		) AS renumbered WHERE renumbered.num = reports.num`,
+		`UPDATE changes SET latest = latest + (SELECT count(*) FROM reports WHERE num IN ` + list + `)`,
+		uncountFailures(`report IN ` + list),
+		`DELETE FROM failures WHERE report IN ` + list,
+		`DELETE FROM analyses WHERE report IN ` + list,
+	} {
+		if _, err := tx.ExecContext(ctx, statement); err != nil {
 			return err
 		}
 	}

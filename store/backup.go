@@ -47,11 +47,12 @@ func Backup(ctx context.Context, dir, file string, opts ...Option) (archive Arch
 		return Archive{}, err
 	}
 	archive.Weights = err == nil
-	key, _ := findKey(gather(opts).secretKey, dir) // a missing or bad key must not prevent a backup
+	key, _ := findKey(applyOptions(opts).secretKey, dir) // a missing or bad key must not prevent a backup
 
 	var damage error
 	partial, err := copyBeside(ctx, source.db, file, func(copied *sql.DB) error {
-		if archive.Reports, damage = verify(ctx, copied); damage != nil {
+		archive.Reports, damage = verify(ctx, copied)
+		if damage != nil {
 			return damage
 		}
 		if archive.Weights {
@@ -62,18 +63,18 @@ func Backup(ctx context.Context, dir, file string, opts ...Option) (archive Arch
 		if err := sealCopy(ctx, copied, key); err != nil {
 			return err
 		}
-		return archive.noteSecrets(ctx, copied, key)
+		return archive.findSecrets(ctx, copied, key)
 	})
 	switch {
 	case damage != nil:
-		return Archive{}, fmt.Errorf("%w; run 'seenit check'", source.blame(damage))
+		return Archive{}, fmt.Errorf("%w; run 'seenit check'", source.readError(damage))
 	case isReadFailure(err):
-		return Archive{}, source.blame(err)
+		return Archive{}, source.readError(err)
 	case err != nil:
 		return Archive{}, fmt.Errorf("write %s: %w", file, err)
 	}
 	defer os.Remove(partial)
-	return archive, publish(partial, file)
+	return archive, renameDurably(partial, file)
 }
 
 // sealCopy encrypts the secrets that a copy of an earlier release's database has in clear. Without a key it
@@ -84,7 +85,8 @@ func sealCopy(ctx context.Context, db *sql.DB, key *sealingKey) error {
 		return err
 	}
 	if key == nil {
-		if key, err = parseKey(randomKeyText(), "memory"); err != nil {
+		key, err = parseKey(randomKeyText(), "memory")
+		if err != nil {
 			return err
 		}
 	}
@@ -115,7 +117,7 @@ func archivedSecrets(ctx context.Context, db *sql.DB) ([]sourceSecret, error) {
 	return readSourceSecrets(ctx, db)
 }
 
-func (a *Archive) noteSecrets(ctx context.Context, db *sql.DB, key *sealingKey) error {
+func (a *Archive) findSecrets(ctx context.Context, db *sql.DB, key *sealingKey) error {
 	secrets, err := archivedSecrets(ctx, db)
 	a.Sealed, a.Lost = opensAny(key, secrets), lostSecrets(secrets, key)
 	return err
@@ -129,7 +131,7 @@ func sameFile(a, b string) bool {
 
 // verify returns the number of reports in a database, or its first fault.
 func verify(ctx context.Context, db *sql.DB) (reports int, err error) {
-	faults, err := checkSource(ctx, sqliteDialect{}, db)
+	faults, err := checkDatabase(ctx, sqliteDialect{}, db)
 	if err != nil {
 		return 0, err
 	}
@@ -151,13 +153,15 @@ func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql
 		return "", NameFull(err)
 	}
 	defer func() {
-		if err = errors.Join(err, file.Close()); err != nil {
+		err = errors.Join(err, file.Close())
+		if err != nil {
 			_ = os.Remove(file.Name())
 			err = NameFull(explain(err))
 		}
 	}()
 	// A relative name that starts with "file:" would be taken for a URI.
-	if path, err = filepath.Abs(file.Name()); err != nil {
+	path, err = filepath.Abs(file.Name())
+	if err != nil {
 		return "", err
 	}
 	if _, err := db.ExecContext(ctx, `VACUUM INTO $1`, path); err != nil {
@@ -173,8 +177,8 @@ func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql
 	return path, file.Sync()
 }
 
-// publish renames a file and syncs its folder, so that the new name survives a power cut.
-func publish(from, to string) error {
+// renameDurably renames a file and syncs its folder, so that the new name survives a power cut.
+func renameDurably(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return NameFull(err)
 	}

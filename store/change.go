@@ -1,8 +1,11 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
+	"slices"
+	"sync"
 )
 
 // Num is a report's number within one database. Derived data refers to it.
@@ -68,4 +71,23 @@ func (s *Store) CountChanges(ctx context.Context, after int64) (count int, err e
 	err = s.reader.QueryRowContext(ctx, `
 		SELECT (SELECT count(*) FROM reports WHERE change > $1) + (SELECT count(*) FROM tombstones WHERE change > $1)`, after).Scan(&count)
 	return count, err
+}
+
+// plainBuffers hold a report's JSON for as long as LacksDigits reads it.
+var plainBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// LacksDigits reports whether any of the runs of digits is absent from the changed report. JSON never escapes a
+// digit, so it searches the raw JSON, which is several times faster than decoding.
+func (c Change) LacksDigits(runs []string) bool {
+	if len(runs) == 0 {
+		return false
+	}
+	buffer := plainBuffers.Get().(*[]byte)
+	defer plainBuffers.Put(buffer)
+	plain, err := decompressor.DecodeAll(c.content, (*buffer)[:0])
+	if err != nil { // Change.Report returns this error
+		return false
+	}
+	*buffer = plain
+	return slices.ContainsFunc(runs, func(run string) bool { return !bytes.Contains(plain, []byte(run)) })
 }

@@ -30,7 +30,7 @@ const maxFaults = 20
 
 // Check reads the whole database and returns its faults. Writes may go on meanwhile.
 func (s *Store) Check(ctx context.Context) ([]Fault, error) {
-	faults, err := checkSource(ctx, s.dialect, s.reader)
+	faults, err := checkDatabase(ctx, s.dialect, s.reader)
 	if err != nil || len(faults) > 0 {
 		return faults, err
 	}
@@ -62,8 +62,8 @@ func (s *Store) Check(ctx context.Context) ([]Fault, error) {
 	return append(faults, secrets...), err
 }
 
-// checkSource verifies the database's storage and its reports, in a schema of any version.
-func checkSource(ctx context.Context, d dialect, db *sql.DB) ([]Fault, error) {
+// checkDatabase verifies the database's storage and its reports, in a schema of any version.
+func checkDatabase(ctx context.Context, d dialect, db *sql.DB) ([]Fault, error) {
 	faults, err := d.checkStorage(ctx, db)
 	if err == nil && len(faults) == 0 {
 		faults, err = checkReports(ctx, db, d.restoreRemedy())
@@ -108,7 +108,8 @@ func checkReports(ctx context.Context, db *sql.DB, restoreRemedy string) (faults
 		if isIntact(digest, content) {
 			continue
 		}
-		if damaged++; damaged <= maxFaults {
+		damaged++
+		if damaged <= maxFaults {
 			faults = append(faults, Fault{
 				fmt.Sprintf("report %s is damaged", key),
 				fmt.Sprintf("%s, or seenit delete %s %s and import it again", restoreRemedy, key.Tracker, key.ID),

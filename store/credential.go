@@ -42,8 +42,6 @@ func hashSecret(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func now() int64 { return time.Now().Unix() }
-
 // Issue stores a credential of a kind, account, label and role, and returns its secret. It lasts for a lifetime or, if
 // that is zero, until it is revoked. A new password link revokes the account's earlier links.
 func (s *Store) Issue(ctx context.Context, c Credential, lifetime time.Duration) (secret string, err error) {
@@ -64,7 +62,8 @@ func (s *Store) Issue(ctx context.Context, c Credential, lifetime time.Duration)
 		c.Expires = time.Now().Add(lifetime)
 	}
 	// Redaction knows a token by its prefix.
-	if secret = strings.ToLower(rand.Text()); c.Kind == APIToken {
+	secret = strings.ToLower(rand.Text())
+	if c.Kind == APIToken {
 		secret = "seenit_" + secret
 	}
 	return secret, s.write(ctx, func(tx *sql.Tx) error {
@@ -97,7 +96,8 @@ func scanCredential(rows *sql.Rows) (*Credential, error) {
 		created, expires, used int64
 	)
 	err := rows.Scan(&c.ID, &c.Kind, &c.Account, &c.Label, &c.Role, &accountRole, &created, &expires, &used)
-	if c.Created, c.Expires, c.Used = fromUnixSeconds(created), fromUnixSeconds(expires), fromUnixSeconds(used); c.Role.Includes(accountRole) {
+	c.Created, c.Expires, c.Used = fromUnixSeconds(created), fromUnixSeconds(expires), fromUnixSeconds(used)
+	if c.Role.Includes(accountRole) {
 		c.Role = accountRole
 	}
 	return &c, err
@@ -115,12 +115,12 @@ func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret stri
 		return nil, err
 	}
 	c, err := one(rows, scanCredential, missingCredential(kind))
-	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour && now()-s.useRefused.Load() > retryAfter {
+	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour && now()-s.useFailedAt.Load() > retryAfter {
 		// Recording the use must not make a request wait for a busy disk, or fail on a full one.
 		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		defer cancel()
 		if _, err := s.writer.ExecContext(ctx, `UPDATE credentials SET used = $1 WHERE id = $2`, now(), c.ID); err != nil {
-			s.useRefused.Store(now())
+			s.useFailedAt.Store(now())
 		}
 	}
 	return c, err

@@ -42,19 +42,19 @@ type session interface {
 
 var errLongRead = errors.New("a long read, such as an export or a backup, keeps old pages in the database's files: try again when it has ended")
 
-// impatiently runs fn on a connection with a short lock timeout. setTimeout is the statement
+// withShortLockTimeout runs fn on a connection with a short lock timeout. setTimeout is the statement
 // that sets it, with a %d for milliseconds.
-func impatiently(ctx context.Context, writer *sql.DB, setTimeout string, fn func(*sql.Conn) error) error {
-	const patience = 2 * time.Second
+func withShortLockTimeout(ctx context.Context, writer *sql.DB, setTimeout string, fn func(*sql.Conn) error) error {
+	const timeout = 2 * time.Second
 	conn, err := writer.Conn(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	if _, err := conn.ExecContext(ctx, fmt.Sprintf(setTimeout, patience.Milliseconds())); err != nil {
+	if _, err := conn.ExecContext(ctx, fmt.Sprintf(setTimeout, timeout.Milliseconds())); err != nil {
 		return err
 	}
 	err = fn(conn)
-	_, resetErr := conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprintf(setTimeout, writePatience.Milliseconds()))
+	_, resetErr := conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprintf(setTimeout, writeTimeout.Milliseconds()))
 	return errors.Join(err, resetErr)
 }

@@ -56,7 +56,8 @@ func TestFollowerMissesNoChangeOfConcurrentWriters(t *testing.T) {
 		changes, err := follower.Changes(t.Context(), position, 100)
 		storetest.Must(t, err)
 		for _, c := range changes {
-			if position++; c.Number != position {
+			position++
+			if c.Number != position {
 				t.Fatalf("change %d came in the place of %d", c.Number, position)
 			}
 		}

@@ -18,14 +18,15 @@ type Edit struct {
 	// Time is zero for an edit from a rule file, so that such an edit never overrides a person's.
 	Time time.Time `json:"time,omitzero"`
 	Lesson
-	// Removed is set when the edit takes the lesson away.
+	// Removed is set when the edit takes the annotation away.
 	Removed bool `json:"removed,omitempty"`
 	// Undoes is the id of the edit that this one takes back.
 	Undoes string `json:"undoes,omitempty"`
 }
 
 func (e Edit) cleaned() (_ Edit, err error) {
-	if e.Lesson, err = e.Cleaned(); err != nil {
+	e.Lesson, err = e.Cleaned()
+	if err != nil {
 		return e, err
 	}
 	e.Author, e.Time = shortText(e.Author), e.Time.UTC().Truncate(time.Microsecond)
@@ -51,7 +52,7 @@ func (e *Edit) made() int64 {
 // History is a report's edits, oldest first.
 type History []Edit
 
-// Latest returns the last edit on a lesson's subject, or nil.
+// Latest returns the last edit on an annotation's subject, or nil.
 func (h History) Latest(on Lesson) *Edit {
 	subject := on.subject()
 	for i := range slices.Backward(h) {
@@ -75,8 +76,8 @@ func (h History) Stands(e *Edit) bool {
 	return false
 }
 
-// links reports whether the history marks its report as a duplicate of original.
-func (h History) links(original Key) bool {
+// hasOriginal reports whether the history marks its report as a duplicate of original.
+func (h History) hasOriginal(original Key) bool {
 	e := h.Latest(Lesson{Link: &Link{Duplicate: true}})
 	return e != nil && !e.Removed && e.Link.Original == original
 }

@@ -8,12 +8,6 @@ import (
 	"slices"
 )
 
-// querier is a database or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
 // Taught is a report that has a history.
 type Taught struct {
 	Num Num
@@ -92,27 +86,28 @@ func addEdit(ctx context.Context, tx *sql.Tx, key Key, e *Edit) (added bool, err
 		return false, err
 	}
 	if e.Note == nil {
-		err = countAsTaught(ctx, tx)
+		err = bumpEditVersion(ctx, tx)
 		return true, err
 	}
 	// A note's words are searched with its report's, so that is indexed again.
-	if _, err = tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1, latest = latest + 1`); err == nil {
+	_, err = tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1, latest = latest + 1`)
+	if err == nil {
 		_, err = tx.ExecContext(ctx, `UPDATE reports SET change = (SELECT latest FROM changes) WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
 	}
 	return true, err
 }
 
 // addHistories stores the edits that came with a batch's entries. An Unchanged entry with a new edit becomes Updated.
-func addHistories(ctx context.Context, tx *sql.Tx, arrivals []arrival, results []Result) error {
-	for i := range arrivals {
+func addHistories(ctx context.Context, tx *sql.Tx, entries []cleanEntry, results []Result) error {
+	for i := range entries {
 		r := &results[i]
 		if r.Effect != Added && r.Effect != Updated && r.Effect != Unchanged {
 			continue
 		}
 		taught := false
-		for j := range arrivals[i].edits {
-			e := &arrivals[i].edits[j]
-			if e.Time.IsZero() && History(arrivals[i].edits).Latest(e.Lesson) == e {
+		for j := range entries[i].edits {
+			e := &entries[i].edits[j]
+			if e.Time.IsZero() && History(entries[i].edits).Latest(e.Lesson) == e {
 				if err := dropIfReplaced(ctx, tx, r.Key, e); err != nil {
 					return err
 				}
@@ -146,5 +141,51 @@ func dropIfReplaced(ctx context.Context, tx *sql.Tx, key Key, e *Edit) error {
 	}
 	_, err = tx.ExecContext(ctx, `
 		DELETE FROM edits WHERE id = $3 AND report = (SELECT num FROM reports WHERE tracker = $1 AND id = $2)`, key.Tracker, key.ID, e.ID)
+	return err
+}
+
+// Written counts what people taught about a report or a tracker.
+type Written struct {
+	// Notes, Rules and Others count what is in force, and Changes every entry of the histories.
+	Notes, Rules, Others, Changes int
+}
+
+// Add adds another count.
+func (w *Written) Add(other Written) {
+	w.Notes, w.Rules, w.Others, w.Changes = w.Notes+other.Notes, w.Rules+other.Rules, w.Others+other.Others, w.Changes+other.Changes
+}
+
+// Written counts the history of a report or, with an empty id, of a tracker's reports. That
+// includes the changes that are kept for removed ones, since Forget deletes those too.
+func (s *Store) Written(ctx context.Context, key Key) (w Written, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM kept_edits WHERE `+whereKey, key.Tracker, key.ID).Scan(&w.Changes)
+	if err != nil {
+		return w, err
+	}
+	rows, err := s.reader.QueryContext(ctx, selectEdits+`
+		WHERE r.num IN (SELECT num FROM reports WHERE `+whereReports(key)+`) ORDER BY e.report, e.made, e.num`, key.Tracker, key.ID)
+	if err != nil {
+		return w, err
+	}
+	taught, err := scanHistories(rows)
+	for _, t := range taught {
+		w.Changes += len(t.History)
+		for _, e := range t.History.InForce() {
+			switch {
+			case e.Note != nil:
+				w.Notes++
+			case e.Rule != nil:
+				w.Rules++
+			default:
+				w.Others++
+			}
+		}
+	}
+	return w, err
+}
+
+// bumpEditVersion makes the index read the annotations and the patterns again.
+func bumpEditVersion(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1`)
 	return err
 }

@@ -108,7 +108,8 @@ func (p Problem) String() string {
 
 func shortText(s string) string {
 	const maxLength = 600
-	if s = cleanText(s); len(s) > maxLength {
+	s = cleanText(s)
+	if len(s) > maxLength {
 		return cleanText(s[:maxLength]) + "…"
 	}
 	return s
@@ -123,7 +124,8 @@ const (
 
 // AddFile records an input file.
 func (im *Import) AddFile(name string, size int64) {
-	if im.Bytes += size; len(im.Files) < maxFiles {
+	im.Bytes += size
+	if len(im.Files) < maxFiles {
 		im.Files = append(im.Files, shortText(name))
 	}
 }

@@ -34,7 +34,7 @@ func (s *Store) writeImport(ctx context.Context, im *Import, save func(tx *sql.T
 	var status []byte
 	return s.writeRedacted(ctx, func(redactor *redact.Redactor) (err error) {
 		hidden := im.Clone()
-		(&hider{Redactor: redactor}).importStatus(hidden)
+		(&fieldRedactor{Redactor: redactor}).importStatus(hidden)
 		status, err = json.Marshal(hidden)
 		return err
 	}, func(tx *sql.Tx) error { return save(tx, string(status)) })

@@ -69,7 +69,8 @@ func (s *Store) SetPlace(ctx context.Context, p Place) error {
 
 // Installation returns the random name that tells this database's indexes from another's.
 func (s *Store) Installation(ctx context.Context) (name string, err error) {
-	if err = s.reader.QueryRowContext(ctx, `SELECT installation FROM indexing`).Scan(&name); err != nil || name != "" {
+	err = s.reader.QueryRowContext(ctx, `SELECT installation FROM indexing`).Scan(&name)
+	if err != nil || name != "" {
 		return name, explain(err)
 	}
 	err = s.write(ctx, func(tx *sql.Tx) error {
@@ -116,7 +117,7 @@ func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error
 		for _, statement := range []string{
 			`INSERT INTO signatures (signature, import)
 				SELECT DISTINCT signature, 0 FROM failures f WHERE NOT EXISTS (SELECT 1 FROM signatures WHERE signature = f.signature)`,
-			`UPDATE signatures SET reports = ` + countReports + `, telling = ` + countTelling + ` WHERE ` + miscounted,
+			`UPDATE signatures SET reports = ` + countReports + `, telling = ` + countSpecific + ` WHERE ` + miscounted,
 		} {
 			if _, err := tx.ExecContext(ctx, statement); err != nil {
 				return err
@@ -131,9 +132,9 @@ func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error
 
 // The correct counts for a row of signatures, and the condition that the stored ones are wrong.
 const (
-	countReports = `(SELECT count(*) FROM failures f WHERE f.signature = signatures.signature)`
-	countTelling = `(SELECT count(*) FROM failures f WHERE f.signature = signatures.signature AND f.telling)`
-	miscounted   = `(signatures.reports <> ` + countReports + ` OR signatures.telling <> ` + countTelling + `)`
+	countReports  = `(SELECT count(*) FROM failures f WHERE f.signature = signatures.signature)`
+	countSpecific = `(SELECT count(*) FROM failures f WHERE f.signature = signatures.signature AND f.telling)`
+	miscounted    = `(signatures.reports <> ` + countReports + ` OR signatures.telling <> ` + countSpecific + `)`
 )
 
 // FinishRebuild records that the index of a generation has caught up.

@@ -32,7 +32,8 @@ func (s *Store) Exclusively(ctx context.Context, job string, fn func(context.Con
 		return err
 	}
 	defer release()
-	if err = fn(held); err != nil && held.Err() != nil && ctx.Err() == nil {
+	err = fn(held)
+	if err != nil && held.Err() != nil && ctx.Err() == nil {
 		return context.Cause(held)
 	}
 	return err

@@ -30,7 +30,8 @@ func TestOnlyOneHoldsAJob(t *testing.T) {
 	release()
 	held, release, err = other.Hold(t.Context(), "sweep")
 	storetest.Must(t, err)
-	if release(); held.Err() == nil {
+	release()
+	if held.Err() == nil {
 		t.Error("the context outlived the lock")
 	}
 }

@@ -94,7 +94,8 @@ func TestEveryEarlierSchemaIsMigratedWithItsData(t *testing.T) {
 			defer s.Close()
 			for table, before := range tables {
 				var after int
-				if must(t, s.reader.QueryRowContext(t.Context(), `SELECT count(*) FROM `+table).Scan(&after)); after != before {
+				must(t, s.reader.QueryRowContext(t.Context(), `SELECT count(*) FROM `+table).Scan(&after))
+				if after != before {
 					t.Errorf("%s had %d rows, and has %d", table, before, after)
 				}
 			}

@@ -41,7 +41,7 @@ func Move(ctx context.Context, dir, url string, opts ...Option) (counts []Tally,
 		return nil, fmt.Errorf("%s: %w", path, explain(err))
 	}
 
-	target, err := OpenPostgres(ctx, url, WithSecretKey(gather(opts).secretKey))
+	target, err := OpenPostgres(ctx, url, WithSecretKey(applyOptions(opts).secretKey))
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,8 @@ func (m mover) copyRows(ctx context.Context, t table) error {
 		if err != nil {
 			return err
 		}
-		if batch, size = append(batch, values), size+length; len(batch) == maxRows || size >= maxBytes {
+		batch, size = append(batch, values), size+length
+		if len(batch) == maxRows || size >= maxBytes {
 			if err := m.dialect.execEach(ctx, m.to, insert, batch); err != nil {
 				return err
 			}

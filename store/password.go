@@ -35,7 +35,8 @@ func (s *Store) hashPassword(ctx context.Context, password string) (string, erro
 // CheckPassword returns ErrWrongPassword unless an account has the name and the password.
 func (s *Store) CheckPassword(ctx context.Context, name, password string) error {
 	var hash string
-	if name = AccountName(name); accountName.MatchString(name) {
+	name = AccountName(name)
+	if accountName.MatchString(name) {
 		err := s.reader.QueryRowContext(ctx, `SELECT password FROM accounts WHERE name = $1`, name).Scan(&hash)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err

@@ -28,7 +28,8 @@ type Paste struct {
 // SavePaste redacts and stores a text, for a lifetime or, if that is zero, for good.
 // The paste that it returns has no Text.
 func (s *Store) SavePaste(ctx context.Context, owner, text string, lifetime time.Duration) (*Paste, error) {
-	if text = cleanText(text); strings.TrimSpace(text) == "" {
+	text = cleanText(text)
+	if strings.TrimSpace(text) == "" {
 		return nil, fmt.Errorf("%w paste: it is empty", ErrInvalid)
 	}
 	p := &Paste{ID: strings.ToLower(rand.Text()), Owner: owner, Created: time.Now().UTC().Truncate(time.Second)}
@@ -58,7 +59,7 @@ func (s *Store) Paste(ctx context.Context, id string) (*Paste, error) {
 		owner            string
 	)
 	err := s.reader.QueryRowContext(ctx, `SELECT created, expires, content, owner FROM pastes WHERE id = $1 AND (expires = 0 OR expires > $2)`,
-		id, time.Now().Unix()).Scan(&created, &expires, &content, &owner)
+		id, now()).Scan(&created, &expires, &content, &owner)
 	if err != nil {
 		return nil, notFound(err, missingPaste)
 	}

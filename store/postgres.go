@@ -5,10 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // maxReaders bounds the connections that one process reads through.
@@ -52,8 +49,9 @@ func OpenPostgres(ctx context.Context, url string, opts ...Option) (*Store, erro
 	s.reader.SetMaxOpenConns(maxReaders)
 	s.reader.SetMaxIdleConns(maxReaders)
 	s.reader.SetConnMaxIdleTime(5 * time.Minute)
-	if err = d.findSchema(ctx, s.reader); err == nil {
-		err = s.start(ctx, gather(opts), func(ctx context.Context) (bool, error) { return postgresSchema.apply(ctx, s.writer) })
+	err = d.findSchema(ctx, s.reader)
+	if err == nil {
+		err = s.start(ctx, applyOptions(opts), func(ctx context.Context) (bool, error) { return postgresSchema.apply(ctx, s.writer) })
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the PostgreSQL database %q at %s:%d: %w", config.Database, config.Host, config.Port, explain(err)), s.Close())
@@ -128,7 +126,7 @@ func (*postgresDialect) wipe(ctx context.Context, writer *sql.DB) error {
 
 // wipeAfterUpgrade writes each table to new files, which locks it meanwhile.
 func (*postgresDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) error {
-	return impatiently(ctx, writer, `SET lock_timeout = %d`, func(conn *sql.Conn) error { return vacuum(ctx, conn, "FULL, ANALYZE") })
+	return withShortLockTimeout(ctx, writer, `SET lock_timeout = %d`, func(conn *sql.Conn) error { return vacuum(ctx, conn, "FULL, ANALYZE") })
 }
 
 func vacuum(ctx context.Context, db session, options string) error {
@@ -145,13 +143,4 @@ func vacuum(ctx context.Context, db session, options string) error {
 		return errLongRead
 	}
 	return err
-}
-
-// quoted returns a list of table or column names, quoted for both databases.
-func quoted(names ...string) string {
-	list := make([]string, len(names))
-	for i, name := range names {
-		list[i] = pgx.Identifier{name}.Sanitize()
-	}
-	return strings.Join(list, ", ")
 }

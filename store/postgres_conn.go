@@ -115,7 +115,8 @@ func (p pipeline) send(ctx context.Context, conn *pgx.Conn, statement string) (e
 	for _, args := range p {
 		values := make([]any, len(args))
 		for i, arg := range args {
-			if values[i], err = postgresValue(arg); err != nil {
+			values[i], err = postgresValue(arg)
+			if err != nil {
 				return err
 			}
 		}

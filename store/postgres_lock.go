@@ -29,7 +29,7 @@ func (d *postgresDialect) lock(ctx context.Context, job string, lost func(error)
 	}
 	key, locked := d.lockKey("job "+job), false
 	if err := conn.QueryRowContext(ctx, `SELECT pg_try_advisory_lock($1)`, key).Scan(&locked); err != nil {
-		hangUp(conn)
+		discardConn(conn)
 		return nil, err
 	}
 	if !locked {
@@ -41,7 +41,7 @@ func (d *postgresDialect) lock(ctx context.Context, job string, lost func(error)
 		// The lock outlasts ctx, so that its holder can finish under it.
 		if err := keepLock(context.WithoutCancel(ctx), conn, key, released); err != nil {
 			lost(err)
-			hangUp(conn)
+			discardConn(conn)
 		}
 	})
 	return func() {
@@ -73,5 +73,5 @@ func keepLock(ctx context.Context, conn *sql.Conn, key int64, released <-chan st
 	}
 }
 
-// hangUp ends a session, and any lock with it, where Close would return it to its pool.
-func hangUp(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
+// discardConn ends a session, and any lock with it, where Close would return it to its pool.
+func discardConn(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }

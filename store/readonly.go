@@ -20,7 +20,7 @@ type ReadOnly struct {
 	db     *sql.DB
 	folder *flock.Flock
 	// outdated is set if Open would migrate the database or redact it again, and stuck if its folder is not writable.
-	outdated, stuck bool
+	outdated, unwritable bool
 }
 
 // OpenReadOnly opens the SQLite database in dir, with what is only in its write-ahead log.
@@ -29,14 +29,14 @@ func OpenReadOnly(ctx context.Context, dir string) (*ReadOnly, error) {
 }
 
 func openReadOnly(ctx context.Context, dir string, writable bool) (*ReadOnly, error) {
-	r := &ReadOnly{path: filepath.Join(dir, databaseFile), stuck: !writable}
+	r := &ReadOnly{path: filepath.Join(dir, databaseFile), unwritable: !writable}
 	if _, err := os.Stat(r.path); err != nil {
 		return nil, fmt.Errorf("there is no database to read: %w", err)
 	}
 	// Where the lock's file cannot be made, no restore can run either.
 	r.folder, _ = shareFolder(ctx, dir)
 	if err := r.open(ctx); err != nil {
-		return nil, errors.Join(r.blame(err), r.Close())
+		return nil, errors.Join(r.readError(err), r.Close())
 	}
 	return r, nil
 }
@@ -44,7 +44,7 @@ func openReadOnly(ctx context.Context, dir string, writable bool) (*ReadOnly, er
 // open connects through SQLite's -wal and -shm files, as usual. If the disk has no room for
 // them, it locks other processes out and reads without them.
 func (r *ReadOnly) open(ctx context.Context) error {
-	if !r.stuck || !r.claim(ctx) {
+	if !r.unwritable || !r.claim(ctx) {
 		if err := refuseNewer(ctx, r.path); err != nil {
 			return err
 		}
@@ -75,7 +75,8 @@ func (r *ReadOnly) claim(ctx context.Context) bool {
 }
 
 func (r *ReadOnly) connect(ctx context.Context, options string) (err error) {
-	if r.db, err = connect(r.path, "mode=ro&_pragma=temp_store(MEMORY)"+options); err != nil {
+	r.db, err = connect(r.path, "mode=ro&_pragma=temp_store(MEMORY)"+options)
+	if err != nil {
 		return err
 	}
 	version, err := schemaVersion(ctx, r.db)
@@ -91,10 +92,10 @@ func (r *ReadOnly) connect(ctx context.Context, options string) (err error) {
 }
 
 // Upgradable reports whether Open would upgrade the database, and its folder is writable.
-func (r *ReadOnly) Upgradable() bool { return r.outdated && !r.stuck }
+func (r *ReadOnly) Upgradable() bool { return r.outdated && !r.unwritable }
 
-// blame labels an error as one of reading the database, as opposed to writing the copy.
-func (r *ReadOnly) blame(err error) error { return fmt.Errorf("read %s: %w", r.path, explain(err)) }
+// readError labels an error as one of reading the database, as opposed to writing the copy.
+func (r *ReadOnly) readError(err error) error { return fmt.Errorf("read %s: %w", r.path, explain(err)) }
 
 // Close closes the database.
 func (r *ReadOnly) Close() (err error) {
@@ -110,7 +111,7 @@ func (r *ReadOnly) Reports(ctx context.Context) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
 		redactor, err := s.Redactor(ctx)
 		if err == nil {
-			h := &hider{Redactor: redactor}
+			h := &fieldRedactor{Redactor: redactor}
 			err = s.eachReport(ctx, func(report *Report) bool {
 				if r.outdated {
 					h.report(report)
@@ -122,7 +123,7 @@ func (r *ReadOnly) Reports(ctx context.Context) iter.Seq2[*Report, error] {
 			})
 		}
 		if err != nil {
-			yield(nil, r.blame(err))
+			yield(nil, r.readError(err))
 		}
 	}
 }

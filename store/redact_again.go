@@ -69,7 +69,8 @@ type sweptRow struct {
 }
 
 func (w *sweep) run(ctx context.Context) (err error) {
-	if w.redactor, err = w.Redactor(ctx); err != nil {
+	w.redactor, err = w.Redactor(ctx)
+	if err != nil {
 		return err
 	}
 	tables := textTables(&w.done)
@@ -148,7 +149,7 @@ func arguments(key []string) (args []any) {
 }
 
 func (w *sweep) examine(t textTable, row *sweptRow) {
-	fix, err := t.redact(&hider{Redactor: w.redactor}, row.content)
+	fix, err := t.redact(&fieldRedactor{Redactor: w.redactor}, row.content)
 	row.rowFix, row.damaged = fix, err != nil
 }
 
@@ -219,35 +220,11 @@ func (w *sweep) saveRows(ctx context.Context, tx *sql.Tx, t textTable, rows []*s
 	if err := w.dialect.execEach(ctx, tx, t.updateRow(), updates); err != nil {
 		return err
 	}
-	if err := countAsTaught(ctx, tx); err != nil {
+	if err := bumpEditVersion(ctx, tx); err != nil {
 		return err
 	}
-	return w.deriveAgain(ctx, tx, owners)
-}
-
-// deriveAgain drops what was derived from some reports, which may hold a secret in a
-// form that no pattern matches, and gives each a new change number.
-func (w *sweep) deriveAgain(ctx context.Context, tx *sql.Tx, nums []Num) error {
-	slices.Sort(nums)
-	nums = slices.Compact(nums)
-	var latest int64
-	if err := tx.QueryRowContext(ctx, `UPDATE changes SET latest = latest + $1 RETURNING latest`, len(nums)).Scan(&latest); err != nil {
-		return err
-	}
-	changes := make([][]any, len(nums))
-	for i, num := range nums {
-		changes[i] = []any{num, latest - int64(len(nums)-1-i)}
-	}
-	if err := w.dialect.execEach(ctx, tx, `UPDATE reports SET change = $2 WHERE num = $1`, changes); err != nil {
-		return err
-	}
-	owned := `report IN ` + numList(nums)
-	for _, statement := range []string{uncountFailures(owned), `DELETE FROM failures WHERE ` + owned, `DELETE FROM analyses WHERE ` + owned} {
-		if _, err := tx.ExecContext(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
+	// What was derived from them may hold a secret in a form that no pattern matches.
+	return analyseAgain(ctx, tx, owners...)
 }
 
 // sightings redacts one column of the sightings table. It updates by value, since the table has no key.

@@ -18,7 +18,7 @@ type textTable struct {
 	copies []string
 	// owner, if set, is the column with the report that is to be analysed again when a row changes.
 	owner  string
-	redact func(h *hider, content []byte) (rowFix, error)
+	redact func(h *fieldRedactor, content []byte) (rowFix, error)
 	count  *int
 }
 
@@ -44,10 +44,10 @@ func textTables(done *Redacted) []textTable {
 			owner: "num", redact: redactReport, count: &done.Reports,
 		},
 		// A failure can hold a secret that was escaped in its report.
-		{name: "failures", key: []string{"report", "position"}, content: "detail", owner: "report", redact: redactJSON((*hider).failure), count: &done.Others},
+		{name: "failures", key: []string{"report", "position"}, content: "detail", owner: "report", redact: redactJSON((*fieldRedactor).failure), count: &done.Others},
 		{name: "pastes", key: []string{"id"}, content: "content", redact: redactPaste, count: &done.Pastes},
-		{name: "imports", key: []string{"id"}, content: "status", redact: redactJSON((*hider).importStatus), count: &done.Others},
-		{name: "sources", key: []string{"name"}, content: "progress", redact: redactJSON((*hider).syncProgress), count: &done.Others},
+		{name: "imports", key: []string{"id"}, content: "status", redact: redactJSON((*fieldRedactor).importStatus), count: &done.Others},
+		{name: "sources", key: []string{"name"}, content: "progress", redact: redactJSON((*fieldRedactor).syncProgress), count: &done.Others},
 		{name: "synced", key: []string{"tracker", "id"}, content: "problem", redact: redactText, count: &done.Others},
 		{name: "watched", key: []string{"source", "id"}, content: "problem", redact: redactText, count: &done.Others},
 		{name: "signatures", key: []string{"signature"}, content: "template", redact: redactText, count: &done.Others},
@@ -73,7 +73,7 @@ func (t textTable) updateRow() string {
 	return `UPDATE ` + t.name + ` SET ` + strings.Join(columns, ", ") + t.whereKey()
 }
 
-func redactReport(h *hider, content []byte) (fix rowFix, err error) {
+func redactReport(h *fieldRedactor, content []byte) (fix rowFix, err error) {
 	r, err := decode(content)
 	if err != nil {
 		return fix, err
@@ -82,7 +82,7 @@ func redactReport(h *hider, content []byte) (fix rowFix, err error) {
 		fix.named = new(r.Key)
 	}
 	h.report(r)
-	if h.hid == 0 {
+	if h.changed == 0 {
 		return fix, nil
 	}
 	e, err := encode(*r)
@@ -90,7 +90,7 @@ func redactReport(h *hider, content []byte) (fix rowFix, err error) {
 	return fix, err
 }
 
-func redactFragment(h *hider, content []byte) (rowFix, error) {
+func redactFragment(h *fieldRedactor, content []byte) (rowFix, error) {
 	fix, err := redactReport(h, content)
 	if fix.values == nil {
 		return rowFix{}, err
@@ -98,9 +98,9 @@ func redactFragment(h *hider, content []byte) (rowFix, error) {
 	return rowFix{values: fix.values[:1]}, err
 }
 
-func redactEdit(h *hider, content []byte) (rowFix, error) {
+func redactEdit(h *fieldRedactor, content []byte) (rowFix, error) {
 	withdrawn := false
-	fix, err := redactJSON(func(h *hider, e *Edit) {
+	fix, err := redactJSON(func(h *fieldRedactor, e *Edit) {
 		inForce := !e.Removed
 		h.edit(e)
 		withdrawn = inForce && e.Removed
@@ -109,14 +109,14 @@ func redactEdit(h *hider, content []byte) (rowFix, error) {
 	return fix, err
 }
 
-func redactJSON[T any](hide func(*hider, *T)) func(*hider, []byte) (rowFix, error) {
-	return func(h *hider, content []byte) (rowFix, error) {
+func redactJSON[T any](hide func(*fieldRedactor, *T)) func(*fieldRedactor, []byte) (rowFix, error) {
+	return func(h *fieldRedactor, content []byte) (rowFix, error) {
 		var value T
 		if err := json.Unmarshal(content, &value); err != nil {
 			return rowFix{}, err
 		}
 		hide(h, &value)
-		if h.hid == 0 {
+		if h.changed == 0 {
 			return rowFix{}, nil
 		}
 		redacted, err := json.Marshal(value)
@@ -124,23 +124,23 @@ func redactJSON[T any](hide func(*hider, *T)) func(*hider, []byte) (rowFix, erro
 	}
 }
 
-func redactPaste(h *hider, content []byte) (rowFix, error) {
+func redactPaste(h *fieldRedactor, content []byte) (rowFix, error) {
 	plain, err := decompressor.DecodeAll(content, nil)
 	if err != nil {
 		return rowFix{}, err
 	}
 	text := string(plain)
 	h.texts(&text)
-	if h.hid == 0 {
+	if h.changed == 0 {
 		return rowFix{}, nil
 	}
 	return rowFix{values: []any{compressor.EncodeAll([]byte(text), nil)}}, nil
 }
 
-func redactText(h *hider, content []byte) (rowFix, error) {
+func redactText(h *fieldRedactor, content []byte) (rowFix, error) {
 	text := string(content)
 	h.texts(&text)
-	if h.hid == 0 {
+	if h.changed == 0 {
 		return rowFix{}, nil
 	}
 	return rowFix{values: []any{text}}, nil

@@ -26,15 +26,15 @@ type Removal struct {
 	Edits int `json:"kept_changes"`
 }
 
-// chosen is the SQL condition for the report that $1 and $2 name or, if $2 is empty, for all of a tracker's.
-const chosen = `tracker = $1 AND ($2 = '' OR id = $2)`
+// whereKey is the SQL condition for the report that $1 and $2 name or, if $2 is empty, for all of a tracker's.
+const whereKey = `tracker = $1 AND ($2 = '' OR id = $2)`
 
-// chosenReports is chosen for the table of reports. The hints are not among their tracker's bugs.
-func chosenReports(key Key) string {
+// whereReports is chosen for the table of reports. The hints are not among their tracker's bugs.
+func whereReports(key Key) string {
 	if key.ID != "" {
 		return `tracker = $1 AND id = $2`
 	}
-	return chosen + ` AND NOT (tracker = '` + LocalTracker + `' AND id = '` + hintsID + `')`
+	return whereKey + ` AND NOT (tracker = '` + LocalTracker + `' AND id = '` + hintsID + `')`
 }
 
 // closesTracker reports whether deleting a key keeps all of a tracker's reports out, future ones too.
@@ -65,10 +65,11 @@ func (s *Store) DeleteTracker(ctx context.Context, tracker string) (int, error) 
 
 func (s *Store) delete(ctx context.Context, key Key) (reports int, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		if reports, err = remove(ctx, tx, key, DeletedByAdmin); err != nil {
+		reports, err = remove(ctx, tx, key, DeletedByAdmin)
+		if err != nil {
 			return err
 		}
-		fragments, err := affected(tx.ExecContext(ctx, `DELETE FROM fragments WHERE `+chosen, key.Tracker, key.ID))
+		fragments, err := affected(tx.ExecContext(ctx, `DELETE FROM fragments WHERE `+whereKey, key.Tracker, key.ID))
 		switch {
 		case err != nil:
 			return err
@@ -116,7 +117,7 @@ const (
 
 // remove takes a report, or all of a tracker's, out of the store, and keeps their edits.
 func remove(ctx context.Context, tx *sql.Tx, key Key, reason RemovalReason) (int, error) {
-	reports := ` FROM reports WHERE ` + chosenReports(key)
+	reports := ` FROM reports WHERE ` + whereReports(key)
 	count, err := affected(tx.ExecContext(ctx, `
 		INSERT INTO tombstones (change, num) SELECT (SELECT latest FROM changes) + row_number() OVER (ORDER BY num), num`+reports, key.Tracker, key.ID))
 	if err != nil || count == 0 {
@@ -154,10 +155,10 @@ func (s *Store) Forget(ctx context.Context, key Key) error {
 }
 
 func forget(ctx context.Context, tx *sql.Tx, key Key) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE `+chosen, key.Tracker, key.ID); err != nil {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE `+whereKey, key.Tracker, key.ID); err != nil {
 		return err
 	}
-	return dropSpentRemovals(ctx, tx, key)
+	return dropUnusedRemovals(ctx, tx, key)
 }
 
 func dropRemoval(ctx context.Context, tx *sql.Tx, key Key) error {
@@ -165,10 +166,10 @@ func dropRemoval(ctx context.Context, tx *sql.Tx, key Key) error {
 	return err
 }
 
-// dropSpentRemovals deletes the chosen rows that neither keep a report out nor have a history.
-func dropSpentRemovals(ctx context.Context, tx *sql.Tx, key Key) error {
+// dropUnusedRemovals deletes the chosen rows that neither keep a report out nor have a history.
+func dropUnusedRemovals(ctx context.Context, tx *sql.Tx, key Key) error {
 	_, err := tx.ExecContext(ctx, `
-		DELETE FROM removals WHERE `+chosen+` AND reason = $3
+		DELETE FROM removals WHERE `+whereKey+` AND reason = $3
 			AND NOT EXISTS (SELECT 1 FROM kept_edits k WHERE k.tracker = removals.tracker AND k.id = removals.id)`, key.Tracker, key.ID, AllowedBack)
 	return err
 }
@@ -196,7 +197,7 @@ func (s *Store) Undelete(ctx context.Context, key Key) error {
 }
 
 func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
-	rows := chosen
+	rows := whereKey
 	if key.closesTracker() { // a report that was deleted individually stays deleted
 		rows = `tracker = $1 AND id = $2`
 	}
@@ -221,7 +222,7 @@ func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
 			return err
 		}
 	}
-	return dropSpentRemovals(ctx, tx, key)
+	return dropUnusedRemovals(ctx, tx, key)
 }
 
 // Removals returns a page of the removals, newest first.
@@ -242,44 +243,4 @@ func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, err
 		r.Time = fromUnixSeconds(removed)
 		return r, err
 	})
-}
-
-// Written counts what people taught about a report or a tracker.
-type Written struct {
-	// Notes, Rules and Others count what is in force, and Changes every entry of the histories.
-	Notes, Rules, Others, Changes int
-}
-
-// Add adds another count.
-func (w *Written) Add(other Written) {
-	w.Notes, w.Rules, w.Others, w.Changes = w.Notes+other.Notes, w.Rules+other.Rules, w.Others+other.Others, w.Changes+other.Changes
-}
-
-// Written counts the history of a report or, with an empty id, of a tracker's reports. That
-// includes the changes that are kept for removed ones, since Forget deletes those too.
-func (s *Store) Written(ctx context.Context, key Key) (w Written, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM kept_edits WHERE `+chosen, key.Tracker, key.ID).Scan(&w.Changes)
-	if err != nil {
-		return w, err
-	}
-	rows, err := s.reader.QueryContext(ctx, selectEdits+`
-		WHERE r.num IN (SELECT num FROM reports WHERE `+chosenReports(key)+`) ORDER BY e.report, e.made, e.num`, key.Tracker, key.ID)
-	if err != nil {
-		return w, err
-	}
-	taught, err := scanHistories(rows)
-	for _, t := range taught {
-		w.Changes += len(t.History)
-		for _, e := range t.History.InForce() {
-			switch {
-			case e.Note != nil:
-				w.Notes++
-			case e.Rule != nil:
-				w.Rules++
-			default:
-				w.Others++
-			}
-		}
-	}
-	return w, err
 }

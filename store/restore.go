@@ -20,15 +20,16 @@ func Restore(ctx context.Context, dir, file string, replace bool, opts ...Option
 		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
 	}
 	defer backup.Close()
-	if archive.Reports, err = verify(ctx, backup); err != nil {
+	archive.Reports, err = verify(ctx, backup)
+	if err != nil {
 		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
 	}
 
-	key, err := findKey(gather(opts).secretKey, dir)
+	key, err := findKey(applyOptions(opts).secretKey, dir)
 	if err != nil {
 		return archive, "", err
 	}
-	if err := archive.noteSecrets(ctx, backup, key); err != nil {
+	if err := archive.findSecrets(ctx, backup, key); err != nil {
 		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
 	}
 
@@ -48,7 +49,8 @@ func Restore(ctx context.Context, dir, file string, replace bool, opts ...Option
 	weights := filepath.Join(dir, "."+WeightsFile+".partial")
 	defer os.Remove(weights)
 	partial, err := copyBeside(ctx, backup, target, func(copied *sql.DB) (err error) {
-		if archive.Weights, err = unpackWeights(ctx, copied, weights); err != nil {
+		archive.Weights, err = unpackWeights(ctx, copied, weights)
+		if err != nil {
 			return err
 		}
 		return endSessions(ctx, copied)
@@ -142,7 +144,7 @@ func install(partial, target, suffix string) error {
 			return err
 		}
 	}
-	return publish(partial, target)
+	return renameDurably(partial, target)
 }
 
 func exists(path string) bool {

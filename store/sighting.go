@@ -139,7 +139,7 @@ func (s *Store) Expire(ctx context.Context, sightingsBefore time.Time) error {
 				return err
 			}
 		}
-		_, err := tx.ExecContext(ctx, `DELETE FROM pastes WHERE expires <> 0 AND expires <= $1`, time.Now().Unix())
+		_, err := tx.ExecContext(ctx, `DELETE FROM pastes WHERE expires <> 0 AND expires <= $1`, now())
 		return err
 	})
 	if err != nil {

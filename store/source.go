@@ -154,7 +154,8 @@ var hookSecret = regexp.MustCompile(`^[!-~]{16,200}$`)
 
 // SetHookSecret stores a webhook secret that the tracker generated.
 func (s *Store) SetHookSecret(ctx context.Context, name, secret string) error {
-	if secret = strings.TrimSpace(secret); !hookSecret.MatchString(secret) {
+	secret = strings.TrimSpace(secret)
+	if !hookSecret.MatchString(secret) {
 		return fmt.Errorf("%w secret: it must be 16 to 200 ASCII characters, without spaces", ErrInvalid)
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
@@ -209,4 +210,22 @@ func (s *Store) readSource(ctx context.Context, db querier, name string) (*Sourc
 		return nil, err
 	}
 	return one(rows, s.scanSource, "source "+name)
+}
+
+// sourcesOf returns the names and settings of the sources that file their reports under a tracker.
+func sourcesOf(ctx context.Context, db querier, tracker string) (found []Source, err error) {
+	rows, err := db.QueryContext(ctx, `SELECT name, settings FROM sources`)
+	if err != nil {
+		return nil, err
+	}
+	all, err := collect(rows, func(rows *sql.Rows) (src Source, err error) {
+		err = rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings})
+		return src, err
+	})
+	for _, src := range all {
+		if src.Tracker == tracker {
+			found = append(found, src)
+		}
+	}
+	return found, err
 }

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // collect scans every row of a query's result. The list is never nil.
@@ -82,4 +86,45 @@ type jsonColumn[T any] struct{ into *T }
 func (c jsonColumn[T]) Scan(column any) error {
 	text, _ := column.(string)
 	return json.Unmarshal([]byte(text), c.into)
+}
+
+// unixSeconds converts a time for a column. The zero time becomes 0.
+func unixSeconds(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.Unix()
+}
+
+func fromUnixSeconds(seconds int64) time.Time {
+	if seconds == 0 {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0).UTC()
+}
+
+func now() int64 { return time.Now().Unix() }
+
+// querier is a database or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// quoted returns a list of table or column names, quoted for both databases.
+func quoted(names ...string) string {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = pgx.Identifier{name}.Sanitize()
+	}
+	return strings.Join(list, ", ")
+}
+
+// updateWithJSON runs a statement with a value's JSON as $1 and a row's key as $2.
+func updateWithJSON[V, K any](ctx context.Context, tx *sql.Tx, statement string, value V, key K) error {
+	content, err := json.Marshal(value)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, statement, string(content), key)
+	}
+	return err
 }

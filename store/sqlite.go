@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // registers the driver
 )
 
 // sqliteDialect is the dialect of a data folder.
@@ -71,7 +75,7 @@ func (d sqliteDialect) checkStorage(ctx context.Context, reader *sql.DB) ([]Faul
 func (sqliteDialect) wipe(ctx context.Context, writer *sql.DB) error { return rewrite(ctx, writer) }
 
 func (sqliteDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) error {
-	return impatiently(ctx, writer, `PRAGMA busy_timeout = %d`, func(conn *sql.Conn) error { return rewrite(ctx, conn) })
+	return withShortLockTimeout(ctx, writer, `PRAGMA busy_timeout = %d`, func(conn *sql.Conn) error { return rewrite(ctx, conn) })
 }
 
 // rewrite erases deleted rows from SQLite's files, where they linger in free space and in the
@@ -94,4 +98,74 @@ func emptyLog(ctx context.Context, db session) error {
 		return errLongRead
 	}
 	return nil
+}
+
+// Open opens the SQLite database in dir, creating both if need be, and upgrades it.
+func Open(ctx context.Context, dir string, opts ...Option) (*Store, error) {
+	o := applyOptions(opts)
+	o.keyFolder = dir
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("create the data folder: %w", NameFull(err))
+	}
+	path := filepath.Join(dir, databaseFile)
+	// With synchronous(FULL) a commit is on the disk before it is acknowledged.
+	writer, err := connect(path, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=cache_size(-32000)")
+	if err != nil {
+		return nil, err
+	}
+	reader, err := connect(path, "_pragma=query_only(1)&_pragma=cache_size(-24000)")
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	reader.SetMaxIdleConns(4)
+
+	folder, err := shareFolder(ctx, dir)
+	s := newStore(sqliteDialect{folder}, writer, reader)
+	if err == nil {
+		err = s.start(ctx, o, func(ctx context.Context) (created bool, err error) {
+			if err := refuseNewer(ctx, path); err != nil {
+				return false, err
+			}
+			return sqliteSchema.apply(ctx, writer)
+		})
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, NameFull(explain(err))), s.Close())
+	}
+	return s, nil
+}
+
+// Exists reports whether a folder has a database.
+func Exists(dir string) bool { return exists(filepath.Join(dir, databaseFile)) }
+
+// shareFolder waits for any restore to end, and keeps the next from starting until the lock is closed.
+func shareFolder(ctx context.Context, dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, folderLock))
+	_, err := lock.TryRLockContext(ctx, lockRetry)
+	return lock, err
+}
+
+// claimFolder keeps everyone else from the database until the lock is closed, or fails if someone has it open.
+func claimFolder(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, folderLock))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, NameFull(err)
+	} else if !locked {
+		return nil, errors.New("a server or another seenit command is using the data folder: stop it first")
+	}
+	return lock, nil
+}
+
+// connect returns a pool, which touches the file only when it is first used.
+func connect(path, options string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	file := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: fmt.Sprintf("_pragma=busy_timeout(%d)&%s", writeTimeout.Milliseconds(), options),
+	}
+	return sql.Open("sqlite", file.String())
 }

@@ -7,15 +7,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/sync/semaphore"
 	_ "modernc.org/sqlite" // registers the driver
 )
@@ -35,8 +30,8 @@ const (
 	// Restore and Move lock it exclusively.
 	folderLock = "seenit.lock"
 	lockRetry  = 20 * time.Millisecond
-	// writePatience is how long a write waits for this process's other writes, and then again for other processes'.
-	writePatience = time.Minute
+	// writeTimeout is how long a write waits for this process's other writes, and then again for other processes'.
+	writeTimeout = time.Minute
 )
 
 // Store is the database: SQLite in a data folder, or PostgreSQL. Several processes may have it open.
@@ -53,83 +48,13 @@ type Store struct {
 	hashing  *semaphore.Weighted
 	compiled atomic.Pointer[compiledPatterns]
 	counted  atomic.Pointer[countedTrackers]
-	// useRefused is when recording a token's use last failed, in Unix seconds.
-	useRefused atomic.Int64
+	// useFailedAt is when recording a token's use last failed, in Unix seconds.
+	useFailedAt atomic.Int64
 }
 
 func newStore(d dialect, writer, reader *sql.DB) *Store {
 	writer.SetMaxOpenConns(1)
 	return &Store{dialect: d, writer: writer, reader: reader, turn: semaphore.NewWeighted(1), hashing: semaphore.NewWeighted(2)}
-}
-
-// Open opens the SQLite database in dir, creating both if need be, and upgrades it.
-func Open(ctx context.Context, dir string, opts ...Option) (*Store, error) {
-	o := gather(opts)
-	o.keyFolder = dir
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", NameFull(err))
-	}
-	path := filepath.Join(dir, databaseFile)
-	// With synchronous(FULL) a commit is on the disk before it is acknowledged.
-	writer, err := connect(path, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=cache_size(-32000)")
-	if err != nil {
-		return nil, err
-	}
-	reader, err := connect(path, "_pragma=query_only(1)&_pragma=cache_size(-24000)")
-	if err != nil {
-		return nil, errors.Join(err, writer.Close())
-	}
-	reader.SetMaxIdleConns(4)
-
-	folder, err := shareFolder(ctx, dir)
-	s := newStore(sqliteDialect{folder}, writer, reader)
-	if err == nil {
-		err = s.start(ctx, o, func(ctx context.Context) (created bool, err error) {
-			if err := refuseNewer(ctx, path); err != nil {
-				return false, err
-			}
-			return sqliteSchema.apply(ctx, writer)
-		})
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, NameFull(explain(err))), s.Close())
-	}
-	return s, nil
-}
-
-// Exists reports whether a folder has a database.
-func Exists(dir string) bool { return exists(filepath.Join(dir, databaseFile)) }
-
-// shareFolder waits for any restore to end, and keeps the next from starting until the lock is closed.
-func shareFolder(ctx context.Context, dir string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(dir, folderLock))
-	_, err := lock.TryRLockContext(ctx, lockRetry)
-	return lock, err
-}
-
-// claimFolder keeps everyone else from the database until the lock is closed, or fails if someone has it open.
-func claimFolder(dir string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(dir, folderLock))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, NameFull(err)
-	} else if !locked {
-		return nil, errors.New("a server or another seenit command is using the data folder: stop it first")
-	}
-	return lock, nil
-}
-
-// connect returns a pool, which touches the file only when it is first used.
-func connect(path, options string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	file := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: fmt.Sprintf("_pragma=busy_timeout(%d)&%s", writePatience.Milliseconds(), options),
-	}
-	return sql.Open("sqlite", file.String())
 }
 
 // Close closes the database.
@@ -139,8 +64,8 @@ func (s *Store) Close() error {
 
 // Ping returns an error unless the database answers a read. It does not wait for writers.
 func (s *Store) Ping(ctx context.Context) error {
-	var latest int64
-	return explain(s.reader.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&latest))
+	_, err := s.LatestChange(ctx)
+	return explain(err)
 }
 
 // exec runs one statement as write would, and returns how many rows it changed.
@@ -154,7 +79,7 @@ func (s *Store) exec(ctx context.Context, statement string, args ...any) (change
 
 // write runs fn in a transaction, which it commits if fn succeeds.
 func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
-	waiting, stop := context.WithTimeout(ctx, writePatience)
+	waiting, stop := context.WithTimeout(ctx, writeTimeout)
 	defer stop()
 	if s.turn.Acquire(waiting, 1) != nil {
 		return cmp.Or(ctx.Err(), errBusy)
@@ -170,3 +95,33 @@ func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
 	}
 	return explain(tx.Commit())
 }
+
+// An Option configures how a database is opened.
+type Option func(*options)
+
+type options struct {
+	secretKey string
+	keyFolder string
+	log       *slog.Logger
+	dropIndex func() error
+}
+
+func applyOptions(list []Option) options {
+	o := options{log: slog.New(slog.DiscardHandler), dropIndex: func() error { return nil }}
+	for _, set := range list {
+		set(&o)
+	}
+	return o
+}
+
+// WithSecretKey gives the key that seals the sources' secrets, in place of the KeyFile. An empty one is none.
+func WithSecretKey(key string) Option { return func(o *options) { o.secretKey = key } }
+
+// WithKeyFolder names the data folder whose KeyFile still seals a PostgreSQL database's secrets after Move.
+func WithKeyFolder(dir string) Option { return func(o *options) { o.keyFolder = dir } }
+
+// WithLog sets the logger for upgrades.
+func WithLog(log *slog.Logger) Option { return func(o *options) { o.log = log } }
+
+// WithIndexRemover sets the function that removes the index's files after an upgrade has redacted the reports again.
+func WithIndexRemover(remove func() error) Option { return func(o *options) { o.dropIndex = remove } }

@@ -3,25 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 )
-
-// sourcesOf returns the names and settings of the sources that file their reports under a tracker.
-func sourcesOf(ctx context.Context, db querier, tracker string) (found []Source, err error) {
-	rows, err := db.QueryContext(ctx, `SELECT name, settings FROM sources`)
-	if err != nil {
-		return nil, err
-	}
-	all, err := collect(rows, func(rows *sql.Rows) (src Source, err error) {
-		err = rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings})
-		return src, err
-	})
-	for _, src := range all {
-		if src.Tracker == tracker {
-			found = append(found, src)
-		}
-	}
-	return found, err
-}
 
 // TrackerDetail is what an admin sees of one tracker.
 type TrackerDetail struct {
@@ -102,4 +85,48 @@ func replaceReport(ctx context.Context, tx *sql.Tx, key Key, r *Report) error {
 			tracker = $3, digest = $4, url = $5, title = $6, project = $7, created = $8, content = $9
 		WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID, r.Tracker, e.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), e.content)
 	return err
+}
+
+// Tracker is a source of reports, with how many it gave.
+type Tracker struct {
+	Name    string `json:"name"`
+	Reports int    `json:"reports"`
+}
+
+// countedTrackers are the trackers as of a change, or a little later.
+type countedTrackers struct {
+	change   int64
+	trackers []Tracker
+}
+
+// Trackers lists the trackers by name. Counting reads every report's key, so the result is cached until the next change.
+func (s *Store) Trackers(ctx context.Context) ([]Tracker, error) {
+	latest, err := s.LatestChange(ctx)
+	if err != nil {
+		return nil, err
+	}
+	counted := s.counted.Load()
+	if counted == nil || counted.change != latest {
+		counted = &countedTrackers{change: latest}
+		counted.trackers, err = s.countTrackers(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.counted.Store(counted)
+	}
+	return slices.Clone(counted.trackers), nil
+}
+
+func (s *Store) countTrackers(ctx context.Context) ([]Tracker, error) {
+	rows, err := s.reader.QueryContext(ctx, `
+		SELECT tracker, listed FROM (
+			SELECT tracker, count(*) - (SELECT count(*) FROM reports u WHERE u.tracker = r.tracker AND u.unlisted) AS listed FROM reports r GROUP BY tracker
+		) AS counted WHERE listed > 0 ORDER BY tracker`)
+	if err != nil {
+		return nil, err
+	}
+	return collect(rows, func(rows *sql.Rows) (t Tracker, err error) {
+		err = rows.Scan(&t.Name, &t.Reports)
+		return t, err
+	})
 }

@@ -22,7 +22,7 @@ const (
 
 // start migrates and upgrades the database under the upgradeJob lock. migrate reports whether it created the schema.
 func (s *Store) start(ctx context.Context, o options, migrate func(context.Context) (created bool, err error)) error {
-	const tellAfter = int(2 * time.Second / lockRetry)
+	const logAfter = int(2 * time.Second / lockRetry)
 	for attempt, started := 1, false; ; attempt++ {
 		err := s.Exclusively(ctx, upgradeJob, func(ctx context.Context) error {
 			started = true
@@ -35,7 +35,7 @@ func (s *Store) start(ctx context.Context, o options, migrate func(context.Conte
 		if started || !errors.Is(err, ErrConflict) {
 			return err
 		}
-		if attempt == tellAfter {
+		if attempt == logAfter {
 			o.log.InfoContext(ctx, "waiting for another seenit process to upgrade the database")
 		}
 		select {
@@ -71,14 +71,16 @@ func (s *Store) sealSecrets(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	if s.key, err = s.chooseKey(o, secrets); err != nil {
+	s.key, err = s.chooseKey(o, secrets)
+	if err != nil {
 		return err
 	}
 	if s.key == nil || !slices.ContainsFunc(secrets, sourceSecret.inClear) {
 		return nil
 	}
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		if secrets, err = reseal(ctx, tx, nil, s.key); err != nil {
+		secrets, err = reseal(ctx, tx, nil, s.key)
+		if err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `UPDATE redaction SET wipe = TRUE`)

@@ -49,7 +49,7 @@ func Batch(reports ...store.Report) (batch store.Batch) {
 	return batch
 }
 
-// Teach sets a lesson, as "maintainer", on a subject that has no edit to be based on.
+// Teach sets an annotation, as "maintainer", on a subject that has no edit to be based on.
 func Teach(t testing.TB, s *store.Store, report store.Key, lesson store.Lesson) *store.Edit {
 	t.Helper()
 	edit, err := s.Teach(t.Context(), store.Teaching{Report: report, Lesson: lesson, Author: "maintainer"})

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -67,7 +66,8 @@ func cleanText(s string) string { return redact.Text(plaintext.Clean(s)) }
 func cleanList(values []string) []string {
 	list := []string{}
 	for _, v := range values {
-		if v = strings.TrimSpace(cleanText(v)); v != "" && !slices.Contains(list, v) {
+		v = strings.TrimSpace(cleanText(v))
+		if v != "" && !slices.Contains(list, v) {
 			list = append(list, v)
 		}
 	}
@@ -76,7 +76,8 @@ func cleanList(values []string) []string {
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if line = strings.TrimSpace(line); len(line) <= maxTitle {
+	line = strings.TrimSpace(line)
+	if len(line) <= maxTitle {
 		return line
 	}
 	line = strings.ToValidUTF8(line[:maxTitle], "")
@@ -114,19 +115,4 @@ func checkName(what, name string) error {
 		return fmt.Errorf("%w %s: it holds a secret, or is not text", ErrInvalid, what)
 	}
 	return nil
-}
-
-// unixSeconds converts a time for a column. The zero time becomes 0.
-func unixSeconds(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.Unix()
-}
-
-func fromUnixSeconds(seconds int64) time.Time {
-	if seconds == 0 {
-		return time.Time{}
-	}
-	return time.Unix(seconds, 0).UTC()
 }

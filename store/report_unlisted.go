@@ -53,19 +53,12 @@ func relist(ctx context.Context, tx *sql.Tx, key Key) error {
 	if err != nil {
 		return err
 	}
-	if r.History, err = readHistory(ctx, tx, key); err != nil || r.IsUnlisted() == unlisted {
+	r.History, err = readHistory(ctx, tx, key)
+	if err != nil || r.IsUnlisted() == unlisted {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `UPDATE changes SET latest = latest + 1`); err != nil {
+	if _, err := tx.ExecContext(ctx, `UPDATE reports SET unlisted = NOT unlisted WHERE num = $1`, num); err != nil {
 		return err
 	}
-	for _, statement := range []string{
-		`UPDATE reports SET unlisted = NOT unlisted, change = (SELECT latest FROM changes) WHERE num = $1`,
-		uncountFailures(`report = $1`), `DELETE FROM failures WHERE report = $1`, `DELETE FROM analyses WHERE report = $1`,
-	} {
-		if _, err := tx.ExecContext(ctx, statement, num); err != nil {
-			return err
-		}
-	}
-	return nil
+	return analyseAgain(ctx, tx, num)
 }

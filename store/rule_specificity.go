@@ -38,8 +38,8 @@ func wordsOf(text string) []string {
 	})
 }
 
-// telling scores how specific the texts are, as the sum of the weights of their distinct words.
-func telling(texts ...string) (weight int) {
+// specificity scores how specific the texts are, as the sum of the weights of their distinct words.
+func specificity(texts ...string) (weight int) {
 	words := wordsOf(strings.Join(texts, " "))
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {

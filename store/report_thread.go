@@ -67,26 +67,26 @@ func (t *thread) index(i int) {
 // thread, which may have similar ones, so it must match a stored comment more closely.
 func (t *thread) merge(incoming []Comment, edits, alone bool) (changed bool) {
 	taken, passed := map[int]bool{}, map[string]int{}
-	var strangers []Comment
+	var unmatched []Comment
 	for _, c := range incoming {
 		if alone && t.dated[datedWords{words(c.Body), c.Created.Unix()}] {
 			continue
 		}
 		i := t.withWords(c, passed, alone)
 		if i < 0 {
-			strangers = append(strangers, c)
+			unmatched = append(unmatched, c)
 			continue
 		}
 		stored := t.comments[i]
 		stored.Author, stored.Created = cmp.Or(stored.Author, c.Author), cmp.Or(stored.Created, c.Created)
 		taken[i], changed = true, t.set(i, stored) || changed
 	}
-	for _, c := range strangers {
+	for _, c := range unmatched {
 		i := t.earlierVersion(c, taken, alone)
 		if i < 0 {
 			i, t.comments, changed = len(t.comments), append(t.comments, c), true
 			t.index(i)
-		} else if stored := t.comments[i]; isCutFrom(stored.Body, c.Body) || (edits && !isCutFrom(c.Body, stored.Body)) {
+		} else if stored := t.comments[i]; isTruncated(stored.Body, c.Body) || (edits && !isTruncated(c.Body, stored.Body)) {
 			stored.Body = c.Body
 			changed = t.set(i, stored) || changed
 		}
@@ -120,7 +120,7 @@ func (t *thread) earlierVersion(c Comment, taken map[int]bool, alone bool) int {
 	}
 	slices.Sort(candidates)
 	candidates = slices.DeleteFunc(candidates, func(i int) bool {
-		return taken[i] || !isSameComment(t.comments[i], c) || (alone && !t.mayBeAlone(i, c))
+		return taken[i] || !isSameComment(t.comments[i], c) || (alone && !t.matchesLoneComment(i, c))
 	})
 	if len(candidates) == 0 {
 		return -1
@@ -128,14 +128,14 @@ func (t *thread) earlierVersion(c Comment, taken map[int]bool, alone bool) int {
 	return candidates[max(slices.IndexFunc(candidates, func(i int) bool { return sameWords(t.comments[i].Body, c.Body) }), 0)]
 }
 
-// mayBeAlone reports whether a comment that came without its thread can be the one at index i. A bot's comments all
+// matchesLoneComment reports whether a comment that came without its thread can be the one at index i. A bot's comments all
 // start alike, so if the times differ, the other must be a previously stored comment with the same words.
-func (t *thread) mayBeAlone(i int, c Comment) bool {
+func (t *thread) matchesLoneComment(i int, c Comment) bool {
 	other := t.comments[i]
 	if other.Created.Unix() == c.Created.Unix() {
 		return opensAlike(other.Body, c.Body)
 	}
-	return i < t.stored && (sameWords(other.Body, c.Body) || isCutFrom(other.Body, c.Body))
+	return i < t.stored && (sameWords(other.Body, c.Body) || isTruncated(other.Body, c.Body))
 }
 
 // set replaces a comment, and reports whether that changed it. Markup that differs is no change.

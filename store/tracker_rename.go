@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -132,7 +131,7 @@ func moveReport(ctx context.Context, tx *sql.Tx, r *Report, tracker string) (mer
 	if err := restoreHistory(ctx, tx, r.Key, r.Key); err != nil {
 		return false, err
 	}
-	return merged, countAsTaught(ctx, tx)
+	return merged, bumpEditVersion(ctx, tx)
 }
 
 func mergeWithCopy(ctx context.Context, tx *sql.Tx, was Key, r *Report, copied *encoded) error {
@@ -160,7 +159,7 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 	if err := renameInFragments(ctx, tx, from, to); err != nil {
 		return err
 	}
-	if err := settleRemovals(ctx, tx, from, to); err != nil {
+	if err := mergeRemovals(ctx, tx, from, to); err != nil {
 		return err
 	}
 	for _, t := range []struct{ table, sameRow string }{
@@ -189,9 +188,9 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 	return renameInLinks(ctx, tx, from, to)
 }
 
-// settleRemovals moves the histories kept under the old tracker name to the reports that the new name
+// mergeRemovals moves the histories kept under the old tracker name to the reports that the new name
 // has. Where both names have a removal, it keeps the one that blocks the report.
-func settleRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
+func mergeRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
 	rows, err := tx.QueryContext(ctx, `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
 	if err != nil {
 		return err
@@ -275,13 +274,4 @@ func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
 		}
 	}
 	return nil
-}
-
-// updateWithJSON runs a statement with a value's JSON as $1 and a row's key as $2.
-func updateWithJSON[V, K any](ctx context.Context, tx *sql.Tx, statement string, value V, key K) error {
-	content, err := json.Marshal(value)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, statement, string(content), key)
-	}
-	return err
 }

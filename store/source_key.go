@@ -81,7 +81,7 @@ func makeKey(dir string) (*sealingKey, error) {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return nil, err
 	}
-	if err := publish(file.Name(), filepath.Join(dir, KeyFile)); err != nil {
+	if err := renameDurably(file.Name(), filepath.Join(dir, KeyFile)); err != nil {
 		return nil, err
 	}
 	return parseKey(text, KeyFile)

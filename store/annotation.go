@@ -6,10 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/seenit-kb/seenit/store/plaintext"
-	"github.com/seenit-kb/seenit/store/redact"
 )
 
 // The trackers that are Seenit's own.
@@ -29,39 +25,13 @@ type Lesson struct {
 	Hint       *Hint       `json:"hint,omitempty"`
 }
 
-// Note is what people know of a report. Its texts are Markdown.
-type Note struct {
-	Cause      string   `json:"cause"`
-	Workaround string   `json:"workaround"`
-	Fix        string   `json:"fix"`
-	Affected   []string `json:"affected"`
-	FixedIn    []string `json:"fixed_in"`
-	// Flake is set when a retry cures it.
-	Flake bool `json:"flake"`
-	// Verbatim is set when its writer chose to keep text that the built-in rules take for a secret.
-	Verbatim bool `json:"verbatim,omitempty"`
-}
-
-// Text returns the note's words, or "" for no note.
-func (n *Note) Text() string {
-	if n == nil {
-		return ""
-	}
-	return strings.TrimSpace(n.Cause + "\n" + n.Workaround + "\n" + n.Fix)
-}
-
-// IsEmpty reports whether the note says nothing.
-func (n *Note) IsEmpty() bool {
-	return n.Text() == "" && len(n.Affected)+len(n.FixedIn) == 0 && !n.Flake
-}
-
 // Correction says whether a failure is the report's issue.
 type Correction struct {
 	Example
 	Same bool `json:"same"`
 }
 
-// Example is a failure that a lesson is about.
+// Example is a failure that an annotation is about.
 type Example struct {
 	Signature string `json:"signature"`
 	Template  string `json:"template"`
@@ -115,7 +85,7 @@ const hintsID = "hints"
 var HintsKey = Key{Tracker: LocalTracker, ID: hintsID}
 
 // HintsReport returns the report that keeps the hints, so that they have a
-// history and are exported like any other lesson.
+// history and are exported like any other annotation.
 func HintsReport() Report {
 	return Report{Key: HintsKey, Title: "Hints for reading logs"}
 }
@@ -126,7 +96,7 @@ const (
 	originalSubject = "original"
 )
 
-// subject names what a lesson is about. A later lesson on a subject replaces the earlier.
+// subject names what an annotation is about. A later annotation on a subject replaces the earlier.
 func (l *Lesson) subject() string {
 	switch {
 	case l.Note != nil:
@@ -149,7 +119,7 @@ func (l *Lesson) subject() string {
 	return "run " + hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
-// checkSubject returns an ErrInvalid unless the lesson says enough to have a subject.
+// checkSubject returns an ErrInvalid unless the annotation says enough to have a subject.
 func (l *Lesson) checkSubject() error {
 	set := slices.DeleteFunc([]bool{l.Note != nil, l.Rule != nil, l.Correction != nil, l.Link != nil, l.Hint != nil}, func(set bool) bool { return !set })
 	switch {
@@ -161,7 +131,7 @@ func (l *Lesson) checkSubject() error {
 	return nil
 }
 
-// Cleaned returns a lesson as it would be stored, or an ErrInvalid.
+// Cleaned returns an annotation as it would be stored, or an ErrInvalid.
 func (l Lesson) Cleaned() (clean Lesson, err error) {
 	if err := l.checkSubject(); err != nil {
 		return clean, err
@@ -180,43 +150,6 @@ func (l Lesson) Cleaned() (clean Lesson, err error) {
 		clean.Hint, err = l.Hint.cleaned()
 	}
 	return clean, err
-}
-
-func (n *Note) texts() []*string { return []*string{&n.Cause, &n.Workaround, &n.Fix} }
-
-// Hidden returns the note's lines that a redactor would change, in their redacted form.
-func (n *Note) Hidden(redactor *redact.Redactor) []string {
-	hidden := []string{}
-	for _, text := range n.texts() {
-		written := strings.Split(plaintext.Clean(*text), "\n")
-		for i, line := range strings.Split(redactor.Text(plaintext.Clean(*text)), "\n") {
-			if line != written[i] {
-				hidden = append(hidden, strings.TrimSpace(line))
-			}
-		}
-	}
-	return hidden
-}
-
-// MayBeVerbatim reports whether none of the operator's patterns finds a secret in the note.
-func (n *Note) MayBeVerbatim(redactor *redact.Redactor) bool {
-	return !slices.ContainsFunc(n.texts(), func(text *string) bool { return redactor.Finds(*text) })
-}
-
-func (n Note) cleaned() (*Note, error) {
-	n.Verbatim = n.Verbatim && len(n.Hidden(nil)) > 0
-	clean := cleanText
-	if n.Verbatim {
-		clean = plaintext.Clean
-	}
-	for _, text := range n.texts() {
-		*text = strings.TrimSpace(clean(strings.ReplaceAll(*text, "\r\n", "\n")))
-	}
-	n.Affected, n.FixedIn = cleanList(n.Affected), cleanList(n.FixedIn)
-	if n.IsEmpty() {
-		return nil, fmt.Errorf("%w note: it is empty", ErrInvalid)
-	}
-	return &n, checkLength("note", slices.Concat(n.Affected, n.FixedIn, []string{n.Text()})...)
 }
 
 func (e Example) cleaned() (Example, error) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -12,19 +13,19 @@ import (
 	"time"
 )
 
-// Teaching is a request to set or remove a lesson.
+// Teaching is a request to set or remove an annotation.
 type Teaching struct {
 	Report Key
 	Lesson
 	Author string
-	// Remove takes away the lesson on this one's subject.
+	// Remove takes away the annotation on this one's subject.
 	Remove bool
 	// Base is the id of the edit that the person saw, or is empty if there was
 	// none. A note, a rule or an original is changed only if that is still the latest.
 	Base string
 }
 
-// Teach adds an edit to a report's history and returns it. If the lesson is in
+// Teach adds an edit to a report's history and returns it. If the annotation is in
 // force already, it returns the edit that made it so. An ErrConflict means that
 // someone else changed it first.
 func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
@@ -40,10 +41,11 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.amend(ctx, t.Report, t.Author, func(tx *sql.Tx, h History, secrets *hider) (*Edit, error) {
+	return s.appendEdit(ctx, t.Report, t.Author, func(tx *sql.Tx, h History, secrets *fieldRedactor) (*Edit, error) {
 		if !t.Remove {
 			hidden := Edit{Lesson: t.Lesson}
-			if secrets.edit(&hidden); hidden.Removed {
+			secrets.edit(&hidden)
+			if hidden.Removed {
 				return nil, fmt.Errorf("%w rule: a pattern seems to hold a secret, and logs are matched with theirs removed", ErrInvalid)
 			}
 			t.Lesson = hidden.Lesson
@@ -60,8 +62,8 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 		case !t.Remove && inForce && reflect.DeepEqual(latest.Lesson, t.Lesson) && !contested:
 			return latest, nil
 		case guarded && latest != nil && latest.ID != t.Base && (inForce || t.Base != ""):
-			return nil, latest.overtook()
-		case t.Link != nil && !t.Link.Duplicate && !t.Remove && h.links(t.Link.Original):
+			return nil, latest.conflictError()
+		case t.Link != nil && !t.Link.Duplicate && !t.Remove && h.hasOriginal(t.Link.Original):
 			return nil, fmt.Errorf("%w: it is marked as a duplicate of %s; undo that first", ErrConflict, t.Link.Target(t.Report))
 		case t.Remove:
 			return &Edit{Lesson: latest.Lesson, Removed: true}, nil
@@ -94,13 +96,13 @@ func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
 // Undo adds an edit that restores the state before the edit with an id. It returns an
 // ErrConflict if a later edit has replaced that one.
 func (s *Store) Undo(ctx context.Context, key Key, id, author string) (*Edit, error) {
-	return s.amend(ctx, key, author, func(_ *sql.Tx, h History, _ *hider) (*Edit, error) {
+	return s.appendEdit(ctx, key, author, func(_ *sql.Tx, h History, _ *fieldRedactor) (*Edit, error) {
 		i := slices.IndexFunc(h, func(e Edit) bool { return e.ID == id })
 		if i < 0 {
 			return nil, notFound(sql.ErrNoRows, "change "+id)
 		}
 		if !h.Stands(&h[i]) {
-			return nil, h.Latest(h[i].Lesson).overtook()
+			return nil, h.Latest(h[i].Lesson).conflictError()
 		}
 		if before := h[:i].Latest(h[i].Lesson); before != nil && !before.Removed {
 			return &Edit{Lesson: before.Lesson, Undoes: id}, nil
@@ -109,16 +111,12 @@ func (s *Store) Undo(ctx context.Context, key Key, id, author string) (*Edit, er
 	})
 }
 
-func (e *Edit) overtook() error {
-	who := e.Author
-	if who == "" {
-		who = "someone"
-	}
-	return fmt.Errorf("%w: %s has changed this since, in change %s", ErrConflict, who, e.ID)
+func (e *Edit) conflictError() error {
+	return fmt.Errorf("%w: %s has changed this since, in change %s", ErrConflict, cmp.Or(e.Author, "someone"), e.ID)
 }
 
-// amend calls decide with a report's history, and adds the edit that it returns unless that is already in the history.
-func (s *Store) amend(ctx context.Context, key Key, author string, decide func(*sql.Tx, History, *hider) (*Edit, error)) (e *Edit, err error) {
+// appendEdit calls decide with a report's history, and adds the edit that it returns unless that is already in the history.
+func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide func(*sql.Tx, History, *fieldRedactor) (*Edit, error)) (e *Edit, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		if err := mustExist(ctx, tx, key); err != nil {
 			return err
@@ -127,11 +125,13 @@ func (s *Store) amend(ctx context.Context, key Key, author string, decide func(*
 		if err != nil {
 			return err
 		}
-		var secrets hider
-		if secrets.Redactor, err = s.redactorIn(ctx, tx); err != nil {
+		var secrets fieldRedactor
+		secrets.Redactor, err = s.redactorIn(ctx, tx)
+		if err != nil {
 			return err
 		}
-		if e, err = decide(tx, h, &secrets); err != nil || e.ID != "" {
+		e, err = decide(tx, h, &secrets)
+		if err != nil || e.ID != "" {
 			return err
 		}
 		if e.Link != nil && !e.Removed {
@@ -153,12 +153,6 @@ func (s *Store) amend(ctx context.Context, key Key, author string, decide func(*
 	return e, err
 }
 
-func mustExist(ctx context.Context, db querier, key Key) error {
-	var num Num
-	err := db.QueryRowContext(ctx, `SELECT num FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num)
-	return notFound(err, "report "+key.String())
-}
-
 // checkLink refuses a link to a report that is not there, or whose own originals lead back.
 func checkLink(ctx context.Context, tx *sql.Tx, from Key, link *Link) error {
 	to := link.Target(from)
@@ -175,7 +169,8 @@ func checkLink(ctx context.Context, tx *sql.Tx, from Key, link *Link) error {
 		}
 		seen = append(seen, at)
 		var err error
-		if at, err = originalOf(ctx, tx, at); err != nil {
+		at, err = originalOf(ctx, tx, at)
+		if err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"iter"
 	"slices"
+	"strconv"
 )
 
 // Report returns the report with the key, without its History, or an ErrNotFound.
@@ -55,7 +56,8 @@ func (s *Store) eachReport(ctx context.Context, visit func(*Report) bool) error 
 		if err != nil {
 			return err
 		}
-		if r.History = histories[r.Key]; !visit(r) {
+		r.History = histories[r.Key]
+		if !visit(r) {
 			return nil
 		}
 	}
@@ -79,45 +81,33 @@ func (s *Store) Contents(ctx context.Context, nums []Num) ([]Change, error) {
 	return collect(rows, scanChange)
 }
 
-// Tracker is a source of reports, with how many it gave.
-type Tracker struct {
-	Name    string `json:"name"`
-	Reports int    `json:"reports"`
-}
-
-// countedTrackers are the trackers as of a change, or a little later.
-type countedTrackers struct {
-	change   int64
-	trackers []Tracker
-}
-
-// Trackers lists the trackers by name. Counting reads every report's key, so the result is cached until the next change.
-func (s *Store) Trackers(ctx context.Context) ([]Tracker, error) {
-	latest, err := s.LatestChange(ctx)
-	if err != nil {
-		return nil, err
+// Nums returns the numbers of those of the reports that exist, in no order.
+func (s *Store) Nums(ctx context.Context, keys []Key) ([]Num, error) {
+	const perQuery = 200
+	ids := map[string][]any{}
+	for _, key := range keys {
+		ids[key.Tracker] = append(ids[key.Tracker], key.ID)
 	}
-	counted := s.counted.Load()
-	if counted == nil || counted.change != latest {
-		counted = &countedTrackers{change: latest}
-		if counted.trackers, err = s.countTrackers(ctx); err != nil {
-			return nil, err
+	var nums []Num
+	for tracker, all := range ids {
+		for some := range slices.Chunk(all, perQuery) {
+			query := `SELECT num FROM reports WHERE id IN ` + parameters(len(some)) + ` AND tracker = $` + strconv.Itoa(len(some)+1)
+			rows, err := s.reader.QueryContext(ctx, query, append(some, tracker)...)
+			if err != nil {
+				return nil, err
+			}
+			found, err := collect(rows, scanValue[Num])
+			if err != nil {
+				return nil, err
+			}
+			nums = append(nums, found...)
 		}
-		s.counted.Store(counted)
 	}
-	return slices.Clone(counted.trackers), nil
+	return nums, nil
 }
 
-func (s *Store) countTrackers(ctx context.Context) ([]Tracker, error) {
-	rows, err := s.reader.QueryContext(ctx, `
-		SELECT tracker, listed FROM (
-			SELECT tracker, count(*) - (SELECT count(*) FROM reports u WHERE u.tracker = r.tracker AND u.unlisted) AS listed FROM reports r GROUP BY tracker
-		) AS counted WHERE listed > 0 ORDER BY tracker`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (t Tracker, err error) {
-		err = rows.Scan(&t.Name, &t.Reports)
-		return t, err
-	})
+func mustExist(ctx context.Context, db querier, key Key) error {
+	var num Num
+	err := db.QueryRowContext(ctx, `SELECT num FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num)
+	return notFound(err, "report "+key.String())
 }

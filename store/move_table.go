@@ -75,7 +75,8 @@ func (t *table) scan(rows *sql.Rows) (values []any, length int, err error) {
 		case string:
 			length += len(value)
 		case []byte:
-			if length += len(value); value == nil { // an empty blob, which would pass for NULL
+			length += len(value)
+			if value == nil { // an empty blob, which would pass for NULL
 				values[i] = []byte{}
 			}
 		}

@@ -20,7 +20,8 @@ type SecretPattern struct {
 // AddSecretPattern has every process redact an RE2 expression from now on, or returns an
 // ErrInvalid. Stored data is unchanged until RedactAgain runs.
 func (s *Store) AddSecretPattern(ctx context.Context, expression string) (p SecretPattern, err error) {
-	if p.Pattern, err = redact.NewPattern(expression); err != nil {
+	p.Pattern, err = redact.NewPattern(expression)
+	if err != nil {
 		return p, fmt.Errorf("%w pattern: %w", ErrInvalid, err)
 	}
 	p.Added = time.Now().UTC().Truncate(time.Second)
@@ -29,7 +30,7 @@ func (s *Store) AddSecretPattern(ctx context.Context, expression string) (p Secr
 			p.Added.Unix(), p.Expression, p.Fingerprint).Scan(&p.Num); err != nil {
 			return err
 		}
-		return countAsTaught(ctx, tx)
+		return bumpEditVersion(ctx, tx)
 	})
 	return p, err
 }
@@ -41,14 +42,8 @@ func (s *Store) RemoveSecretPattern(ctx context.Context, num int64) error {
 		if err != nil {
 			return notFound(err, fmt.Sprint("pattern ", num))
 		}
-		return countAsTaught(ctx, tx)
+		return bumpEditVersion(ctx, tx)
 	})
-}
-
-// countAsTaught makes the index read the lessons and the patterns again.
-func countAsTaught(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1`)
-	return err
 }
 
 // SecretPatterns returns the patterns, oldest first.
@@ -92,7 +87,8 @@ func (s *Store) redactorIn(ctx context.Context, db querier) (*redact.Redactor, e
 	if last := s.compiled.Load(); last != nil && slices.Equal(last.patterns, now.patterns) {
 		return last.redactor, nil
 	}
-	if now.redactor, err = redact.New(now.patterns...); err != nil {
+	now.redactor, err = redact.New(now.patterns...)
+	if err != nil {
 		return nil, fmt.Errorf("a stored pattern for secrets: %w", err)
 	}
 	s.compiled.Store(&now)

@@ -98,7 +98,8 @@ func (s *Store) SetSite(ctx context.Context, tracker string, site Site) (changed
 	if err != nil {
 		return 0, err
 	}
-	if site, err = site.pattern(t.Kind); err != nil {
+	site, err = site.pattern(t.Kind)
+	if err != nil {
 		return 0, err
 	}
 	err = s.rewriteTracker(ctx, tracker, func(tx *sql.Tx, r *Report) error {

@@ -64,7 +64,7 @@ func (s *Store) SaveProgress(ctx context.Context, name string, p SyncProgress) e
 		return err
 	}
 	p.Error, p.Problems = shortText(p.Error), append([]Problem{}, p.Problems...)
-	(&hider{Redactor: redactor}).syncProgress(&p)
+	(&fieldRedactor{Redactor: redactor}).syncProgress(&p)
 	progress, err := json.Marshal(p)
 	if err != nil {
 		return err

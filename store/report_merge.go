@@ -45,7 +45,8 @@ func (d *draft) isDescription(c Comment) bool { return d.Body != "" && c.Body ==
 // finished returns the report with its comments.
 func (d *draft) finished() Report {
 	r := d.Report
-	if r.Comments = d.thread.sorted(); d.hasFragments {
+	r.Comments = d.thread.sorted()
+	if d.hasFragments {
 		r.Comments = slices.DeleteFunc(r.Comments, d.isDescription)
 	}
 	return r
@@ -82,13 +83,13 @@ func (r *Report) mergedFields(e *Entry, isLater bool) Report {
 	if r.Body != "" && e.Body != "" && sameWords(r.Body, e.Body) {
 		m.Body = r.Body
 	}
-	if !e.AllComments && isCutFrom(later.Body, earlier.Body) {
+	if !e.AllComments && isTruncated(later.Body, earlier.Body) {
 		m.Body = earlier.Body
 	}
 	if bothDated(r, &e.Report) && r.Created.Sub(e.Created).Abs() <= zoneSlack && e.Created.Second() == 0 {
 		m.Created = r.Created
 	}
-	if e.Fragment && r.yieldsTo(&e.Report) {
+	if e.Fragment && r.takesStatusFrom(&e.Report) {
 		later, earlier = earlier, later
 		m.Project = cmp.Or(e.Project, r.Project)
 	}
@@ -105,21 +106,21 @@ func (r *Report) predates(stored *Report) bool {
 	return r.Body == "" && isOpen(r.Status) && words(r.Status) != "reopened" && stored.Status != "" && !isOpen(stored.Status)
 }
 
-// isCutFrom reports whether cut is a truncated copy of whole, as list exports and spreadsheet cells produce.
-func isCutFrom(cut, whole string) bool {
+// isTruncated reports whether cut is a truncated copy of whole, as list exports and spreadsheet cells produce.
+func isTruncated(cut, whole string) bool {
 	const fullCell = 32_000
 	cut = strings.TrimSpace(cut)
 	return len(cut) < len(whole) && (len(cut) >= fullCell || strings.HasSuffix(cut, "...") || strings.HasSuffix(cut, "…")) &&
 		strings.HasPrefix(words(whole), words(cut))
 }
 
-// yieldsTo reports whether a task's status replaces its bug's. Launchpad gives a bug one task for each
+// takesStatusFrom reports whether a task's status replaces its bug's. Launchpad gives a bug one task for each
 // project, and the first task's status counts unless that task rejected the bug.
-func (r *Report) yieldsTo(task *Report) bool {
-	disowns := func(status string) bool {
+func (r *Report) takesStatusFrom(task *Report) bool {
+	rejects := func(status string) bool {
 		return slices.Contains([]string{"invalid", "wontfix", "opinion", "expired"}, words(status))
 	}
-	return task.Project == "" || r.Project == "" || task.Project == r.Project || (disowns(r.Status) && !disowns(task.Status))
+	return task.Project == "" || r.Project == "" || task.Project == r.Project || (rejects(r.Status) && !rejects(task.Status))
 }
 
 // openStatuses are the statuses that a bug returns to when it is reopened.

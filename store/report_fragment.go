@@ -24,7 +24,7 @@ func (w *reportWriter) findFragments(ctx context.Context, ids []any) error {
 }
 
 // waiting returns the stored fragments and private markers with an id, in any tracker.
-func (w *reportWriter) waiting(ctx context.Context, id string) ([]*arrival, error) {
+func (w *reportWriter) waiting(ctx context.Context, id string) ([]*cleanEntry, error) {
 	if found, read := w.fragments[id]; read {
 		return slices.Clone(found), nil
 	}
@@ -37,14 +37,14 @@ func (w *reportWriter) waiting(ctx context.Context, id string) ([]*arrival, erro
 }
 
 // hold merges a fragment with any that already waits for its report. saveHeld stores them.
-func (w *reportWriter) hold(ctx context.Context, r *row, a *arrival) error {
+func (w *reportWriter) hold(ctx context.Context, r *row, a *cleanEntry) error {
 	if r.held == nil {
 		waiting, err := w.waiting(ctx, a.ID)
 		if err != nil {
 			return err
 		}
 		held := &Report{Key: a.Key}
-		if i := slices.IndexFunc(waiting, func(earlier *arrival) bool { return earlier.Tracker == a.Tracker && !earlier.isMark() }); i >= 0 {
+		if i := slices.IndexFunc(waiting, func(earlier *cleanEntry) bool { return earlier.Tracker == a.Tracker && !earlier.isPrivateMarker() }); i >= 0 {
 			held = &waiting[i].Report
 		}
 		r.held, r.heldAs = newDraft(held), a
@@ -62,7 +62,7 @@ func (w *reportWriter) saveHeld(ctx context.Context, r *row) error {
 	return w.saveFragment(ctx, r.heldAs, held)
 }
 
-func (w *reportWriter) saveFragment(ctx context.Context, a *arrival, report Report) error {
+func (w *reportWriter) saveFragment(ctx context.Context, a *cleanEntry, report Report) error {
 	report.Key = a.Key
 	held, err := encode(report)
 	if err != nil {
@@ -75,7 +75,7 @@ func (w *reportWriter) saveFragment(ctx context.Context, a *arrival, report Repo
 	return err
 }
 
-func (w *reportWriter) release(ctx context.Context, fragment *arrival) error {
+func (w *reportWriter) dropFragment(ctx context.Context, fragment *cleanEntry) error {
 	delete(w.fragments, fragment.ID)
 	_, err := w.tx.ExecContext(ctx, `DELETE FROM fragments WHERE id = $1 AND tracker = $2`, fragment.ID, fragment.Tracker)
 	return err
@@ -85,17 +85,17 @@ func (w *reportWriter) release(ctx context.Context, fragment *arrival) error {
 func (w *reportWriter) joinFragments(ctx context.Context, r *row) error {
 	waiting, err := w.waiting(ctx, r.ID)
 	for _, a := range waiting {
-		if err != nil || a.isMark() || (a.Tracker != r.tracker && ((!a.guessed && !r.guessed) || !r.isSameBug(a))) {
+		if err != nil || a.isPrivateMarker() || (a.Tracker != r.tracker && ((!a.guessed && !r.guessed) || !r.isSameBug(a))) {
 			continue
 		}
 		r.add(&a.Entry)
-		err = w.release(ctx, a)
+		err = w.dropFragment(ctx, a)
 	}
 	return err
 }
 
-func scanFragment(rows *sql.Rows) (*arrival, error) {
-	a := &arrival{Entry: Entry{Fragment: true}}
+func scanFragment(rows *sql.Rows) (*cleanEntry, error) {
+	a := &cleanEntry{Entry: Entry{Fragment: true}}
 	var content []byte
 	if err := rows.Scan(&a.Source, &a.guessed, &content); err != nil {
 		return nil, err

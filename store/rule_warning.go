@@ -8,17 +8,17 @@ import (
 )
 
 // minSpecificity is the specificity that a rule needs to tell one failure from others.
-const enoughTelling = 2
+const minSpecificity = 2
 
 // Telling counts the uncommon words in the least specific text that satisfies the rule. A
 // long identifier or an error code counts as two.
-func (r Rule) Telling() int { return telling(r.weakest()...) }
+func (r Rule) Telling() int { return specificity(r.weakest()...) }
 
 // Warnings explains why the rule looks too broad, judging by its patterns alone. It is empty if the rule does not.
 func (r Rule) Warnings() []string {
 	weakest := r.weakest()
-	if telling(weakest...) >= enoughTelling {
-		says := func(text string) bool { return telling(text) >= enoughTelling || len(wordsOf(text)) > 2 }
+	if specificity(weakest...) >= minSpecificity {
+		says := func(text string) bool { return specificity(text) >= minSpecificity || len(wordsOf(text)) > 2 }
 		if r.SameLine || slices.ContainsFunc(weakest, says) {
 			return nil
 		}
@@ -26,9 +26,9 @@ func (r Rule) Warnings() []string {
 			"Ask for them on the same line, or lengthen one."}
 	}
 	all := fixedTexts(r.All)
-	weak := slices.DeleteFunc(slices.Clone(r.Any), func(p Pattern) bool { return telling(append(all, p.fixedText())...) >= enoughTelling })
+	weak := slices.DeleteFunc(slices.Clone(r.Any), func(p Pattern) bool { return specificity(append(all, p.fixedText())...) >= minSpecificity })
 	if len(weak) == len(r.Any) {
-		return []string{saysLittle(weakest) + " Add words that only this failure has."}
+		return []string{vaguenessWarning(weakest) + " Add words that only this failure has."}
 	}
 	var warnings []string
 	for _, p := range weak {
@@ -37,12 +37,12 @@ func (r Rule) Warnings() []string {
 	return warnings
 }
 
-func saysLittle(texts []string) string {
+func vaguenessWarning(texts []string) string {
 	words := wordsOf(strings.Join(texts, " "))
 	switch said := strings.Join(words, " "); {
 	case len(words) == 0:
 		return "The rule can match without any fixed word."
-	case telling(texts...) == 0:
+	case specificity(texts...) == 0:
 		return fmt.Sprintf("The rule needs only words that many failures have: %q.", said)
 	case len(words) == 1:
 		return fmt.Sprintf("The rule needs only the one short word %q.", said)
@@ -58,7 +58,7 @@ func (r Rule) weakest() []string {
 		return all
 	}
 	return append(all, slices.MinFunc(fixedTexts(r.Any), func(a, b string) int {
-		return telling(append(all, a)...) - telling(append(all, b)...)
+		return specificity(append(all, a)...) - specificity(append(all, b)...)
 	}))
 }
 
@@ -80,12 +80,12 @@ func (p Pattern) fixedText() string {
 	if err != nil {
 		return ""
 	}
-	return extended([]string{""}, tree)[0]
+	return expandRegexp([]string{""}, tree)[0]
 }
 
-// extended appends to each text the strings that a regexp can match, and returns the few
+// expandRegexp appends to each text the strings that a regexp can match, and returns the few
 // least specific results, in that order.
-func extended(texts []string, re *syntax.Regexp) (longer []string) {
+func expandRegexp(texts []string, re *syntax.Regexp) (longer []string) {
 	const maxTexts = 8
 	piece := " "
 	switch re.Op {
@@ -95,16 +95,16 @@ func extended(texts []string, re *syntax.Regexp) (longer []string) {
 		return texts
 	case syntax.OpRepeat:
 		if re.Min > 0 {
-			return extended(texts, re.Sub[0])
+			return expandRegexp(texts, re.Sub[0])
 		}
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
 		for _, sub := range re.Sub {
-			texts = extended(texts, sub)
+			texts = expandRegexp(texts, sub)
 		}
 		return texts
 	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
-			longer = append(longer, extended(texts, sub)...)
+			longer = append(longer, expandRegexp(texts, sub)...)
 		}
 	}
 	if longer == nil {
@@ -115,7 +115,7 @@ func extended(texts []string, re *syntax.Regexp) (longer []string) {
 	if len(longer) > 1 {
 		weights := map[string]int{}
 		for _, text := range longer {
-			weights[text] = telling(text)
+			weights[text] = specificity(text)
 		}
 		slices.SortStableFunc(longer, func(a, b string) int { return weights[a] - weights[b] })
 	}

@@ -6,27 +6,28 @@ import (
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
-// hider redacts, in place, the text fields of values that were already cleaned. It leaves names and ids
+// fieldRedactor redacts, in place, the text fields of values that were already cleaned. It leaves names and ids
 // alone, since other rows refer to them, and copies a slice before changing it.
-type hider struct {
+type fieldRedactor struct {
 	*redact.Redactor
-	// hid counts the texts that it changed.
-	hid int
+	// changed counts the texts that it changed.
+	changed int
 }
 
-func (h *hider) texts(texts ...*string) {
+func (h *fieldRedactor) texts(texts ...*string) {
 	for _, text := range texts {
 		if redacted := h.Text(*text); redacted != *text {
 			*text = redacted
-			h.hid++
+			h.changed++
 		}
 	}
 }
 
-func (h *hider) lists(lists ...*[]string) {
+func (h *fieldRedactor) lists(lists ...*[]string) {
 	for _, list := range lists {
-		before := h.hid
-		if each(list, func(text *string) { h.texts(text) }); h.hid > before {
+		before := h.changed
+		each(list, func(text *string) { h.texts(text) })
+		if h.changed > before {
 			*list = cleanList(*list)
 		}
 	}
@@ -40,8 +41,8 @@ func each[T any](list *[]T, change func(*T)) {
 	}
 }
 
-func (h *hider) report(r *Report) {
-	if r.Status == markStatus {
+func (h *fieldRedactor) report(r *Report) {
+	if r.Status == privateStatus {
 		return
 	}
 	h.texts(&r.URL, &r.Title, &r.Body, &r.Project, &r.Component, &r.Status, &r.Resolution, &r.MovedTo)
@@ -52,7 +53,7 @@ func (h *hider) report(r *Report) {
 
 // edit redacts an edit. A rule whose pattern holds a secret is marked Removed, since the
 // redacted pattern would hit unrelated logs.
-func (h *hider) edit(e *Edit) {
+func (h *fieldRedactor) edit(e *Edit) {
 	h.texts(&e.Author)
 	switch {
 	case e.Note != nil:
@@ -71,7 +72,7 @@ func (h *hider) edit(e *Edit) {
 }
 
 // note leaves a verbatim note alone, unless one of the operator's patterns finds a secret in it.
-func (h *hider) note(n *Note) {
+func (h *fieldRedactor) note(n *Note) {
 	h.lists(&n.Affected, &n.FixedIn)
 	if !n.Verbatim || !n.MayBeVerbatim(h.Redactor) {
 		h.texts(n.texts()...)
@@ -79,10 +80,10 @@ func (h *hider) note(n *Note) {
 	}
 }
 
-func (h *hider) rule(r *Rule) (soughtSecret bool) {
+func (h *fieldRedactor) rule(r *Rule) (hadSecret bool) {
 	h.texts(&r.Remark)
 	h.lists(&r.Hits, &r.Misses)
-	before := h.hid
+	before := h.changed
 	for _, patterns := range []*[]Pattern{&r.All, &r.Any, &r.None} {
 		each(patterns, func(p *Pattern) {
 			if redacted := h.Text(p.Text); redacted != p.Text {
@@ -90,35 +91,36 @@ func (h *hider) rule(r *Rule) (soughtSecret bool) {
 					redacted = redact.Mark
 				}
 				*p = Pattern{Text: redacted}
-				h.hid++
+				h.changed++
 			}
 		})
 	}
-	return h.hid > before
+	return h.changed > before
 }
 
 // example redacts an example. If its lines change, it resets Extractor so that the index derives the signature again.
-func (h *hider) example(e *Example) {
+func (h *fieldRedactor) example(e *Example) {
 	h.texts(&e.Template)
-	before := h.hid
-	if h.texts(&e.Excerpt); h.hid > before {
+	before := h.changed
+	h.texts(&e.Excerpt)
+	if h.changed > before {
 		e.Extractor = 0
 	}
 }
 
-func (h *hider) failure(f *Failure) {
+func (h *fieldRedactor) failure(f *Failure) {
 	h.texts(&f.Summary, &f.Kind, &f.Message, &f.Template, &f.Context)
 	each(&f.Frames, func(frame *Frame) { h.texts(&frame.Name, &frame.Text) })
 }
 
-func (h *hider) importStatus(im *Import) {
+func (h *fieldRedactor) importStatus(im *Import) {
 	h.texts(&im.Error)
 	each(&im.Files, func(name *string) { h.texts(name) })
 	each(&im.SkipReasons, func(t *Tally) { h.texts(&t.Name) })
 	each(&im.Problems, func(p *Problem) { h.texts(&p.File, &p.Position, &p.Cause) })
 }
 
-func (h *hider) syncProgress(p *SyncProgress) {
+func (h *fieldRedactor) syncProgress(p *SyncProgress) {
 	h.texts(&p.Error)
 	for i := range p.Problems {
 		h.texts(&p.Problems[i].Cause)

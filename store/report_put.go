@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -80,14 +81,14 @@ var errDryRun = errors.New("dry run")
 // the database failing, in which case nothing was stored.
 func (s *Store) Put(ctx context.Context, batch Batch) ([]Result, error) {
 	results := make([]Result, len(batch.Entries))
-	arrivals := make([]arrival, len(batch.Entries))
+	entries := make([]cleanEntry, len(batch.Entries))
 	// Redacting and compressing cost more than the writes, and need no lock.
 	prepareAll := func(redactor *redact.Redactor) error {
 		var workers sync.WaitGroup
 		for worker, count := 0, runtime.GOMAXPROCS(0); worker < count; worker++ {
 			workers.Go(func() {
-				for i := worker; i < len(arrivals); i += count {
-					arrivals[i], results[i].Err = prepare(batch.Entries[i], redactor)
+				for i := worker; i < len(entries); i += count {
+					entries[i], results[i].Err = prepare(batch.Entries[i], redactor)
 				}
 			})
 		}
@@ -97,10 +98,10 @@ func (s *Store) Put(ctx context.Context, batch Batch) ([]Result, error) {
 	err := s.writeRedacted(ctx, prepareAll, func(tx *sql.Tx) error {
 		w, err := newReportWriter(ctx, s.dialect, tx, batch)
 		if err == nil {
-			err = w.putAll(ctx, arrivals, results)
+			err = w.putAll(ctx, entries, results)
 		}
 		if err == nil {
-			err = addHistories(ctx, tx, arrivals, results)
+			err = addHistories(ctx, tx, entries, results)
 		}
 		if err == nil && batch.DryRun {
 			return errDryRun
@@ -113,8 +114,8 @@ func (s *Store) Put(ctx context.Context, batch Batch) ([]Result, error) {
 	return results, nil
 }
 
-// arrival is a cleaned entry.
-type arrival struct {
+// cleanEntry is a cleaned entry.
+type cleanEntry struct {
 	Entry
 	// guessed is set when the entry named no tracker.
 	guessed bool
@@ -124,29 +125,27 @@ type arrival struct {
 	edits []Edit
 }
 
-func prepare(e Entry, redactor *redact.Redactor) (a arrival, err error) {
+func prepare(e Entry, redactor *redact.Redactor) (a cleanEntry, err error) {
 	if e.Withhold {
-		e = e.asMark()
+		e = e.asPrivateMarker()
 	}
-	a = arrival{Entry: e}
-	if a.Report, err = e.cleaned(); err != nil {
+	a = cleanEntry{Entry: e}
+	a.Report, err = e.cleaned()
+	if err != nil {
 		return a, err
 	}
 	a.edits, a.History = slices.Clone(e.History), nil
 	for i := range a.edits {
-		if a.edits[i], err = a.edits[i].cleaned(); err != nil {
+		a.edits[i], err = a.edits[i].cleaned()
+		if err != nil {
 			return a, err
 		}
 	}
 	if redactor != nil {
 		a.hide(redactor)
 	}
-	if a.guessed = a.Tracker == ""; a.guessed {
-		a.Tracker = e.Source
-	}
-	if a.Tracker == "" {
-		a.Tracker = DefaultTracker
-	}
+	a.guessed = a.Tracker == ""
+	a.Tracker = cmp.Or(a.Tracker, e.Source, DefaultTracker)
 	if e.Fragment {
 		if a.ID == "" {
 			return a, fmt.Errorf("%w record: it does not say which bug it belongs to", ErrInvalid)
@@ -164,11 +163,11 @@ func prepare(e Entry, redactor *redact.Redactor) (a arrival, err error) {
 
 // hide applies the operator's patterns. An id is derived first, so that a text
 // keeps its id whatever the patterns are when it is imported again.
-func (a *arrival) hide(redactor *redact.Redactor) {
+func (a *cleanEntry) hide(redactor *redact.Redactor) {
 	if !a.Fragment {
 		a.ID = a.completed().ID
 	}
-	h := hider{Redactor: redactor}
+	h := fieldRedactor{Redactor: redactor}
 	h.report(&a.Report)
 	each(&a.edits, h.edit)
 }

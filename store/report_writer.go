@@ -20,15 +20,15 @@ type reportWriter struct {
 	// stored has the rows of the ids that were read ahead, until locate takes them.
 	stored map[string][]*row
 	// fragments and removals are by id too. Fragments are read when they are first needed.
-	fragments map[string][]*arrival
+	fragments map[string][]*cleanEntry
 	removals  map[string][]*removalRow
 	sites     map[string]Site
 	// inserts and updates wait for flush.
 	inserts, updates [][]any
 	// renamed is set once a report has moved to another tracker, with its history.
 	renamed bool
-	// taught has the saved rows whose history must be restored, or whose unlisted column must be updated.
-	taught []*row
+	// toRelist has the saved rows whose history must be restored, or whose unlisted column must be updated.
+	toRelist []*row
 	// private has the stored reports that have turned out to be private.
 	private []Key
 }
@@ -47,7 +47,7 @@ type row struct {
 	private bool
 	// held gathers the fragments of a report that is not stored. heldAs is the first of them.
 	held   *draft
-	heldAs *arrival
+	heldAs *cleanEntry
 	// copyOf is another tracker that has this new report, and returnsFrom the names under which it was removed.
 	copyOf      string
 	returnsFrom []Key
@@ -65,10 +65,11 @@ func (r *row) add(e *Entry) bool {
 func newReportWriter(ctx context.Context, d dialect, tx *sql.Tx, batch Batch) (*reportWriter, error) {
 	w := &reportWriter{
 		dialect: d, tx: tx, batch: batch,
-		stored: map[string][]*row{}, fragments: map[string][]*arrival{}, removals: map[string][]*removalRow{},
+		stored: map[string][]*row{}, fragments: map[string][]*cleanEntry{}, removals: map[string][]*removalRow{},
 	}
 	var err error
-	if w.sites, err = readSites(ctx, tx); err != nil {
+	w.sites, err = readSites(ctx, tx)
+	if err != nil {
 		return nil, err
 	}
 	return w, tx.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&w.change)
@@ -109,19 +110,19 @@ func (w *reportWriter) readAhead(ctx context.Context, wanted ...string) error {
 // putAll stores the entries that have no error yet. Those for one report are
 // merged before they are written, so that a file that has a bug twice changes
 // nothing when it is imported again.
-func (w *reportWriter) putAll(ctx context.Context, arrivals []arrival, results []Result) error {
+func (w *reportWriter) putAll(ctx context.Context, entries []cleanEntry, results []Result) error {
 	const stride = 100
-	for groups := range slices.Chunk(groupByKey(arrivals, results), stride) {
+	for groups := range slices.Chunk(groupByKey(entries, results), stride) {
 		var ids []string
 		for _, group := range groups {
-			ids = append(ids, arrivals[group[0]].ID)
+			ids = append(ids, entries[group[0]].ID)
 		}
 		clear(w.stored)
 		if err := w.readAhead(ctx, ids...); err != nil {
 			return err
 		}
 		for _, group := range groups {
-			if err := w.putGroup(ctx, group, arrivals, results); err != nil {
+			if err := w.putGroup(ctx, group, entries, results); err != nil {
 				return err
 			}
 		}
@@ -130,11 +131,12 @@ func (w *reportWriter) putAll(ctx context.Context, arrivals []arrival, results [
 }
 
 // groupByKey returns the indexes of the entries that have no error, a list for each key, in the order of arrival.
-func groupByKey(arrivals []arrival, results []Result) (groups [][]int) {
+func groupByKey(entries []cleanEntry, results []Result) (groups [][]int) {
 	places := map[Key]int{}
-	for i := range arrivals {
-		key := arrivals[i].Key
-		if results[i].Key = key; results[i].Err != nil {
+	for i := range entries {
+		key := entries[i].Key
+		results[i].Key = key
+		if results[i].Err != nil {
 			continue
 		}
 		if _, seen := places[key]; !seen {
@@ -154,7 +156,7 @@ func (w *reportWriter) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, r := range w.taught {
+	for _, r := range w.toRelist {
 		for _, was := range r.returnsFrom {
 			if err := restoreHistory(ctx, w.tx, was, r.Key); err != nil {
 				return err
@@ -168,7 +170,7 @@ func (w *reportWriter) finish(ctx context.Context) error {
 		if _, err := remove(ctx, w.tx, key, AllowedBack); err != nil { // its private marker keeps its comments out
 			return err
 		}
-		if err := dropSpentRemovals(ctx, w.tx, key); err != nil {
+		if err := dropUnusedRemovals(ctx, w.tx, key); err != nil {
 			return err
 		}
 	}
@@ -176,15 +178,16 @@ func (w *reportWriter) finish(ctx context.Context) error {
 }
 
 // putGroup stores the entries, by index, that share a key.
-func (w *reportWriter) putGroup(ctx context.Context, group []int, arrivals []arrival, results []Result) error {
-	r, err := w.locate(ctx, &arrivals[group[0]])
+func (w *reportWriter) putGroup(ctx context.Context, group []int, entries []cleanEntry, results []Result) error {
+	r, err := w.locate(ctx, &entries[group[0]])
 	if err != nil {
 		return err
 	}
 	before := r.digest
 	for _, i := range group {
-		results[i], err = w.apply(ctx, r, &arrivals[i])
-		if results[i].Key = (Key{r.tracker, arrivals[i].ID}); errors.Is(err, ErrInvalid) {
+		results[i], err = w.apply(ctx, r, &entries[i])
+		results[i].Key = (Key{r.tracker, entries[i].ID})
+		if errors.Is(err, ErrInvalid) {
 			results[i].Err = err
 		} else if err != nil {
 			return err
@@ -197,7 +200,8 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, arrivals []arr
 		w.private = append(w.private, r.Key)
 	}
 	if r.draft != nil {
-		if r.encoded, err = encode(r.draft.finished()); err != nil {
+		r.encoded, err = encode(r.draft.finished())
+		if err != nil {
 			return err
 		}
 	}
@@ -214,7 +218,7 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, arrivals []arr
 }
 
 // locate returns the row that an entry belongs to, or a blank one.
-func (w *reportWriter) locate(ctx context.Context, a *arrival) (*row, error) {
+func (w *reportWriter) locate(ctx context.Context, a *cleanEntry) (*row, error) {
 	if _, read := w.stored[a.ID]; !read { // an entry of another tracker had the id, and may have changed its rows
 		if err := w.readAhead(ctx, a.ID); err != nil {
 			return nil, err
@@ -246,20 +250,20 @@ func (w *reportWriter) locate(ctx context.Context, a *arrival) (*row, error) {
 }
 
 // apply skips a private entry, or merges an entry into a row, which is blank if the report is not stored.
-func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (result Result, err error) {
+func (w *reportWriter) apply(ctx context.Context, r *row, a *cleanEntry) (result Result, err error) {
 	if a.Withhold || !a.Fragment {
 		if err := w.saveHeld(ctx, r); err != nil {
 			return result, err
 		}
 	}
 	if a.Withhold {
-		result.Effect, err = w.withhold(ctx, r, a)
+		result.Effect, err = w.applyPrivate(ctx, r, a)
 		return result, err
 	}
-	if withheld, err := w.screen(ctx, a); withheld || err != nil {
+	if private, err := w.isKnownPrivate(ctx, a); private || err != nil {
 		return Result{Effect: Withheld}, err
 	}
-	r.private = r.private && a.Updated.IsZero() // screen lets no older record pass
+	r.private = r.private && a.Updated.IsZero() // isKnownPrivate lets no older record pass
 	if r.digest == nil {
 		result, err = w.create(ctx, r, a)
 	} else {
@@ -274,28 +278,9 @@ func (w *reportWriter) apply(ctx context.Context, r *row, a *arrival) (result Re
 	return result, err
 }
 
-// withhold marks a bug as private, and withdraws its stored report. A stored report that is as recent
-// as the entry stays, since an import that admitted private bugs stored it.
-func (w *reportWriter) withhold(ctx context.Context, r *row, a *arrival) (Effect, error) {
-	if err := w.mark(ctx, a); err != nil || r.digest == nil {
-		return Withheld, err
-	}
-	if err := r.load(); err != nil {
-		return Rejected, err
-	}
-	if r.Stub {
-		return Withheld, nil
-	}
-	if !r.Updated.IsZero() && !a.Updated.After(r.Updated) {
-		return StoredBefore, nil
-	}
-	r.private = true
-	return Withdrawn, nil
-}
-
 // create fills a blank row with an entry, or holds a fragment for its report.
-func (w *reportWriter) create(ctx context.Context, r *row, a *arrival) (Result, error) {
-	switch effect := w.keptOut(a); {
+func (w *reportWriter) create(ctx context.Context, r *row, a *cleanEntry) (Result, error) {
+	switch effect := w.removalEffect(a); {
 	case effect != Added:
 		return Result{Effect: effect}, nil
 	case a.Fragment:
@@ -304,14 +289,14 @@ func (w *reportWriter) create(ctx context.Context, r *row, a *arrival) (Result, 
 		return Result{}, fmt.Errorf("%w report: it has neither a title nor a body", ErrInvalid)
 	}
 	r.encoded = a.alone
-	undeleted, err := w.readmit(ctx, r, a)
+	undeleted, err := w.endRemovals(ctx, r, a)
 	if err != nil {
 		return Result{}, err
 	}
 	return Result{Effect: Added, Undeleted: undeleted, CopyOf: r.copyOf}, w.joinFragments(ctx, r)
 }
 
-func (w *reportWriter) merge(ctx context.Context, r *row, a *arrival) (Effect, error) {
+func (w *reportWriter) merge(ctx context.Context, r *row, a *cleanEntry) (Effect, error) {
 	if r.draft == nil && bytes.Equal(r.digest, a.alone.digest) {
 		r.Report = a.alone.Report
 		return Unchanged, nil
@@ -340,7 +325,7 @@ func (w *reportWriter) merge(ctx context.Context, r *row, a *arrival) (Effect, e
 func (w *reportWriter) save(r *row) {
 	w.change++
 	if r.unlisted || len(r.returnsFrom) > 0 {
-		w.taught = append(w.taught, r)
+		w.toRelist = append(w.toRelist, r)
 	}
 	values := []any{r.tracker, r.source, r.guessed, w.batch.Import, w.change, r.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), r.content}
 	if r.num == 0 {

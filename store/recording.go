@@ -42,20 +42,22 @@ func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, i
 		return key, nil, false, fmt.Errorf("%w: an admin deleted this known issue, %s, and only an admin can allow it back", ErrConflict, results[0].Key)
 	}
 	note.Report = results[0].Key
-	if isNew, err = s.noteRecording(ctx, note, results[0].Effect == Added); err != nil {
+	isNew, err = s.setRecordingNote(ctx, note, results[0].Effect == Added)
+	if err != nil {
 		return key, nil, false, err
 	}
 	edit, err = s.Teach(ctx, Teaching{Report: note.Report, Lesson: Lesson{Correction: &Correction{Example: r.Example, Same: true}}, Author: r.Author})
 	return note.Report, edit, isNew, err
 }
 
-// noteRecording sets a recorded issue's note. It replaces the note of an earlier recording that was undone or deleted.
-func (s *Store) noteRecording(ctx context.Context, note Teaching, added bool) (isNew bool, err error) {
+// setRecordingNote sets a recorded issue's note. It replaces the note of an earlier recording that was undone or deleted.
+func (s *Store) setRecordingNote(ctx context.Context, note Teaching, added bool) (isNew bool, err error) {
 	r, err := s.Report(ctx, note.Report)
 	if err != nil {
 		return false, err
 	}
-	if r.History, err = s.History(ctx, note.Report); err != nil {
+	r.History, err = s.History(ctx, note.Report)
+	if err != nil {
 		return false, err
 	}
 	isNew = added || r.IsUnlisted()
@@ -68,7 +70,8 @@ func (s *Store) noteRecording(ctx context.Context, note Teaching, added bool) (i
 	if note.Note == nil {
 		note.Note, note.Remove = &Note{}, true
 	}
-	if _, err = s.Teach(ctx, note); errors.Is(err, ErrConflict) {
+	_, err = s.Teach(ctx, note)
+	if errors.Is(err, ErrConflict) {
 		err = fmt.Errorf("%w: this is already recorded as %s, with another note; change that on its page", ErrConflict, note.Report)
 	}
 	return isNew, err

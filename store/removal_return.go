@@ -11,7 +11,7 @@ type removalRow struct {
 	reason  RemovalReason
 	removed int64
 	// was has the report's name, kind of tracker and time of filing.
-	was arrival
+	was cleanEntry
 }
 
 // findRemovals loads the removals of the ids, and those of deleted trackers.
@@ -39,7 +39,7 @@ func (w *reportWriter) findRemovals(ctx context.Context, ids []any) error {
 }
 
 // removalsOf returns the removals of an entry's tracker, and of the report that it would add.
-func (w *reportWriter) removalsOf(a *arrival) (found []*removalRow) {
+func (w *reportWriter) removalsOf(a *cleanEntry) (found []*removalRow) {
 	for _, r := range w.removals[""] {
 		if r.was.Tracker == a.Tracker {
 			found = append(found, r)
@@ -53,9 +53,9 @@ func (w *reportWriter) removalsOf(a *arrival) (found []*removalRow) {
 	return found
 }
 
-// keptOut returns Deleted or Withheld for an entry whose report was removed and may not return, and
+// removalEffect returns Deleted or Withheld for an entry whose report was removed and may not return, and
 // otherwise Added. An export made before the tracker hid a bug cannot bring it back.
-func (w *reportWriter) keptOut(a *arrival) Effect {
+func (w *reportWriter) removalEffect(a *cleanEntry) Effect {
 	for _, r := range w.removalsOf(a) {
 		switch {
 		case r.reason == DeletedByAdmin && !w.batch.Undelete:
@@ -67,8 +67,8 @@ func (w *reportWriter) keptOut(a *arrival) Effect {
 	return Added
 }
 
-// readmit ends the removals of a report that is being added, and reports whether an admin had deleted it.
-func (w *reportWriter) readmit(ctx context.Context, r *row, a *arrival) (undeleted bool, err error) {
+// endRemovals ends the removals of a report that is being added, and reports whether an admin had deleted it.
+func (w *reportWriter) endRemovals(ctx context.Context, r *row, a *cleanEntry) (undeleted bool, err error) {
 	for _, removal := range w.removalsOf(a) {
 		undeleted = undeleted || removal.reason == DeletedByAdmin
 		if removal.was.ID != "" {
@@ -89,7 +89,7 @@ func restoreHistory(ctx context.Context, tx *sql.Tx, was, now Key) error {
 		SELECT r.num, k.edit, k.made, k.content FROM kept_edits k, reports r WHERE k.tracker = $1 AND k.id = $2 AND r.tracker = $3 AND r.id = $2
 		ORDER BY k.num ON CONFLICT DO NOTHING`, was.Tracker, was.ID, now.Tracker))
 	if err == nil && restored > 0 {
-		err = countAsTaught(ctx, tx)
+		err = bumpEditVersion(ctx, tx)
 	}
 	if err == nil {
 		_, err = tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE tracker = $1 AND id = $2`, was.Tracker, was.ID)

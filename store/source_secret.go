@@ -53,8 +53,8 @@ func (s sourceSecret) String() string {
 	return "the webhook secret of the source " + s.source
 }
 
-// reentry is the command that enters the secret again.
-func (s sourceSecret) reentry() string {
+// reenterCommand is the command that enters the secret again.
+func (s sourceSecret) reenterCommand() string {
 	if s.column == tokenColumn {
 		return "seenit source set " + s.source + " --token-stdin"
 	}
@@ -145,7 +145,7 @@ func lostSecrets(secrets []sourceSecret, key *sealingKey) (faults []Fault) {
 		if secret.lost(key) {
 			faults = append(faults, Fault{
 				fmt.Sprintf("%s is sealed under a key that is not here: give that key, in %s or the data folder's %s, or enter it again", secret, KeyVariable, KeyFile),
-				secret.reentry(),
+				secret.reenterCommand(),
 			})
 		}
 	}

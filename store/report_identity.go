@@ -42,7 +42,7 @@ func shareAWord(a, b string) bool {
 
 // isSameBug reports whether an entry is about a stored report that has its id
 // under another tracker name. The row must be loaded.
-func (r *row) isSameBug(a *arrival) bool {
+func (r *row) isSameBug(a *cleanEntry) bool {
 	apart := r.Created.Sub(a.Created).Abs()
 	switch {
 	case r.Stub || a.Stub:
@@ -57,7 +57,7 @@ func (r *row) isSameBug(a *arrival) bool {
 }
 
 // isCopy reports whether an entry is the loaded row's report under another tracker name.
-func (r *row) isCopy(a *arrival) bool {
+func (r *row) isCopy(a *cleanEntry) bool {
 	if a.Fragment || a.Stub || r.Stub || !sameWords(r.Title, a.alone.Title) || isAnotherBug(r.Report, &a.Report, false) {
 		return false
 	}
