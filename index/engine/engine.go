@@ -11,7 +11,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// ErrAway is in every error of an engine that has no index, or that runs elsewhere and did not do as it was asked.
+// ErrAway is wrapped by every error of an engine that has no index, or of a remote engine that failed a request.
 var ErrAway = errors.New("the search engine is away")
 
 // Engine keeps the index that is searched and, for a while, the one that is to replace it.
@@ -24,13 +24,13 @@ type Engine interface {
 	Verify(ctx context.Context) ([]store.Num, error)
 
 	Builds(ctx context.Context) (Builds, error)
-	// Begin starts an empty index. It is the next if there is a live one, and else the live one.
+	// Begin creates an empty index. It becomes the next index if there is a live one, and otherwise the live one.
 	Begin(ctx context.Context) error
 	// Drop deletes all the indexes. Until Begin, reading gives an ErrAway.
 	Drop(ctx context.Context) error
 	// Tidy deletes all but the live and the next index: those of other versions, and what a crash left.
 	Tidy(ctx context.Context) error
-	// Apply takes in a batch, and saves its checkpoint only with or after all the rest.
+	// Apply writes a batch, and saves its checkpoint no earlier than its documents.
 	Apply(ctx context.Context, to *Build, b *Batch) error
 	// Publish puts the next index in the place of the live one, which it deletes.
 	Publish(ctx context.Context, next *Build) error
@@ -50,7 +50,8 @@ func (b Builds) Position() int64 {
 	return b.Live.Checkpoint.Position()
 }
 
-// FollowFrom reports whether there is a live index, and each may go on from a database's state.
+// FollowFrom reports whether there is a live index, and the database's state lets every
+// index continue from its checkpoint.
 func (b Builds) FollowFrom(indexing store.Indexing) bool {
 	switch {
 	case b.Live == nil:
@@ -85,7 +86,7 @@ type Snapshot interface {
 
 // Survey says how much an index holds.
 type Survey struct {
-	// Position is the number of a change up to which it holds all.
+	// Position is the number of the last change that the index is sure to hold.
 	Position int64
 	Size     int
 	// Frequencies has, for each term, the number of documents that hold it.

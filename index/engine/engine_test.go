@@ -200,7 +200,8 @@ func wantFound(t *testing.T, e engine.Engine, q engine.Query, documents []engine
 	for q.Limit = 50; q.Offset <= len(documents)+50; q.Offset += 50 {
 		found, err := e.Find(t.Context(), q)
 		storetest.Must(t, err)
-		if got = append(got, found.Nums...); found.Total != len(want) || found.Unchecked != 0 || !maps.Equal(found.Counts, counts) {
+		got = append(got, found.Nums...)
+		if found.Total != len(want) || found.Unchecked != 0 || !maps.Equal(found.Counts, counts) {
 			t.Fatalf("got %+v, want %d and %v", found, len(want), counts)
 		}
 	}

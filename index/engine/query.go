@@ -25,7 +25,7 @@ type Query struct {
 	Offset, Limit int
 }
 
-// Passing returns which of some reports pass the Check or are pinned, and how many of the others were not read.
+// Passing returns which of the reports pass the Check or are pinned, and how many of the others were not read.
 func (q *Query) Passing(ctx context.Context, nums []store.Num) (passed map[store.Num]bool, unread int, _ error) {
 	passed, err := q.Check(ctx, nums)
 	if err != nil {
@@ -54,7 +54,7 @@ type Found struct {
 // MaxValues is the most values of one kind of facet that are shown.
 const MaxValues = 30
 
-// Rarity is the weight of a Query's word, which frequency documents have, of size.
+// Rarity returns the weight of a Query's word that occurs in frequency out of size documents.
 func Rarity(size, frequency int) float64 { return math.Log(1 + float64(size)/float64(frequency+1)) }
 
 // Days returns the first and last Day that the query allows.

@@ -5,8 +5,7 @@ import (
 	"errors"
 )
 
-// A profile is stored as lists, each after its length. A paste reads a hundred
-// or so, which is why this is not JSON.
+// A profile is stored as length-prefixed lists. Each paste decodes about a hundred profiles, so JSON would be too slow.
 
 // Encode returns the profile's stored form.
 func (p *Profile) Encode() []byte {

@@ -11,7 +11,7 @@ type Example struct {
 	Ranking Ranking
 	// Right says of each candidate whether it is a right answer. For a new bug, none is.
 	Right []bool
-	// Paste is set for a log, as against a draft report. Confidence is calibrated on logs.
+	// Paste is set for a log, and not for a draft report. Confidence is calibrated on logs.
 	Paste bool
 }
 
@@ -27,16 +27,16 @@ func Fit(examples []Example) *Model {
 		}
 	}, keepSign)
 
-	var firsts []grounds
+	var firsts []confidenceInputs
 	var right []bool
 	for _, e := range examples {
 		if first, ok := m.first(e.Ranking); ok && e.Paste {
-			firsts, right = append(firsts, first.grounds()), append(right, e.Right[first.Candidate])
+			firsts, right = append(firsts, first.confidenceInputs()), append(right, e.Right[first.Candidate])
 		}
 	}
 	descend(m.confidence[:], func(gradient []float64) {
 		for i, g := range firsts {
-			miss := logistic(dot(m.confidence[:], g[:])) - truth(right[i])
+			miss := logistic(dot(m.confidence[:], g[:])) - indicator(right[i])
 			for j, x := range g {
 				gradient[j] += miss * x
 			}
@@ -45,14 +45,13 @@ func Fit(examples []Example) *Model {
 		if i == 0 {
 			return value
 		}
-		return max(value, 0) // a better match is never less sure
+		return max(value, 0) // a better match never has a lower confidence
 	})
 	return m
 }
 
-// keepSign holds a weight to the sense of its signal, so that agreement can never
-// count against a report. The same signature always counts for something: the
-// data cannot show that, because known pairs go first whatever they score.
+// keepSign limits a weight to the sign of its signal, so that agreement never counts against a report. The Signature
+// weight has a positive minimum, which the data cannot teach because known pairs rank first whatever they score.
 func keepSign(i int, weight float64) float64 {
 	const leastForSignature = 0.5
 	switch Signal(i) {
@@ -64,8 +63,8 @@ func keepSign(i int, weight float64) float64 {
 	return max(weight, 0)
 }
 
-// addRankingGradient adds that of -log(the right candidates' share of the odds).
-// A candidate's odds are those of the failure that it answers best.
+// addRankingGradient adds the gradient of -log(the right candidates' share of the odds). A
+// candidate's odds are those of the failure that it answers best.
 func (m *Model) addRankingGradient(e *Example, gradient []float64) {
 	odds, signals := make([]float64, len(e.Right)), make([]*Signals, len(e.Right))
 	for _, pairs := range e.Ranking.ByFailure {
@@ -78,10 +77,10 @@ func (m *Model) addRankingGradient(e *Example, gradient []float64) {
 	}
 	var all, right float64
 	for c, o := range odds {
-		all, right = all+o, right+o*truth(e.Right[c])
+		all, right = all+o, right+o*indicator(e.Right[c])
 	}
 	for c, o := range odds {
-		pull := o/all - o/right*truth(e.Right[c])
+		pull := o/all - o/right*indicator(e.Right[c])
 		for j, x := range signals[c] {
 			gradient[j] += pull * x
 		}

@@ -28,10 +28,10 @@ func draw(random *rand.Rand, weights *Signals) Example {
 
 func TestFitFindsTheWeightsThatMadeTheExamples(t *testing.T) {
 	t.Parallel()
-	random, truth := rand.New(rand.NewPCG(1, 2)), Signals{Text: 6, Recency: 3, Frames: -2}
+	random, indicator := rand.New(rand.NewPCG(1, 2)), Signals{Text: 6, Recency: 3, Frames: -2}
 	examples := make([]Example, 600)
 	for i := range examples {
-		examples[i] = draw(random, &truth)
+		examples[i] = draw(random, &indicator)
 	}
 	m := Fit(examples)
 	// Agreeing frames may not count against a report, whatever the data says.
@@ -43,7 +43,8 @@ func TestFitFindsTheWeightsThatMadeTheExamples(t *testing.T) {
 	var promised, kept float64
 	for _, e := range examples {
 		first, _ := m.first(e.Ranking)
-		if promised += first.Confidence; e.Right[first.Candidate] {
+		promised += first.Confidence
+		if e.Right[first.Candidate] {
 			kept++
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
-// IsTelling reports whether sharing a report's i-th failure makes another report a likely duplicate.
-// A bare line in a comment does not: most are a CI bot's vote on a patch.
+// IsTelling reports whether a report's i-th failure is specific: sharing it makes another report a likely
+// duplicate. A bare line in a comment is not, since most are a CI bot's vote on a patch.
 func IsTelling(failures []signature.Failure, i int) bool {
 	f := &failures[i]
 	return !isIncidental(failures, i) && !f.Generic && (f.Part == 0 || !isBareLine(f))
@@ -28,15 +28,15 @@ func (p *Profile) Topic() int64 {
 	return int64(topic >> 1)
 }
 
-// Likeness orders pairs of reports by how likely they are to be duplicates, from
-// 0 to 1. Unlike a paste's score it needs no term's rarity, so it can be had while indexing.
+// Likeness estimates how likely two reports are to be duplicates, from 0 to 1. Unlike a paste's
+// score it uses no term frequencies, so it can be computed while indexing.
 func Likeness(a, b *Profile, apart time.Duration) float64 {
 	var sameFailure float64
 	for i := range a.failures {
 		for j := range b.failures {
 			if x := &a.failures[i]; x.signature == b.failures[j].signature {
-				// A long trace is rarely shared by chance, nor is what both reports open with.
-				sameFailure = max(sameFailure, 0.5+0.3*min(float64(len(x.frames))/5, 1)+0.2*truth(i+j == 0))
+				// A long trace is rarely shared by chance, nor is the first failure of both reports.
+				sameFailure = max(sameFailure, 0.5+0.3*min(float64(len(x.frames))/5, 1)+0.2*indicator(i+j == 0))
 			}
 		}
 	}

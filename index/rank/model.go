@@ -12,17 +12,19 @@ import (
 // Model turns signals into a score, and that into a confidence.
 type Model struct {
 	weights Signals
-	// confidence weighs a pair's grounds in a logistic function.
-	confidence grounds
+	// confidence has the weights of a pair's features in a logistic function.
+	confidence confidenceInputs
 }
 
-// grounds are what the confidence in a pair rests on: a constant, its score, its
-// lead over its rivals, and whether it is known.
-type grounds [4]float64
+// confidenceInputs are the inputs of a pair's confidence: a constant, its score, its issue's share of
+// the odds, and whether it is known.
+type confidenceInputs [4]float64
 
-var groundNames = [len(grounds{})]string{"confidence.base", "confidence.score", "confidence.lead", "confidence.known"}
+var confidenceNames = [len(confidenceInputs{})]string{"confidence.base", "confidence.score", "confidence.lead", "confidence.known"}
 
-func (p *Pair) grounds() grounds { return grounds{1, p.Score, p.lead, truth(p.Verdict == Known)} }
+func (p *Pair) confidenceInputs() confidenceInputs {
+	return confidenceInputs{1, p.Score, p.logShare, indicator(p.Verdict == Known)}
+}
 
 func (m *Model) score(pairs []Pair) {
 	for i := range pairs {
@@ -30,8 +32,8 @@ func (m *Model) score(pairs []Pair) {
 	}
 }
 
-// calibrate sets the confidences of one failure's scored pairs. A report's
-// duplicates are not its rivals, so their odds are added to its own.
+// calibrate sets the confidences of one failure's scored pairs. Duplicates do not compete,
+// so their odds are added together.
 func (m *Model) calibrate(pairs []Pair) {
 	var odds float64
 	byIssue := make([]float64, len(pairs))
@@ -41,8 +43,8 @@ func (m *Model) calibrate(pairs []Pair) {
 	}
 	for i := range pairs {
 		p := &pairs[i]
-		p.lead = math.Log(byIssue[p.issue] / odds)
-		g := p.grounds()
+		p.logShare = math.Log(byIssue[p.issue] / odds)
+		g := p.confidenceInputs()
 		p.Confidence = logistic(dot(m.confidence[:], g[:]))
 	}
 }
@@ -68,13 +70,13 @@ func DefaultModel() *Model {
 	return m
 }
 
-// parameters lists the model's names, and the numbers that they stand for.
+// parameters returns the names of the model's parameters, and pointers to their values.
 func (m *Model) parameters() (names []string, values []*float64) {
 	for i := range m.weights {
 		names, values = append(names, Signal(i).String()), append(values, &m.weights[i])
 	}
 	for i := range m.confidence {
-		names, values = append(names, groundNames[i]), append(values, &m.confidence[i])
+		names, values = append(names, confidenceNames[i]), append(values, &m.confidence[i])
 	}
 	return names, values
 }

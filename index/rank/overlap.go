@@ -16,7 +16,7 @@ const (
 	placeCount
 )
 
-// places returns how many places, from everywhere inwards, have a term so used.
+// places returns how many places, in the order of their constants, contain a term with this use.
 func (u Use) places() place {
 	switch {
 	case u&inTitle != 0:
@@ -57,7 +57,8 @@ func (v *vector) overlap(p *Profile) overlap {
 			o.dot[where] += t.Weight * t.rarity * emphasis
 			o.squares[where] += square(t.rarity*emphasis) - square(typicalRarity*emphasis)
 		}
-		if o.weight += t.Weight; use&inTitle != 0 {
+		o.weight += t.Weight
+		if use&inTitle != 0 {
 			o.titleTerms, o.titleRarity = o.titleTerms+1, o.titleRarity+t.rarity
 		}
 	}

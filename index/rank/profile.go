@@ -8,8 +8,7 @@ import (
 	"github.com/seenit-kb/seenit/index/terms"
 )
 
-// hash stands for a term, frame or phrase. Two of a million share one now and
-// then, which costs a little precision in a score.
+// hash identifies a term, frame or phrase. The rare collisions cost a little precision in a score.
 type hash uint32
 
 // hashOf is FNV-1a. Profiles are stored, so it must never change.
@@ -31,7 +30,7 @@ func keptText(f *signature.Failure) string {
 
 // Profile is all that ranking knows of a report.
 type Profile struct {
-	// terms is sorted, and uses runs beside it.
+	// terms is sorted, and uses[i] is the use of terms[i].
 	terms    []hash
 	uses     []Use
 	failures []shape
@@ -87,8 +86,8 @@ func NewProfile(vocabulary []Word, failures []signature.Failure) *Profile {
 	return p
 }
 
-// isIncidental reports whether a report's i-th failure is not what it is about.
-// Logs are full of error lines, so one of those must be the first.
+// isIncidental reports whether a report's i-th failure is not what the report is about. Logs are full
+// of bare error lines, so such a line counts only if it is the first failure.
 func isIncidental(failures []signature.Failure, i int) bool {
 	const maxCentral = 6
 	f := &failures[i]
@@ -106,7 +105,8 @@ func shapeOf(f *signature.Failure) shape {
 	}
 	words := f.Words()
 	for i, word := range words[:min(len(words), maxWords)] {
-		if s.phrases = append(s.phrases, hashOf(word)); i > 0 {
+		s.phrases = append(s.phrases, hashOf(word))
+		if i > 0 {
 			s.phrases = append(s.phrases, hashOf(words[i-1], word))
 		}
 	}

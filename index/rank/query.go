@@ -18,8 +18,8 @@ type Statistics struct {
 	Frequency terms.Counts
 }
 
-// rarity is the inverse document frequency. It counts a few hundred unseen
-// reports in, or in a small knowledge base no term would be rare.
+// rarity is the inverse document frequency. It adds a few hundred imaginary reports, since
+// otherwise no term would be rare in a small knowledge base.
 func (s *Statistics) rarity(term string) float64 {
 	const unseen = 200
 	return math.Log(float64(s.Reports+unseen) / (float64(s.Frequency[term]) + 1))
@@ -35,8 +35,8 @@ type Draft struct {
 
 type failureDraft struct {
 	message terms.Counts
-	// focus gives each term of the message, the test and the innermost calls the
-	// depth at which it first stands, from 1.
+	// focus maps each term of the message, the test and the innermost calls to the depth at
+	// which it first occurs, from 1.
 	focus terms.Counts
 }
 
@@ -48,7 +48,8 @@ func NewDraft(splitter *terms.Splitter, title string, reading *signature.Reading
 	texts := []string{title}
 	for i := range d.failures[:min(len(d.failures), leadingFailures)] {
 		f := &d.failures[i]
-		if d.leading = append(d.leading, newFailureDraft(splitter, f)); !f.Aside {
+		d.leading = append(d.leading, newFailureDraft(splitter, f))
+		if !f.Aside {
 			texts = append(texts, f.Excerpt)
 		}
 	}
@@ -102,19 +103,19 @@ type Query struct {
 	title, text vector
 	// reports is how many there are to search.
 	reports int
-	// subjects has one entry for each failure or, without failures, one whose
+	// failures has one entry for each failure or, without failures, one whose
 	// message is the whole text.
-	subjects []subject
+	failures []queryFailure
 	// words is set when a person's words are to be searched as text.
 	words bool
 }
 
-// subject is a failure of the paste.
-type subject struct {
+// queryFailure is a failure of the paste.
+type queryFailure struct {
 	shape
 	generic, warning, aside bool
 	message, focus          vector
-	// calls runs beside the shape's frames.
+	// calls has a weighted term for each of the shape's frames, in the same order.
 	calls vector
 }
 
@@ -124,17 +125,17 @@ func (d *Draft) Weigh(stats *Statistics, now time.Time, words bool) *Query {
 	q := &Query{now: now, reports: stats.Reports, words: words, title: newVector(d.title, stats, damp), text: newVector(d.text, stats, damp)}
 	for i := range d.failures {
 		f := &d.failures[i]
-		s := subject{shape: shapeOf(f), generic: f.Generic, warning: f.Warning, aside: f.Aside}
+		s := queryFailure{shape: shapeOf(f), generic: f.Generic, warning: f.Warning, aside: f.Aside}
 		if i < len(d.leading) {
 			s.message, s.focus = newVector(d.leading[i].message, stats, damp), newVector(d.leading[i].focus, stats, atDepth)
 		}
 		for depth, name := range ownFrames(f) {
 			s.calls.add(name, stats, atDepth(depth+1))
 		}
-		q.subjects = append(q.subjects, s)
+		q.failures = append(q.failures, s)
 	}
-	if len(q.subjects) == 0 {
-		q.subjects = []subject{{message: q.text, focus: q.text}}
+	if len(q.failures) == 0 {
+		q.failures = []queryFailure{{message: q.text, focus: q.text}}
 	}
 	return q
 }
@@ -146,7 +147,7 @@ func atDepth(depth int) float64 { return 1 / math.Sqrt(float64(depth)) }
 func (q *Query) Searches() [][]Term {
 	const maxSearched = 3
 	searches := [][]Term{q.rarest(slices.Concat(q.text.terms, q.title.terms), 50)}
-	for _, s := range q.subjects[:min(len(q.subjects), maxSearched)] {
+	for _, s := range q.failures[:min(len(q.failures), maxSearched)] {
 		if found := q.rarest(slices.Concat(s.focus.terms, s.calls.terms), 20); len(found) > 0 && s.signature != "" {
 			searches = append(searches, found)
 		}
@@ -154,8 +155,8 @@ func (q *Query) Searches() [][]Term {
 	return searches
 }
 
-// rarest chooses the most telling terms. Common ones cost the most to search and
-// say the least, so it stops at a budget of postings for each term that it may take.
+// rarest chooses the terms with the highest weight and rarity. Common terms cost the most to search and
+// say the least, so it keeps to a budget of postings that grows with limit.
 func (q *Query) rarest(all []Term, limit int) []Term {
 	const minTerms = 4
 	budget := limit * 2 * int(math.Sqrt(float64(q.reports+10_000)))
@@ -171,7 +172,7 @@ func (q *Query) rarest(all []Term, limit int) []Term {
 	return chosen
 }
 
-// Shared returns the paste's terms that a report has too, the most telling first.
+// Shared returns the paste's terms that a report has too, by descending weight.
 func (q *Query) Shared(p *Profile) []string {
 	shared := slices.DeleteFunc(slices.Clone(q.text.terms), func(t Term) bool { return p.use(t.hash) == 0 })
 	slices.SortStableFunc(shared, func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) })

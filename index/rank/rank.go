@@ -15,7 +15,7 @@ type Candidate struct {
 	Created time.Time
 	// Issue is the same for a report and its duplicates.
 	Issue string
-	// General is set for general advice, as against a report of what happened.
+	// General is set for general advice, as opposed to a report of one bug.
 	General bool
 	// Rulings has one for each of the paste's failures, or none at all.
 	Rulings []Ruling
@@ -33,10 +33,10 @@ type Pair struct {
 	// Same is set when the candidate has the failure itself.
 	Same     bool
 	Ruling   Ruling
-	standing standing
-	// lead is the logarithm of the share of the odds that the pair's issue has.
-	lead    float64
-	Verdict Verdict
+	priority priority
+	// logShare is the logarithm of the share of the odds that the pair's issue has.
+	logShare float64
+	Verdict  Verdict
 	// Caveat says why the same failure is not called known.
 	Caveat string
 }
@@ -55,14 +55,14 @@ type Ranking struct {
 
 // Rank compares the paste with each candidate.
 func (q *Query) Rank(m *Model, candidates []Candidate) Ranking {
-	r := Ranking{ByFailure: make([][]Pair, len(q.subjects))}
+	r := Ranking{ByFailure: make([][]Pair, len(q.failures))}
 	for c := range candidates {
 		whole := q.wholeSignals(&candidates[c])
 		issue := slices.IndexFunc(candidates, func(other Candidate) bool { return other.Issue == candidates[c].Issue })
-		for f := range q.subjects {
-			pair := q.subjects[f].pair(candidates[c].Profile, whole)
+		for f := range q.failures {
+			pair := q.failures[f].pair(candidates[c].Profile, whole)
 			pair.Failure, pair.Candidate, pair.issue = f, c, issue
-			pair.Signals[Later], pair.Ruling = truth(f > 0), candidates[c].ruling(f)
+			pair.Signals[Later], pair.Ruling = indicator(f > 0), candidates[c].override(f)
 			if pair.Ruling == Refused {
 				pair.Same, pair.Verdict, pair.Signals = false, Weak, Signals{}
 			}
@@ -70,15 +70,15 @@ func (q *Query) Rank(m *Model, candidates []Candidate) Ranking {
 		}
 	}
 	for f, pairs := range r.ByFailure {
-		levelAges(pairs)
+		capRecency(pairs)
 		m.score(pairs)
-		q.subjects[f].recognise(pairs, candidates)
+		q.failures[f].judgeSame(pairs, candidates)
 	}
-	r.doubtOutscored()
+	r.demoteOutscored()
 	for f, pairs := range r.ByFailure {
 		m.calibrate(pairs)
-		q.judgeTheRest(&q.subjects[f], pairs, candidates)
-		applyRulings(pairs, candidates)
+		q.judgeRemaining(&q.failures[f], pairs, candidates)
+		applyOverrides(pairs, candidates)
 	}
 	for c := range candidates {
 		best := r.ByFailure[0][c]
@@ -87,7 +87,7 @@ func (q *Query) Rank(m *Model, candidates []Candidate) Ranking {
 				best = pairs[c]
 			}
 		}
-		// A report that is not the likeliest cause may still answer another failure, but not by resemblance alone.
+		// A report refused for the likeliest cause is listed only if it is known for another failure.
 		if r.ByFailure[0][c].Ruling != Refused || best.Verdict == Known {
 			r.Overall = append(r.Overall, best)
 		}
@@ -101,24 +101,25 @@ func (q *Query) Rank(m *Model, candidates []Candidate) Ranking {
 
 // betterAnswer puts what is taught or known first, and then orders by score.
 func betterAnswer(a, b Pair) int {
-	return cmp.Or(cmp.Compare(b.standing, a.standing), cmp.Compare(b.Score, a.Score))
+	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.Score, a.Score))
 }
 
-// betterOverall is betterAnswer, except that only the likeliest cause being known
-// puts a pair first: a side effect with a report of its own does not explain the paste.
+// betterOverall is betterAnswer, except that priority counts only for the paste's first
+// failure: a known side effect does not explain the paste.
 func betterOverall(a, b Pair) int {
-	explains := func(p Pair) float64 { return float64(p.standing) * truth(p.Failure == 0) }
+	explains := func(p Pair) float64 { return float64(p.priority) * indicator(p.Failure == 0) }
 	return cmp.Or(cmp.Compare(explains(b), explains(a)), cmp.Compare(b.Score, a.Score))
 }
 
 // pair compares a failure with a report, and with the closest of its failures.
-func (f *subject) pair(p *Profile, s Signals) Pair {
-	s[Aside], s[Focus], s[MessageWords] = truth(f.aside), f.focus.overlap(p).similarity(description), f.message.overlap(p).covered()
-	s[FrameNamed] = truth(len(f.frames) > 0 && p.use(f.frames[0]) != 0)
+func (f *queryFailure) pair(p *Profile, s Signals) Pair {
+	s[Aside], s[Focus], s[MessageWords] = indicator(f.aside), f.focus.overlap(p).similarity(description), f.message.overlap(p).covered()
+	s[FrameNamed] = indicator(len(f.frames) > 0 && p.use(f.frames[0]) != 0)
 	best := Pair{Theirs: -1, Signals: s}
 	closeness := func(s *Signals) float64 { return 3*s[Signature] + s[Message] + s[Frames] }
 	for i := range p.failures {
-		if f.compare(&p.failures[i], &s); closeness(&s) > closeness(&best.Signals) {
+		f.compare(&p.failures[i], &s)
+		if closeness(&s) > closeness(&best.Signals) {
 			best.Theirs, best.Signals = i, s
 		}
 	}
@@ -129,9 +130,9 @@ func (f *subject) pair(p *Profile, s Signals) Pair {
 	return best
 }
 
-// levelAges keeps age from putting a report with the same failure below a newer
-// one without: none of those gets credit for being newer than the oldest that has it.
-func levelAges(pairs []Pair) {
+// capRecency keeps age from ranking a report with the same failure below a newer one without it. It caps
+// the recency of the others at that of the oldest report with the failure.
+func capRecency(pairs []Pair) {
 	ceiling := math.Inf(1)
 	for i := range pairs {
 		if p := &pairs[i]; p.Same {

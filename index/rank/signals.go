@@ -64,8 +64,8 @@ func recency(now, created time.Time) float64 {
 }
 
 // compare sets the signals between a failure of the paste and one of a report.
-func (f *subject) compare(theirs *shape, s *Signals) {
-	s[Signature] = truth(f.signature == theirs.signature)
+func (f *queryFailure) compare(theirs *shape, s *Signals) {
+	s[Signature] = indicator(f.signature == theirs.signature)
 	s[Message] = dice(f.phrases, theirs.phrases)
 	s[Frames] = 0
 	var dot float64
@@ -99,7 +99,7 @@ func dice(a, b []hash) float64 {
 
 func square(x float64) float64 { return x * x }
 
-func truth(b bool) float64 {
+func indicator(b bool) float64 {
 	if b {
 		return 1
 	}

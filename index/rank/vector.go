@@ -30,7 +30,7 @@ type vector struct {
 // newVector sorts its terms by hash.
 func newVector(counts terms.Counts, stats *Statistics, emphasis func(int) float64) vector {
 	var v vector
-	for _, term := range slices.Sorted(maps.Keys(counts)) { // or the sums would vary in their last digit
+	for _, term := range slices.Sorted(maps.Keys(counts)) { // a fixed order keeps the floating-point sums reproducible
 		v.add(term, stats, emphasis(counts[term]))
 	}
 	slices.SortStableFunc(v.terms, func(a, b Term) int { return cmp.Compare(a.hash, b.hash) })

@@ -18,27 +18,27 @@ const (
 	NoFailure Verdict = "no_failure"
 )
 
-// The most separate issues that may share a signature before it is taken for a
-// symptom that anything can cause. A message without frames is more often one.
+// If more separate issues than this share a signature, it is treated as a symptom with many
+// causes. The limit is lower for a message without frames.
 const (
 	maxIssues         = 6
 	maxIssuesNoFrames = 2
 )
 
-// minConfidence is the least at which a resemblance is worth showing unfolded.
+// minConfidence is the lowest confidence at which a pair can be similar.
 const minConfidence = 0.02
 
 // isSame reports whether two failures are one: by signature, or because the same
 // message is thrown by the same function and most of the calls above it agree.
 // A refactoring between two versions changes a caller or two.
-func (f *subject) isSame(theirs *shape, s *Signals) bool {
+func (f *queryFailure) isSame(theirs *shape, s *Signals) bool {
 	const mostCalls = 0.7
 	if s[Signature] == 1 {
 		return true
 	}
-	// Without a message, only its caller says what a shared helper failed at.
+	// Without a message, only the caller tells two failures of a shared helper apart.
 	sameCaller := f.callerAmong(theirs) || theirs.callerAmong(&f.shape)
-	return s[Frames] >= mostCalls && f.thrownAlike(theirs) && slices.Equal(f.phrases, theirs.phrases) && (len(f.phrases) > 0 || sameCaller)
+	return s[Frames] >= mostCalls && f.sameKindAndFrame(theirs) && slices.Equal(f.phrases, theirs.phrases) && (len(f.phrases) > 0 || sameCaller)
 }
 
 // callerAmong reports whether the other trace has this one's caller, though a call may have been put in between.
@@ -46,10 +46,9 @@ func (s *shape) callerAmong(other *shape) bool {
 	return len(s.frames) > 1 && slices.Contains(other.frames[:min(len(other.frames), 3)], s.frames[1])
 }
 
-// doubtOutscored takes "known" from the likeliest cause's reports that fit the
-// paste clearly worse than one without the failure. The failure is then a symptom
-// with several causes, and the rest of the log points at another.
-func (r *Ranking) doubtOutscored() {
+// demoteOutscored demotes from known to similar the first failure's reports that score clearly below a report without the
+// failure. The failure is then a symptom with several causes, and the rest of the log points at another.
+func (r *Ranking) demoteOutscored() {
 	const clearly = 0.5
 	rival := math.Inf(-1)
 	for c, p := range r.ByFailure[0] {
@@ -64,8 +63,8 @@ func (r *Ranking) doubtOutscored() {
 	}
 }
 
-// recognise gives a verdict to those of a failure's pairs that have it.
-func (f *subject) recognise(pairs []Pair, candidates []Candidate) {
+// judgeSame gives a verdict to the pairs whose candidate has the failure itself.
+func (f *queryFailure) judgeSame(pairs []Pair, candidates []Candidate) {
 	issues := map[int]bool{}
 	for i := range pairs {
 		if p := &pairs[i]; p.Same {
@@ -75,15 +74,16 @@ func (f *subject) recognise(pairs []Pair, candidates []Candidate) {
 	for i := range pairs {
 		if p := &pairs[i]; p.Same {
 			p.Verdict = Known
-			if p.Caveat = f.caveat(&candidates[p.Candidate].Profile.failures[p.Theirs], len(issues)); p.Caveat != "" {
+			p.Caveat = f.caveat(&candidates[p.Candidate].Profile.failures[p.Theirs], len(issues))
+			if p.Caveat != "" {
 				p.Verdict = Similar
 			}
 		}
 	}
 }
 
-// caveat says why having the failure does not make a report its known issue, if it does not.
-func (f *subject) caveat(theirs *shape, issues int) string {
+// caveat says why a report with the same failure is not its known issue, or returns "".
+func (f *queryFailure) caveat(theirs *shape, issues int) string {
 	switch {
 	case f.warning:
 		return "It is only a warning."
@@ -97,8 +97,8 @@ func (f *subject) caveat(theirs *shape, issues int) string {
 	return ""
 }
 
-// judgeTheRest tells the similar from the weak among the pairs that have no verdict yet.
-func (q *Query) judgeTheRest(f *subject, pairs []Pair, candidates []Candidate) {
+// judgeRemaining tells the similar from the weak among the pairs that have no verdict yet.
+func (q *Query) judgeRemaining(f *queryFailure, pairs []Pair, candidates []Candidate) {
 	for i := range pairs {
 		if p := &pairs[i]; p.Verdict == "" {
 			p.Verdict = Weak
@@ -110,7 +110,7 @@ func (q *Query) judgeTheRest(f *subject, pairs []Pair, candidates []Candidate) {
 }
 
 // resembles reports whether a pair agrees enough to be worth a person's look.
-func (q *Query) resembles(f *subject, p *Pair, report *Profile) bool {
+func (q *Query) resembles(f *queryFailure, p *Pair, report *Profile) bool {
 	s := &p.Signals
 	sameTopic := s[Description] >= 0.6 || s[Titles] >= 0.7 || s[Title] >= 0.45
 	// A long enough report has every word of any message, so it must also be on the topic.
@@ -119,12 +119,12 @@ func (q *Query) resembles(f *subject, p *Pair, report *Profile) bool {
 		return q.words && (sameTopic || hasTheWords)
 	}
 	sameMessage := !f.generic && (s[Message] >= 0.55 || hasTheWords)
-	samePlace := s[Frames] >= 0.5 || (p.Theirs >= 0 && f.thrownAlike(&report.failures[p.Theirs]))
+	samePlace := s[Frames] >= 0.5 || (p.Theirs >= 0 && f.sameKindAndFrame(&report.failures[p.Theirs]))
 	aboutThisFailure := p.Failure == 0 && sameTopic && (s[MessageWords] >= 0.3 || s[FrameNamed] == 1)
 	return sameMessage || samePlace || aboutThisFailure
 }
 
-// thrownAlike reports whether two failures are one exception from one function.
-func (s *shape) thrownAlike(other *shape) bool {
+// sameKindAndFrame reports whether two failures are one exception from one function.
+func (s *shape) sameKindAndFrame(other *shape) bool {
 	return s.kind != 0 && s.kind == other.kind && len(s.frames) > 0 && len(other.frames) > 0 && s.frames[0] == other.frames[0]
 }

@@ -5,7 +5,7 @@ import "testing"
 func TestFailureWithoutAMessageIsKnownByItsCaller(t *testing.T) {
 	t.Parallel()
 	const helper, caller, wrapper, otherCaller, loop = 1, 2, 3, 4, 5
-	f := subject{shape: shape{kind: 9, frames: []hash{helper, caller, loop}}}
+	f := queryFailure{shape: shape{kind: 9, frames: []hash{helper, caller, loop}}}
 	for _, c := range []struct {
 		name   string
 		frames []hash

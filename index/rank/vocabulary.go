@@ -19,7 +19,7 @@ const (
 
 func (u Use) count() int { return int(u & maxCount) }
 
-// Emphasis is how much a term so used counts when candidates are fetched.
+// Emphasis returns the weight of a term with this use when candidates are fetched.
 func (u Use) Emphasis() int {
 	switch {
 	case u&inTitle != 0:
@@ -47,9 +47,9 @@ type Gatherer struct {
 	seen []terms.ID
 }
 
-// Vocabulary returns the terms of a report: its title, its texts with the
-// description first, and the failures in them. Its words are bounded, so that a
-// huge log does not swell the profile. The rest of the terms are for a search to find.
+// Vocabulary returns the terms of a report: its title, its texts with the description first, and
+// the failures in them. words is bounded, so that a huge log does not swell the profile. rest
+// has the other terms, which are indexed only for search.
 func (g *Gatherer) Vocabulary(title string, texts []string, failures []signature.Failure) (words []Word, rest []string) {
 	const maxText, enoughTerms = 256 << 10, 20_000
 	defer g.clear()
@@ -93,13 +93,15 @@ func (g *Gatherer) Vocabulary(title string, texts []string, failures []signature
 func (g *Gatherer) count(text string, where Use) {
 	for id := range g.splitter.Terms(text) {
 		use := g.use(id)
-		if *use |= where; *use&maxCount < maxCount {
+		*use |= where
+		if *use&maxCount < maxCount {
 			*use++
 		}
 	}
 }
 
-// flag notes that a term is part of a failure. It was counted with the text, unless cleaning made it.
+// flag marks a term as part of a failure. The term was already counted with the text, unless
+// cleaning the text produced it.
 func (g *Gatherer) flag(id terms.ID) {
 	use := g.use(id)
 	*use = max(*use, 1) | inFailure

@@ -6,7 +6,7 @@ import (
 	"github.com/seenit-kb/seenit/index/rank"
 )
 
-// Figures sum a replay up.
+// Figures summarise a replay.
 type Figures struct {
 	// Paste is for a duplicate's log alone, and Report for its title and description.
 	Paste  Recall `json:"paste"`
@@ -31,11 +31,12 @@ type Share struct {
 	Of    int `json:"of"`
 }
 
-// Rate returns the share as a fraction, or 0 of nothing.
+// Rate returns the share as a fraction, or 0 if the total is 0.
 func (s Share) Rate() float64 { return float64(s.Count) / float64(max(s.Of, 1)) }
 
 func (s *Share) add(counts bool) {
-	if s.Of++; counts {
+	s.Of++
+	if counts {
 		s.Count++
 	}
 }
@@ -48,7 +49,7 @@ type Band struct {
 	Right Share   `json:"right"`
 }
 
-// Summarise works the figures out.
+// Summarise computes the figures of some trials.
 func Summarise(trials []Trial) Figures {
 	f := Figures{Calibration: []Band{{To: 0.1}, {From: 0.1, To: 0.3}, {From: 0.3, To: 0.5}, {From: 0.5, To: 0.7}, {From: 0.7, To: 0.9}, {From: 0.9, To: 1}}}
 	for _, t := range trials {

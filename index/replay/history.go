@@ -18,12 +18,12 @@ type bug struct {
 	key     store.Key
 	created time.Time
 	hasLog  bool
-	// parent leads to the bug that stands for its duplicate group, and is nil there.
+	// parent leads to the root of the bug's duplicate group, and is nil at the root.
 	parent *bug
 	linked bool
 	// duplicate is set when its group has an earlier report.
 	duplicate bool
-	// stale is set while the scratch store lacks some of it.
+	// stale is set while the scratch store lacks some of the bug's events.
 	stale bool
 }
 
@@ -45,7 +45,7 @@ type history struct {
 	bugs   map[store.Key]*bug
 	filed  []*bug
 	events []event
-	// links counts those that were read, whether or not their reports are here.
+	// links counts the links that were read, whether or not their reports are stored.
 	links int
 }
 
@@ -104,7 +104,8 @@ func (h *history) link(links []Link) {
 	first := map[*bug]time.Time{}
 	for _, b := range h.filed {
 		since, seen := first[b.root()]
-		if b.duplicate = seen && since.Before(b.created); !seen {
+		b.duplicate = seen && since.Before(b.created)
+		if !seen {
 			first[b.root()] = b.created
 		}
 	}
@@ -130,7 +131,7 @@ func (h *history) choose(limit int) ([]*bug, error) {
 		return nil, fmt.Errorf("of %d links, none joins two of the %d reports that have a date of filing: "+
 			"import an export that has duplicate links, or give pairs of its ids with --links", h.links, len(h.filed))
 	}
-	const fewestNew = 100 // or the false alarms would say little
+	const fewestNew = 100 // fewer would make the false alarm rate unreliable
 	logs := len(slices.DeleteFunc(slices.Clone(duplicates), func(b *bug) bool { return !b.hasLog }))
 	unlinked := slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return b.linked || !b.hasLog })
 	asked := slices.Concat(duplicates, spread(unlinked, max(logs, min(limit, fewestNew))))

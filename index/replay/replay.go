@@ -1,6 +1,5 @@
-// Package replay measures Seenit on a team's own duplicates. It lives their
-// history again in a scratch knowledge base, adding each report and comment at
-// its time, and asks about each duplicate at the moment before it was filed.
+// Package replay measures Seenit on a team's own duplicates. It replays their history in a scratch knowledge base,
+// adding each report and comment at its time, and asks about each duplicate at the moment before it was filed.
 package replay
 
 import (
@@ -25,7 +24,7 @@ type Options struct {
 	// Model ranks the candidates. Nil means the default.
 	Model *rank.Model
 	Log   *slog.Logger
-	// OnProgress, if set, hears how many of the reports to ask about are done.
+	// OnProgress, if set, is called with how many of the reports to ask about are done.
 	OnProgress func(done, total int)
 }
 
@@ -52,12 +51,14 @@ func Run(ctx context.Context, source *store.Store, options Options) (trials []Tr
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	p := past{source: source, history: h}
-	if p.store, err = store.Open(ctx, dir); err != nil {
+	p := scratchBase{source: source, history: h}
+	p.store, err = store.Open(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
 	defer p.store.Close()
-	if p.index, err = index.Open(ctx, dir, nil, p.store, options.Log); err != nil {
+	p.index, err = index.Open(ctx, dir, nil, p.store, options.Log)
+	if err != nil {
 		return nil, err
 	}
 	defer p.index.Close()
@@ -69,7 +70,8 @@ func Run(ctx context.Context, source *store.Store, options Options) (trials []Tr
 		if err := p.advance(ctx, b.created); err != nil {
 			return nil, err
 		}
-		if trials, err = p.ask(ctx, b, trials); err != nil {
+		trials, err = p.ask(ctx, b, trials)
+		if err != nil {
 			return nil, err
 		}
 		if options.OnProgress != nil {
@@ -79,22 +81,22 @@ func Run(ctx context.Context, source *store.Store, options Options) (trials []Tr
 	return trials, nil
 }
 
-// past is the knowledge base as it was at some moment.
-type past struct {
+// scratchBase is the knowledge base as it was at some moment.
+type scratchBase struct {
 	source  *store.Store
 	history *history
 	store   *store.Store
 	index   *index.Index
-	// lived counts the events that have happened.
-	lived int
+	// replayed counts the events that have been replayed.
+	replayed int
 }
 
 // advance adds all that was written before a moment.
-func (p *past) advance(ctx context.Context, to time.Time) error {
+func (p *scratchBase) advance(ctx context.Context, to time.Time) error {
 	const batchSize = 500
 	var changed []*bug
-	for events := p.history.events; p.lived < len(events) && events[p.lived].at.Before(to); p.lived++ {
-		if b := events[p.lived].bug; !b.stale {
+	for events := p.history.events; p.replayed < len(events) && events[p.replayed].at.Before(to); p.replayed++ {
+		if b := events[p.replayed].bug; !b.stale {
 			b.stale, changed = true, append(changed, b)
 		}
 	}
@@ -124,7 +126,7 @@ func asOf(r *store.Report, moment time.Time) store.Report {
 }
 
 // ask adds a bug's trials: its log alone, if it has one, and for a duplicate the whole draft.
-func (p *past) ask(ctx context.Context, b *bug, trials []Trial) ([]Trial, error) {
+func (p *scratchBase) ask(ctx context.Context, b *bug, trials []Trial) ([]Trial, error) {
 	r, err := p.source.Report(ctx, b.key)
 	if err != nil {
 		return nil, err

@@ -39,13 +39,13 @@ func (e *event) isNamed() bool { return e.Package+e.Test+e.ImportPath != "" }
 type goTest struct {
 	name   string
 	output strings.Builder
-	// spoke is set by any output but the runner's own framing.
-	ended, failed, spoke, subtestFailed bool
+	// hasOwnOutput is set by any output other than the runner's own "===" and "---" lines.
+	ended, failed, hasOwnOutput, subtestFailed bool
 }
 
 func (t *goTest) write(output string) {
 	t.output.WriteString(output)
-	t.spoke = t.spoke || !hasAnyPrefix(strings.TrimSpace(output), "=== ", "--- ")
+	t.hasOwnOutput = t.hasOwnOutput || !hasAnyPrefix(strings.TrimSpace(output), "=== ", "--- ")
 }
 
 func (t *goTest) text() string { return cmp.Or(t.output.String(), noOutput) }
@@ -59,14 +59,14 @@ type goPackage struct {
 	failedBuild string
 }
 
-// goReader keeps all that failed. The events have no mark for a retry, and a package that
-// comes again may as well have been run with other flags, so a later pass cures nothing.
+// goReader collects the failures in "go test -json" output. The events do not mark retries, and a package that
+// appears again may have run with other flags, so a later pass does not cancel a failure.
 type goReader struct {
 	// runs holds every run of every package, and latest the last of each.
 	runs   []*goPackage
 	latest map[string]*goPackage
 	builds map[string]*goTest
-	// stray holds what is no event, such as the build errors of Go before 1.24.
+	// stray holds the lines that are not events, such as the build errors of Go before 1.24.
 	stray  strings.Builder
 	damage error
 }
@@ -122,7 +122,7 @@ func (r *goReader) add(e *event) {
 		t.ended = true
 	case "fail":
 		t.ended, t.failed, p.failedBuild = true, true, e.FailedBuild
-		p.blame(e.Test)
+		p.markParent(e.Test)
 	}
 }
 
@@ -139,8 +139,8 @@ func (p *goPackage) runOf(e *event) *goTest {
 	return t
 }
 
-// blame marks the parent that fails along with a subtest.
-func (p *goPackage) blame(test string) {
+// markParent marks the parent of a failed subtest, which fails along with it.
+func (p *goPackage) markParent(test string) {
 	for i := strings.LastIndexByte(test, '/'); i > 0; i = strings.LastIndexByte(test[:i], '/') {
 		if parent := p.latest[test[:i]]; parent != nil {
 			parent.subtestFailed = true
@@ -178,7 +178,7 @@ func (p *goPackage) logs(ctx context.Context) (logs []Log) {
 	for _, t := range p.runs {
 		if !t.ended {
 			unfinished.WriteString(t.text())
-		} else if t.failed && (t.spoke || !t.subtestFailed) {
+		} else if t.failed && (t.hasOwnOutput || !t.subtestFailed) {
 			logs = append(logs, Log{Suite: p.name, Test: t.name, Text: t.text()})
 		}
 	}

@@ -146,8 +146,8 @@ func (r *junitReader) end(e, parent *element) {
 	parent.shown += e.shown
 }
 
-// endTest keeps a failed test whatever comes later under its name. That may be a
-// retry, but just as well another parameter, or a test in another file.
+// endTest records a failed test, even if a later one with its name passes. That may be a
+// retry, but it may also be another parameter or a test in another file.
 func (e *element) endTest(suite *element) {
 	failedStatuses := []string{"fail", "failed", "failure", "error", "timedout", "panicked", "aborted", "interrupted"}
 	if e.shown == 0 && slices.Contains(failedStatuses, strings.ToLower(e.attr("status"))) {
@@ -184,7 +184,7 @@ func (r *junitReader) endSuite(e *element) {
 	case e.shown == 0 && (counted > 0 || e.unsuccessful):
 		e.failures = []failure{{message: e.reason}}
 	case counted > e.shown:
-		// The output may be that of the failures that are shown, which would then answer for the others.
+		// The output may belong to the failures that are shown, and would wrongly make the others look known.
 		e.failures, output = []failure{{message: fmt.Sprintf("The suite counts %d failures, and shows only %d.", counted, e.shown)}}, ""
 	}
 	for _, text := range failureTexts(e.failures, output) {
@@ -193,8 +193,8 @@ func (r *junitReader) endSuite(e *element) {
 	e.shown = max(e.shown, counted, len(e.failures))
 }
 
-// failureTexts returns a text for each different failure of a test, so that a known one cannot
-// answer for the rest. The test's output goes with the first, and only if none has a text.
+// failureTexts returns a text for each different failure of a test, so that one known failure cannot hide
+// the rest. If no failure has a text, the test's output is added to the first.
 func failureTexts(failures []failure, output string) (texts []string) {
 	if slices.ContainsFunc(failures, func(f failure) bool { return f.text != "" }) {
 		output = ""

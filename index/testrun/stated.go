@@ -8,8 +8,8 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
-// Stated returns the text to ask about. The runner said that the test failed, so where
-// its text alone does not, such as a bare timeout, it goes below a heading that does.
+// Stated returns the text to match. The runner said that the test failed, so if the text alone
+// shows no failure, as with a bare timeout, it gets a "FAIL:" heading.
 func (l Log) Stated(ctx context.Context) string {
 	name := strings.Join(strings.Fields(cmp.Or(l.Test, l.Suite)), " ")
 	if name == "" || showsFailure(ctx, l.Text) {

@@ -2,7 +2,8 @@ package redact
 
 import "strings"
 
-// A syntax is a way of giving a name its value. The more it looks like prose, the more a value must look secret.
+// A syntax is a way of assigning a value to a name. The more a syntax resembles prose, the
+// more its value must look like a secret.
 type syntax int
 
 const (
@@ -11,7 +12,7 @@ const (
 	flag                // --name value
 )
 
-// An assignment gives the name of a secret a value, which may or may not be the secret.
+// An assignment is a secret's name with the value that follows it, which may or may not be the secret.
 type assignment struct {
 	name   name
 	syntax syntax
@@ -40,12 +41,12 @@ func (n name) findSecret(s string) span {
 // findKey returns the generated key that the opaque name n is set to.
 func (n name) findKey(s string) span {
 	near := s[:min(len(s), n.end+maxContext/2)]
-	if !holdsRun(near[n.end:], minKeyLength) {
+	if !hasBase64Run(near[n.end:], minKeyLength) {
 		return span{}
 	}
 	v := n.assignment(near).value
-	// A key alone, or that of a map's entry, is as often a digest or an id.
-	isQualified := n.len() > len(n.word) && letters.holdsSome(s[n.start:n.end-len(n.word)]) && n.word == "key"
+	// A bare "key", or the key of a map's entry, is as often a digest or an id.
+	isQualified := n.len() > len(n.word) && letters.containsAny(s[n.start:n.end-len(n.word)]) && n.word == "key"
 	if v.empty() || isFileName(v.in(s)) || !isKeyLike(v.in(s), isQualified) {
 		return span{}
 	}
@@ -101,7 +102,7 @@ func valueAfter(s string, i int, nameIsQuoted bool) value {
 	case opensBlockScalar(s, start):
 		return value{}
 	case c == '{' && (quoteAt(s, skipStringPrefix(s, start+1)) != "" || startsField(s, start+1)):
-		return value{} // a nested object, whose fields speak for themselves
+		return value{} // a nested object, whose fields are judged separately
 	case c == '&' || c == ';' || c == ',':
 		if startsField(s, start+1) {
 			return value{}

@@ -91,4 +91,6 @@ func keyInLine(s string, line span, inside bool) span {
 	return span{}
 }
 
-func isKeyMaterial(word string) bool { return len(word) >= minTokenLength && capitals.holdsSome(word) }
+func isKeyMaterial(word string) bool {
+	return len(word) >= minTokenLength && uppercase.containsAny(word)
+}

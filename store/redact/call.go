@@ -49,7 +49,7 @@ func callRules() []rule {
 	for i, c := range calls {
 		rules[i] = rule{c.ending + "(", c.findSecrets}
 	}
-	// Whatever takes a data source's name takes the user and the password after it.
+	// A function whose first argument is a data source name takes the user and the password after it.
 	for _, driver := range words("mysql: pgsql: sqlsrv: dblib: odbc: oci: jdbc:") {
 		rules = append(rules, rule{driver, findAfterDataSource})
 	}

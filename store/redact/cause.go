@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// The tests in this file keep the cause of an error whose message ends in the name of a secret.
+// The checks in this file keep an error's cause from being redacted when its message ends in the name of a secret.
 
 // isCause reports whether the label's value is the start of an error's cause: the name is an exception's or ends a
 // clause such as "failed to read the password", or the value is itself the label of what follows.
@@ -15,7 +15,7 @@ func (a assignment) isCause(s string) bool {
 	if prose && a.name.isException(s) {
 		return true
 	}
-	if isPasswordLike(strings.TrimSuffix(text, ":")) || isKeyLike(text, true) || a.name.ambiguous && holdsUUID(text) {
+	if isPasswordLike(strings.TrimSuffix(text, ":")) || isKeyLike(text, true) || a.name.ambiguous && containsUUID(text) {
 		return false
 	}
 	// One word alone may be the password that was refused.
@@ -28,15 +28,15 @@ func (a assignment) isCause(s string) bool {
 	if prose && (name == "passwd" || name == "chpasswd") && startsMessage(s, a.name.start) {
 		return true // the program's own message
 	}
-	isClass := capitals[name[0]] && smalls.holdsSome(name) && letters.holdsAll(name) && len(name) > len(a.name.word)
+	isClass := uppercase[name[0]] && lowercase.containsAny(name) && letters.containsAll(name) && len(name) > len(a.name.word)
 	inSentence := wordBefore(s, a.name.start) != "" && !introducers.has(wordBefore(s, a.name.start))
 	return strings.HasSuffix(text, ":") || prose && (isClass || quoteAt(s, a.name.end) != "") ||
 		isCount(text) && (len(text) < 3 || prose && len(text) == 3) && inSentence
 }
 
 var (
-	// faults start the name of an exception, and may come before a secret's name in its message.
-	faults = words(`invalid bad wrong incorrect missing expired weak empty malformed unknown illegal unsupported insecure
+	// failureWords are the words that start the name of an exception, or come before a secret's name in its message.
+	failureWords = words(`invalid bad wrong incorrect missing expired weak empty malformed unknown illegal unsupported insecure
 		cannot can't couldn't could unable failed fail failure error`)
 	exceptionModules = []string{"xception", "rror", ".exc."}
 	clauseChars      = newCharset(alnumChars + " '\"-_./")
@@ -47,12 +47,12 @@ func (n name) isException(s string) bool {
 	text := n.in(s)
 	dot := strings.LastIndexByte(text, '.')
 	class := text[dot+1:]
-	return letters.holdsAll(class) && capitals[byteAt(class, 0)] && smalls.holdsSome(class) &&
-		(faults.starts(class) || containsOneOf(text[:dot+1], exceptionModules))
+	return letters.containsAll(class) && uppercase[byteAt(class, 0)] && lowercase.containsAny(class) &&
+		(failureWords.starts(class) || containsOneOf(text[:dot+1], exceptionModules))
 }
 
-// followsFailure reports whether the clause that ends with the name at i tells of a failure to get or use the secret.
-// "Failed to log in with password" does not, and neither does a log's level.
+// followsFailure reports whether the clause that ends with the name at i describes a failure to get or use the
+// secret. "Failed to log in with password" does not, and neither does a log level.
 func followsFailure(s string, i int) bool {
 	const maxWords = 6
 	clause := s[clauseChars.skipBack(s, i):i]
@@ -63,7 +63,7 @@ func followsFailure(s string, i int) bool {
 		if introducers.has(word) {
 			return false
 		}
-		if faults.has(word) && smalls.holdsSome(word) {
+		if failureWords.has(word) && lowercase.containsAny(word) {
 			return true
 		}
 		clause = clause[:start]

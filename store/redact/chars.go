@@ -19,8 +19,8 @@ const (
 var (
 	blanks      = newCharset(" \t")
 	digits      = newCharset(digitChars)
-	capitals    = newCharset(upperChars)
-	smalls      = newCharset(lowerChars)
+	uppercase   = newCharset(upperChars)
+	lowercase   = newCharset(lowerChars)
 	letters     = newCharset(letterChars)
 	alnums      = newCharset(alnumChars)
 	identifiers = newCharset(letterChars + "_.")
@@ -53,9 +53,9 @@ func (set *charset) skipBack(s string, i int) int {
 	return i
 }
 
-func (set *charset) holdsAll(s string) bool { return set.skip(s, 0) == len(s) }
+func (set *charset) containsAll(s string) bool { return set.skip(s, 0) == len(s) }
 
-func (set *charset) holdsSome(s string) bool {
+func (set *charset) containsAny(s string) bool {
 	for i := range len(s) {
 		if set[s[i]] {
 			return true
@@ -83,7 +83,7 @@ func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isOneOf(c byte, chars string) bool { return strings.IndexByte(chars, c) >= 0 }
 
 func toLower(c byte) byte {
-	if capitals[c] {
+	if uppercase[c] {
 		return c - 'A' + 'a'
 	}
 	return c

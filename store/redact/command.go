@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // skipContinuation steps over a backslash at i that ends its line, and over the margin of the next line.
 func skipContinuation(s string, i int) int {
@@ -19,7 +22,7 @@ func commandEnd(s string, i int) int {
 	return i
 }
 
-// wrappedCommands start a command within another, whose options mean something else.
+// wrappedCommands start a nested command, whose options have other meanings.
 var wrappedCommands = []string{" ssh ", " scp ", " mkdir "}
 
 // belongsToCommand reports whether the argument after position i is given to one of the commands.
@@ -56,12 +59,7 @@ func isProgram(s string, i int) bool {
 }
 
 func containsOneOf(s string, parts []string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // argumentAfter reads the argument after the option that ends at i, on a command line or in a list of strings.

@@ -19,7 +19,8 @@ func checkContract(t *testing.T, input string) string {
 	rest := input
 	for kept := range strings.SplitSeq(got, Mark) {
 		var found bool
-		if _, rest, found = strings.Cut(rest, kept); !found {
+		_, rest, found = strings.Cut(rest, kept)
+		if !found {
 			t.Fatalf("Text(%q) = %q, which alters what it keeps", input, got)
 		}
 	}

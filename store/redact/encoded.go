@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Base64 has no cue, so a pass of its own finds the long runs of it.
+// Base64 has no cue, so a separate pass finds long runs of it.
 
 const (
 	// minEncoded is the length of the shortest run that is looked at, which is that of a Ceph key.
@@ -21,11 +21,12 @@ var (
 	toBase64Std = strings.NewReplacer("-", "+", "_", "/")
 )
 
-// scanEncoded hides base64 that is a key or that encodes a secret. Its result is of no use once ctx has ended.
+// scanEncoded hides base64 that is a key or that encodes a secret. Its result is invalid if ctx has ended.
 func scanEncoded(ctx context.Context, s string) string {
 	out, read := masker{text: s}, 0
 	for run := nextRun(s, 0); !run.empty(); {
-		if read++; read%patience == 0 && ctx.Err() != nil {
+		read++
+		if read%contextCheckInterval == 0 && ctx.Err() != nil {
 			return s
 		}
 		last := run
@@ -42,12 +43,12 @@ func scanEncoded(ctx context.Context, s string) string {
 	return out.finish()
 }
 
-// nextRun returns the first long run of base64 at or after from, with its padding. It samples the far end of each
-// stretch of the text, where one byte that is not base64 rules out every run that starts before it.
+// nextRun returns the first long run of base64 at or after from, with its padding. It samples the end of each window of
+// the text, since one byte there that is not base64 rules out every run that starts before it.
 func nextRun(s string, from int) span {
-	const stretch, sample = minEncoded - len("=="), 16
-	for from+stretch <= len(s) {
-		i := from + stretch - sample
+	const window, sample = minEncoded - len("=="), 16
+	for from+window <= len(s) {
+		i := from + window - sample
 		if !isBase64Sample(s[i : i+sample]) {
 			from = i + 1
 			continue
@@ -56,7 +57,7 @@ func nextRun(s string, from int) span {
 		for start > from && base64Any[s[start-1]] {
 			start--
 		}
-		if end-start >= stretch {
+		if end-start >= window {
 			end = padding.skip(s, end)
 			return span{afterEscape(s, start, end), end}
 		}
@@ -65,7 +66,7 @@ func nextRun(s string, from int) span {
 	return span{}
 }
 
-// isBase64Sample is a quick test of sixteen bytes: it reads ten of them, with no branch for the processor to guess.
+// isBase64Sample tests ten of sixteen bytes, without branches.
 func isBase64Sample(s string) bool {
 	b := &base64Bits
 	_ = s[15]
@@ -81,7 +82,7 @@ var base64Bits = func() (bits [256]uint8) {
 	return bits
 }()
 
-// nextWrapped returns the line of base64 that goes on from line, in a run that an encoder wrapped at the width of first.
+// nextWrapped returns the line of base64 after line, in a run that an encoder wrapped at the width of first.
 func nextWrapped(s string, first, line span) span {
 	width := first.len()
 	if width < minWrap || width > maxWrap || line.len() != width || s[line.end-1] == '=' || breakLen(s, line.end) == 0 {
@@ -130,15 +131,15 @@ func isCephKey(text string) bool {
 		isOneOf(text[2], "ABCD") && strings.HasSuffix(text, "==")
 }
 
-// isFernetKey recognises 32 bytes in URL-safe base64. A SHA-256 digest is as long, but is seldom in that alphabet,
-// and stands beside what it is the digest of.
+// isFernetKey recognises 32 bytes in URL-safe base64. A SHA-256 digest is as long, but
+// seldom uses that alphabet, and usually has other text on its line.
 func isFernetKey(s string, run span) bool {
 	const length = 43
 	key, padded := strings.CutSuffix(run.in(s), "=")
-	if !padded || len(key) != length || !base64URL.holdsAll(key) || !capitals.holdsSome(key) || !smalls.holdsSome(key) {
+	if !padded || len(key) != length || !base64URL.containsAll(key) || !uppercase.containsAny(key) || !lowercase.containsAny(key) {
 		return false
 	}
 	before := s[max(0, run.start-maxContext):run.start]
-	return !alnums.holdsAll(key) && isGenerated(key) && !alnums[byteAt(s, run.end)] || startsMessage(s, run.start) && endsMessage(s, run.end) ||
+	return !alnums.containsAll(key) && isGenerated(key) && !alnums[byteAt(s, run.end)] || startsMessage(s, run.start) && endsMessage(s, run.end) ||
 		strings.Contains(before, "ernet") && !strings.HasSuffix(before, "h1:") || strings.Contains(before, "-keys/")
 }

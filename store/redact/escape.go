@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// maxBackslashes escape a character of JSON that is nested four deep.
+// maxBackslashes is how many backslashes escape a character in JSON that is nested four deep.
 const maxBackslashes = 15
 
 // afterBackslashes returns the position of the character that the backslashes at i escape, or i if there are none.

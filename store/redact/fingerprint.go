@@ -7,8 +7,8 @@ import (
 	"fmt"
 )
 
-// A fingerprint finds one exact text without holding it. A rolling hash picks the
-// places to try, and only 16 bits of it are kept, so that it cannot be turned back.
+// A fingerprint finds one exact text without storing it. A rolling hash picks the places to try,
+// and only 16 bits of it are kept, so that the text cannot be recovered.
 type fingerprint struct {
 	length    int
 	rolled    uint16

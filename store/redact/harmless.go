@@ -2,11 +2,11 @@ package redact
 
 import "strings"
 
-// The tests in this file tell a secret from the other things that follow a secret's name.
+// The checks in this file tell a secret from the other things that follow a secret's name.
 
 var (
-	// absences say that there is no value, or only whether there is one.
-	absences = words(`none null nil undefined true false yes no on off empty unset n/a
+	// noValueWords are the words that say that there is no value, or only whether there is one.
+	noValueWords = words(`none null nil undefined true false yes no on off empty unset n/a
 		redacted hidden masked sanitized filtered omitted not_logging_parameter value_specified_in_no_log_parameter`)
 
 	// bracketedWords are placeholders only in brackets.
@@ -39,19 +39,19 @@ func isPlaceholder(text string) bool {
 	if len(text) > maxContext {
 		return false
 	}
-	if absences.has(strings.TrimRight(text, ".):")) || maskChars.holdsAll(text) || references.starts(text) {
+	if noValueWords.has(strings.TrimRight(text, ".):")) || maskChars.containsAll(text) || references.starts(text) {
 		return true
 	}
 	first, rest := text[0], text[1:]
 	switch first {
 	case '<', '{':
 		inner := strings.TrimRight(rest, ">}")
-		return !digits.holdsSome(inner) || len(inner) == 1
+		return !digits.containsAny(inner) || len(inner) == 1
 	case '[', '(':
 		inner := strings.TrimRight(rest, "])")
-		return isPlaceholder(inner) || bracketedWords.has(inner) || secretNouns.ends(inner) && wordChars.holdsAll(inner)
+		return isPlaceholder(inner) || bracketedWords.has(inner) || secretNouns.ends(inner) && wordChars.containsAll(inner)
 	case '$':
-		return identifiers.holdsAll(rest) || expressionChars.holdsAll(rest) && !smalls.holdsSome(rest)
+		return identifiers.containsAll(rest) || expressionChars.containsAll(rest) && !lowercase.containsAny(rest)
 	case '%':
 		return len(rest) == 1 || strings.HasSuffix(rest, "%")
 	}
@@ -71,11 +71,11 @@ var secretNouns = words("pass password secret token key")
 // isEntryPoint recognises package.module.plugin:Class.
 func isEntryPoint(text string) bool {
 	module, class, ok := strings.Cut(text, ":")
-	return ok && strings.Count(module, ".") > 1 && expressionChars.holdsAll(module) && !capitals.holdsSome(module) &&
-		letters[module[0]] && expressionChars.holdsAll(class) && letters[byteAt(class, 0)]
+	return ok && strings.Count(module, ".") > 1 && expressionChars.containsAll(module) && !uppercase.containsAny(module) &&
+		letters[module[0]] && expressionChars.containsAll(class) && letters[byteAt(class, 0)]
 }
 
-// isFileName reports whether text says where a secret is kept.
+// isFileName reports whether text is the path of a file, which may hold a secret but is not one.
 func isFileName(text string) bool {
 	return fileRoots.starts(text) || fileTypes.ends(text) || letters[text[0]] && strings.HasPrefix(text[1:], `:\`)
 }
@@ -83,11 +83,11 @@ func isFileName(text string) bool {
 // isObjectName recognises org.example.Binder@1f and Record{1f, which is how a program prints a handle.
 func isObjectName(text string) bool {
 	if end := letters.skip(text, 0); end > 0 && byteAt(text, end) == '{' {
-		return alnums.holdsAll(text[end+1:])
+		return alnums.containsAll(text[end+1:])
 	}
 	first, rest, _ := strings.Cut(text, ".")
 	second, _, qualified := strings.Cut(rest, ".")
-	return qualified && !capitals.holdsSome(first) && second != "" && smalls.holdsAll(second)
+	return qualified && !uppercase.containsAny(first) && second != "" && lowercase.containsAll(second)
 }
 
 // isCode reports whether the bare value v is an expression, as in the source lines of a traceback.
@@ -96,7 +96,7 @@ func isCode(s string, v span) bool {
 	if strings.HasPrefix(text, "(String)") {
 		return true
 	}
-	if typeName, _, isLiteral := strings.Cut(strings.TrimPrefix(text, "&"), "{"); isLiteral && strings.Contains(typeName, ".") && identifiers.holdsAll(typeName) {
+	if typeName, _, isLiteral := strings.Cut(strings.TrimPrefix(text, "&"), "{"); isLiteral && strings.Contains(typeName, ".") && identifiers.containsAll(typeName) {
 		return true // http.Cookie{Name: ...}
 	}
 	end := expressionChars.skip(text, 0)
@@ -116,7 +116,7 @@ func isCall(s string, v span, open int) bool {
 	if isOneOf(next, ")]") {
 		return letters[text[0]]
 	}
-	return letters.holdsAll(text[:open]) && (open == len(text)-1 || isOneOf(next, ",\"'"))
+	return letters.containsAll(text[:open]) && (open == len(text)-1 || isOneOf(next, ",\"'"))
 }
 
 // isRandom reports whether text looks generated rather than written.
@@ -125,26 +125,26 @@ func isRandom(text string) bool {
 	if len(text) < minLength {
 		return false
 	}
-	if digits.holdsSome(text) {
-		return letters.holdsSome(text)
+	if digits.containsAny(text) {
+		return letters.containsAny(text)
 	}
 	upper := 0
 	for i := range len(text) {
-		if capitals[text[i]] {
+		if uppercase[text[i]] {
 			upper++
 		}
 	}
-	return len(text) >= minLengthWithoutDigits && upper > len(text)/3 && smalls.holdsSome(text)
+	return len(text) >= minLengthWithoutDigits && upper > len(text)/3 && lowercase.containsAny(text)
 }
 
 var wordChars = newCharset(letterChars + "'-_./")
 
 // isWord reports whether text could be a word of a message, perhaps with punctuation after it.
 func isWord(text string) bool {
-	return wordChars.holdsAll(strings.TrimRight(text, ":!?")) && !isRandom(text)
+	return wordChars.containsAll(strings.TrimRight(text, ":!?")) && !isRandom(text)
 }
 
-// wordBefore returns the word that one space parts from position i, or "".
+// wordBefore returns the word that ends one space before position i, or "".
 func wordBefore(s string, i int) string {
 	if byteAt(s, i-1) != ' ' {
 		return ""

@@ -96,7 +96,7 @@ func findBearerToken(s string, cue span) span {
 	return span{cue.end, bearerChars.skip(s, cue.end)}
 }
 
-// findCookies hides a whole list of cookies, since nothing in a cookie's name says whether it is a session's.
+// findCookies hides a whole list of cookies, since a cookie's name does not show whether it holds a session.
 func findCookies(s string, cue span) span {
 	if toLower(byteAt(s, cue.end)) == 's' {
 		cue.end++
@@ -153,8 +153,8 @@ func findRegistryAuth(s string, cue span) span {
 	end := base64Std.skip(upTo(s, start), start)
 	text := s[start:end]
 	quotedBase64 := quote != "" && len(text)%4 == 0 && len(text) >= minLength && quoteAt(s, end) == quote &&
-		capitals.holdsSome(text[1:]) && smalls.holdsSome(text)
-	randomBase64 := isRandom(text) && capitals.holdsSome(text) && !isOneOf(byteAt(s, end), "_-.")
+		uppercase.containsAny(text[1:]) && lowercase.containsAny(text)
+	randomBase64 := isRandom(text) && uppercase.containsAny(text) && !isOneOf(byteAt(s, end), "_-.")
 	if !quotedBase64 && !randomBase64 {
 		return span{}
 	}

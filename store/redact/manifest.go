@@ -1,8 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+)
 
-// Manifests hold secrets under keys of their writer's choice, so only the place tells them.
+// A manifest's author chooses the keys of its secrets, so these rules go by a value's position.
 var manifestRules = []rule{
 	{"data", findSecretData},                  // data: {KEY: VALUE} in a Kubernetes Secret
 	single("data:", findFileContents),         // source: data:;base64,VALUE in an Ignition config
@@ -13,7 +15,8 @@ var manifestRules = []rule{
 // maxMetadata is how far an object's kind may stand before its data.
 const maxMetadata = 2048
 
-// findSecretData hides the values of a Secret. Where the paste does not show whose data it is, it hides the base64.
+// findSecretData hides the values of a Kubernetes Secret. If the object's kind is not in the
+// text, it hides only base64 values.
 func findSecretData(found []span, s string, cue span) []span {
 	plain := hasSuffixFold(s[:cue.start], "string") || hasSuffixFold(s[:cue.start], "string_")
 	if !plain && !startsWord(s, cue.start) {
@@ -100,13 +103,13 @@ var (
 	otherObjects  = []string{"---\n", "---\r", `---\`, "ConfigMap", "\ndata:", `\ndata:`, `"data\`, " data:", `"data"`, "'data'"}
 )
 
-// isBase64 reports whether text is base64 beyond what chance would make of a word or a name.
+// isBase64 reports whether text is base64, and unlikely to be a word or a name that only looks like it.
 func isBase64(text string) bool {
 	const minLength = 8
-	if len(text) < minLength || len(text)%4 != 0 || !base64Std.holdsAll(text) {
+	if len(text) < minLength || len(text)%4 != 0 || !base64Std.containsAll(text) {
 		return false
 	}
-	return strings.HasSuffix(text, "=") || encodesText(text) && capitals.holdsSome(text[1:])
+	return strings.HasSuffix(text, "=") || encodesText(text) && uppercase.containsAny(text[1:])
 }
 
 func findSecretLiteral(s string, cue span) span {
@@ -137,4 +140,28 @@ func findQEMUSecret(s string, cue span) span {
 		return span{}
 	}
 	return unlessPlaceholder(s, readValue(s, idEnd+len(",data=")).span)
+}
+
+var (
+	mediaTypeChars = newCharset(alnumChars + "/;=+.-\\")
+	dataURLChars   = newCharset(alnumChars + "%+/=-_.~!$&*,;:@?()")
+	fileMediaTypes = words(`; text/plain text\/plain application/octet-stream`)
+)
+
+// findFileContents hides what a data URL holds, if it is a file's source or has no type but text or bytes.
+func findFileContents(s string, cue span) span {
+	comma := mediaTypeChars.skip(upTo(s, cue.end), cue.end)
+	if byteAt(s, comma) != ',' || cue.in(s) != "data:" || !startsWord(s, cue.start) {
+		return span{}
+	}
+	isSource := hasSuffixFold(s[:pairGlue.skipBack(s, cue.start)], "source")
+	isFile := fileMediaTypes.starts(s[cue.end:]) || comma == cue.end && isOneOf(byteAt(s, cue.start-1), "\"' ")
+	if !isSource && !isFile {
+		return span{}
+	}
+	end := dataURLChars.skip(s, comma+1)
+	for strings.HasPrefix(s[end:], `\/`) || strings.HasPrefix(s[end:], `\u00`) {
+		end = dataURLChars.skip(s, end+1)
+	}
+	return span{comma + 1, comma + 1 + len(strings.TrimRight(s[comma+1:end], closers))}
 }

@@ -41,8 +41,8 @@ func mappingAt(s string, key, i int) (mapping, bool) {
 	return m, true
 }
 
-// appendValues appends each line of each value that is more than a placeholder, and returns where it stopped: at the
-// mapping's end, or at an entry that is no scalar. So no text is read on behalf of two mappings.
+// appendValues appends each line of each value that is not a placeholder, and returns where it stopped: at the mapping's
+// end, or at an entry that is not a scalar. That keeps two mappings from reading the same text.
 func (m mapping) appendValues(found []span, s string) (_ []span, end int) {
 	for i := m.start; ; {
 		start, depth := m.nextEntry(s, i)

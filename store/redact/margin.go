@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// A margin is what stands before a key in its line.
+// A margin is the log prefix and indentation before a key in its line.
 type margin struct {
 	// prefix is the text before the indentation. A log repeats it on each line, with other times and numbers.
 	prefix string
@@ -83,8 +83,8 @@ func (m margin) continues(s string, i int) bool {
 	return m.prefix == "" || m.skipPrefix(s, line) > line
 }
 
-// enclosing returns the margin beyond which the lines after the break at i belong to m's key. Where words stand before
-// the key in its line alone, they hide its depth, and the first line below gives it.
+// enclosing returns the margin that the lines after the break at i must be indented beyond to belong to m's key. If only
+// the key's line has a prefix, the key's depth is unknown, and is inferred from the first line below.
 func (m margin) enclosing(s string, i int) margin {
 	if m.continues(s, i) {
 		return m

@@ -11,7 +11,7 @@ type keyword struct {
 	short bool
 	// opaque keywords name many things, and count only with a value that looks like a generated key.
 	opaque bool
-	// directive keywords start a line of a configuration file, and only a space parts them from their value.
+	// directive keywords start a line of a configuration file, and only a space separates them from their value.
 	directive bool
 	// after lists the words of which one must come before the keyword, if any must.
 	after wordList
@@ -71,7 +71,7 @@ var (
 	// counts start the name of a number.
 	counts = words("numberOf number_of_ num_")
 
-	// secretQualifiers settle an ambiguous keyword that follows them: access_token.
+	// secretQualifiers make the ambiguous keyword that follows them a secret's name: access_token.
 	secretQualifiers = words(`access refresh auth api client bearer session security private admin shared oauth
 		app consumer subject csrf xsrf jwt github gitlab vault slack npm bot webhook proxy erlang chap rabbit`)
 
@@ -80,8 +80,8 @@ var (
 		next last current page continuation cancellation start end first second test tests`)
 )
 
-// A name is an identifier that holds a keyword, such as service_password. It is ambiguous when nothing in it settles
-// the sense of its keyword.
+// A name is an identifier that holds a keyword, such as service_password. It is ambiguous
+// when nothing in it decides the meaning of its keyword.
 type name struct {
 	span
 	keyword
@@ -115,7 +115,7 @@ func (k keyword) nameAround(s string, cue span) (name, bool) {
 	if k.after != nil && !k.after.ends(stem) || k.notAfter.ends(stem) {
 		return name{}, false
 	}
-	if k.short && !startsWord(s, cue.start) && (!capitals[s[cue.start]] || !isLower(s[cue.start-1])) {
+	if k.short && !startsWord(s, cue.start) && (!uppercase[s[cue.start]] || !isLower(s[cue.start-1])) {
 		return name{}, false
 	}
 	end := nameChars.skip(upTo(s, cue.end), cue.end)

@@ -9,9 +9,9 @@ var netrcRules = []rule{
 
 var netrcFields = words("login account port")
 
-// findNetrcPassword reads an entry of a .netrc file, whose names and values only white space or line breaks part.
+// findNetrcPassword reads an entry of a .netrc file, whose names and values are separated only by white space.
 func findNetrcPassword(s string, cue span) span {
-	if !startsWord(s, cue.start) || !smalls.holdsAll(cue.in(s)) {
+	if !startsWord(s, cue.start) || !lowercase.containsAll(cue.in(s)) {
 		return span{}
 	}
 	near, word, hasHost := upTo(s, cue.end+maxContext), cue, false
@@ -31,7 +31,7 @@ func findNetrcPassword(s string, cue span) span {
 		return span{}
 	}
 	first := netrcWord(near, word.end, m)
-	if first.empty() || !blanks.holdsAll(s[word.end:first.start]) || !hasLogin && !hasHost && netrcWord(near, first.end, m).in(s) != "login" {
+	if first.empty() || !blanks.containsAll(s[word.end:first.start]) || !hasLogin && !hasHost && netrcWord(near, first.end, m).in(s) != "login" {
 		return span{}
 	}
 	v := readValue(s, first.start)

@@ -9,9 +9,9 @@ type shortOption struct {
 	commands []string
 	// attached commands take the value with no space between; a word after a space is something else.
 	attached []string
-	// afterUser is the character that parts a user's name from the password, if the option takes both.
+	// afterUser is the character between a user's name and the password, if the option takes both.
 	afterUser string
-	// anyCommand is set if the option has this sense so often that a value like a password is hidden elsewhere too.
+	// anyCommand is set if the option so often takes a password that a password-like value is hidden for any program.
 	anyCommand bool
 }
 
@@ -84,7 +84,7 @@ func (o shortOption) findSecret(s string, cue span) span {
 		if known || !attached {
 			v = argumentAfter(near, cue.end)
 		}
-	case len(o.option) == len("-p") && (attached || known && (o.afterUser != "" || !smalls.holdsAll(s[cue.end:bareEnd(near, cue.end)]))):
+	case len(o.option) == len("-p") && (attached || known && (o.afterUser != "" || !lowercase.containsAll(s[cue.end:bareEnd(near, cue.end)]))):
 		v = readValue(near, cue.end)
 	}
 	secret := afterUser(s, v.span, o.afterUser)
@@ -112,7 +112,7 @@ func afterUser(s string, v span, separator string) span {
 
 func isPortMapping(text string) bool {
 	host, container, ok := strings.Cut(text, ":")
-	return ok && digits.holdsAll(host) && digits.holdsAll(container)
+	return ok && digits.containsAll(host) && digits.containsAll(container)
 }
 
 func findPassPhrase(s string, cue span) span {
@@ -167,7 +167,7 @@ var rdpClients = words("xfreerdp wlfreerdp")
 func findCurlUser(s string, cue span) span {
 	near := upTo(s, cue.end)
 	for arg := nextArgument(near, cue.end-1); !arg.empty() && arg.in(s) != "curl"; arg = nextArgument(near, arg.end) {
-		if text := arg.in(s); len(text) > len("-u") && text[0] == '-' && letters.holdsAll(text[1:]) && strings.HasSuffix(text, "u") {
+		if text := arg.in(s); len(text) > len("-u") && text[0] == '-' && letters.containsAll(text[1:]) && strings.HasSuffix(text, "u") {
 			return unlessPlaceholder(s, afterUser(s, argumentAfter(near, arg.end).span, ":"))
 		}
 	}

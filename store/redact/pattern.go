@@ -36,7 +36,7 @@ func NewPattern(expression string) (Pattern, error) {
 		return Pattern{}, errors.New("it matches the empty string")
 	case compiled.MatchString(Mark):
 		return Pattern{}, errors.New("it matches " + Mark + ", which stands where a secret was")
-	case spellsLineFeed(tree):
+	case hasLineFeed(tree):
 		return Pattern{}, errors.New("it holds a line break, and patterns match within a line")
 	}
 	for tree.Op == re2.OpCapture {
@@ -48,7 +48,7 @@ func NewPattern(expression string) (Pattern, error) {
 	return Pattern{Expression: expression}, nil
 }
 
-// canBeEmpty takes every anchor and boundary to hold, as each does somewhere.
+// canBeEmpty reports whether a regexp can match the empty string, assuming that every anchor and boundary holds.
 func canBeEmpty(tree *re2.Regexp) bool {
 	switch tree.Op {
 	case re2.OpLiteral, re2.OpCharClass, re2.OpAnyChar, re2.OpAnyCharNotNL, re2.OpNoMatch:
@@ -63,8 +63,8 @@ func canBeEmpty(tree *re2.Regexp) bool {
 	return true
 }
 
-func spellsLineFeed(tree *re2.Regexp) bool {
-	return tree.Op == re2.OpLiteral && slices.Contains(tree.Rune, '\n') || slices.ContainsFunc(tree.Sub, spellsLineFeed)
+func hasLineFeed(tree *re2.Regexp) bool {
+	return tree.Op == re2.OpLiteral && slices.Contains(tree.Rune, '\n') || slices.ContainsFunc(tree.Sub, hasLineFeed)
 }
 
 // A finder appends the secrets of one pattern in a line.

@@ -20,8 +20,8 @@ const Mark = "[REDACTED]"
 // reads, but only crafted input keeps that up for more than a pass or two.
 const maxPasses = 8
 
-// patience is how many cues or lines are read between looks at the context.
-const patience = 256
+// contextCheckInterval is how many cues or lines are read between checks of the context.
+const contextCheckInterval = 256
 
 // Text returns s with each secret replaced by [Mark].
 //
@@ -38,7 +38,7 @@ func (sp span) len() int { return sp.end - sp.start }
 
 func (sp span) in(s string) string { return s[sp.start:sp.end] }
 
-// applyRules hides what the built-in rules find in one reading of s. Its result is of no use once ctx has ended.
+// applyRules hides what the built-in rules find in one pass over s. Its result is invalid if ctx has ended.
 func applyRules(ctx context.Context, s string) string { return scanEncoded(ctx, scan(ctx, s)) }
 
 // scan hides what the rules behind the cues find.
@@ -49,7 +49,8 @@ func scan(ctx context.Context, s string) string {
 	)
 	out, ahead := masker{text: s}, lookAhead(s)
 	for at := ahead.next(0); at < len(s); at = ahead.next(max(at+1, out.done)) {
-		if read++; read%patience == 0 && ctx.Err() != nil {
+		read++
+		if read%contextCheckInterval == 0 && ctx.Err() != nil {
 			return s
 		}
 		secrets = cues.appendSecrets(secrets[:0], s, at)
@@ -60,7 +61,7 @@ func scan(ctx context.Context, s string) string {
 	return out.finish()
 }
 
-// A masker copies a text with marks in place of its secrets, once there is one.
+// A masker copies a text with marks in place of its secrets. It starts to copy only at the first secret.
 type masker struct {
 	text string
 	out  strings.Builder

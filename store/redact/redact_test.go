@@ -65,7 +65,7 @@ func TestMoreHarmlessTextCostsNoMoreAllocations(t *testing.T) {
 func TestHidesTokensByShape(t *testing.T) {
 	for _, shape := range tokenShapes {
 		body := strings.Repeat("F0", shape.minBody)
-		if !shape.body.holdsAll(body) {
+		if !shape.body.containsAll(body) {
 			body = strings.Repeat("f2", shape.minBody)
 		}
 		for prefix := range strings.FieldsSeq(shape.prefixes) {

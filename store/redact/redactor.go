@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A Redactor applies the built-in rules and then an operator's patterns, which so
-// can never hide the cue of a rule. Nil has no patterns. It is safe for concurrent use.
+// A Redactor applies the built-in rules and then an operator's patterns, so a pattern can never hide a
+// rule's cue. A nil Redactor has no patterns. It is safe for concurrent use.
 type Redactor struct{ finders []finder }
 
 // New returns the Redactor for patterns, which is nil if there are none.
@@ -48,18 +48,19 @@ func (r *Redactor) TextContext(ctx context.Context, s string) (string, error) {
 		}
 		s = redacted
 	}
-	// Giving up on the whole text is the one answer that is safe, idempotent and linear.
+	// The passes did not converge. Hiding the whole text is the only result that is safe, idempotent and linear.
 	return strings.Repeat(Mark+"\n", strings.Count(s, "\n")) + Mark, nil
 }
 
-// scanLines hides what the patterns find. Its result is of no use once ctx has ended.
+// scanLines hides what the patterns find. Its result is invalid if ctx has ended.
 func (r *Redactor) scanLines(ctx context.Context, s string) string {
 	var (
 		out             strings.Builder
 		at, done, lines int // s[:done] has been written to out
 	)
 	for whole := range strings.Lines(s) {
-		if lines++; lines%patience == 0 && ctx.Err() != nil {
+		lines++
+		if lines%contextCheckInterval == 0 && ctx.Err() != nil {
 			return s
 		}
 		line := strings.TrimRight(whole, "\r\n")
@@ -80,8 +81,8 @@ func (r *Redactor) scanLines(ctx context.Context, s string) string {
 	return out.String()
 }
 
-// line hides secrets until no pattern finds another. A pattern that matches anew
-// beside each mark, as `\bx` does in "xxx…", costs the whole line.
+// line hides secrets until no pattern finds another. If a pattern keeps matching beside each
+// new mark, as `\bx` does in "xxx…", the whole line is hidden.
 func (r *Redactor) line(line string) string {
 	for range maxPasses {
 		var found []span
@@ -124,3 +125,6 @@ func hideAll(line string, secrets []span) string {
 	out.WriteString(line[done:])
 	return out.String()
 }
+
+// Finds reports whether one of the operator's patterns matches in s. It ignores the built-in rules.
+func (r *Redactor) Finds(s string) bool { return r != nil && r.scanLines(context.Background(), s) != s }

@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// The readers in this file find values that only words part from their name.
+// The readers in this file find values that are joined to their name by the words of a sentence.
 
 var (
 	copulas      = words("is was is: was:")
@@ -10,8 +10,8 @@ var (
 	changes      = words("set setting reset resetting changed changing updated generated")
 )
 
-// sentenceValue reads "password VALUE", "the password is VALUE" and "Password for user bob: VALUE". So little marks
-// the value that it must itself look like a secret.
+// sentenceValue reads "password VALUE", "the password is VALUE" and "Password for user bob: VALUE".
+// The syntax is weak evidence, so the value itself must look like a secret.
 func sentenceValue(s string, n name) value {
 	const maxWords = 10
 	if !isOneOf(byteAt(s, n.end), " :") || byteAt(s, n.start-1) == '/' {
@@ -37,8 +37,8 @@ func sentenceValue(s string, n name) value {
 		word := s[start:i]
 		hasOwner = hasOwner || prepositions.has(word) || count == 0 && len(word) == len("1:") && digits[word[0]]
 		linked = n.links(s, previous, word, hasOwner) || count == 0 && n.isSetter(s)
-		goesOn := linked || hasOwner || changes.has(word) || auxiliaries.has(word) || count == 0 && strings.HasPrefix(near[i:], " = ")
-		if word == "" || strings.HasSuffix(word, ".") || !goesOn {
+		continues := linked || hasOwner || changes.has(word) || auxiliaries.has(word) || count == 0 && strings.HasPrefix(near[i:], " = ")
+		if word == "" || strings.HasSuffix(word, ".") || !continues {
 			break
 		}
 		previous = word
@@ -125,10 +125,10 @@ func (n name) fitsSentence(s string, v value, previous string, count int) bool {
 		return false
 	}
 	// A generated password may hold any symbol.
-	if len(text) <= maxGenerated && isRandom(text) && capitals.holdsSome(text) && !strings.ContainsAny(text, "/:") && !isCode(s, v.span) && !nameChars.holdsAll(text) {
+	if len(text) <= maxGenerated && isRandom(text) && uppercase.containsAny(text) && !strings.ContainsAny(text, "/:") && !isCode(s, v.span) && !nameChars.containsAll(text) {
 		return true
 	}
 	// What was typed at a prompt.
-	return n.in(s) == "Password" && alnums.holdsAll(text) &&
-		!capitals[text[0]] && !messageWords.has(text)
+	return n.in(s) == "Password" && alnums.containsAll(text) &&
+		!uppercase[text[0]] && !messageWords.has(text)
 }

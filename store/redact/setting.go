@@ -59,7 +59,7 @@ func isSetBy(s string, n name, text string) bool {
 
 var setVerbs = []string{"iniset ", "--set ", "config set ", "configure set ", "set'", `set"`, `set\`, "nmcli "}
 
-// readToEnd returns v, which was read in near, with the rest of it if near cut it short.
+// readToEnd extends v to its real end if it was cut short by the end of near, the window that it was read in.
 func readToEnd(s string, v value, near string) value {
 	if v.end == len(near) {
 		v.end = bareEnd(s, v.start)

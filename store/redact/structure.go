@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// The readers in this file find values that no separator ties to their name.
+// The readers in this file find values that are tied to their name by structure, without a separator such as "=".
 
 // structuredValue reads the value of an XML element, a table row, a name/value pair, a tuple, an SQL clause or a setting.
 func structuredValue(s string, n name) value {

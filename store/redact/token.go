@@ -5,7 +5,7 @@ import "strings"
 // minTokenLength is the length from which a random word is taken for a token on slight evidence.
 const minTokenLength = 16
 
-// A tokenShape describes tokens that give themselves away by how they start.
+// A tokenShape describes tokens that are recognised by their prefix.
 type tokenShape struct {
 	prefixes string // separated by spaces; case matters
 	body     *charset
@@ -96,7 +96,7 @@ var entraChars = newCharset(alnumChars + "_~.-")
 func findEntraSecret(s string, cue span) span {
 	const lead, minBody = 3, 31
 	start := cue.start - lead
-	if start < 0 || s[cue.start+1] != 'Q' || !entraChars.holdsAll(s[start:cue.start]) || !startsWord(s, start) {
+	if start < 0 || s[cue.start+1] != 'Q' || !entraChars.containsAll(s[start:cue.start]) || !startsWord(s, start) {
 		return span{}
 	}
 	if end := entraChars.skip(s, cue.end); end-cue.end >= minBody {

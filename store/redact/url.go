@@ -55,7 +55,7 @@ func userInfoEnd(s string, start int) int {
 		case !isOneOf(c, "/?#,;"):
 		case !isInPassword(s[start:i]):
 			return at
-		case at >= 0 && hostChars.holdsAll(s[at+1:i]) && !passwordGoesOn(s, span{at + 1, i}):
+		case at >= 0 && hostChars.containsAll(s[at+1:i]) && !passwordContinues(s, span{at + 1, i}):
 			return at
 		}
 	}
@@ -65,9 +65,9 @@ func userInfoEnd(s string, start int) int {
 // passwordTailChars leave out the "=" of a query and the ":" of the next host's credentials.
 var passwordTailChars = newCharset(alnumChars + "!#$%&*+,-./;?^_~")
 
-// passwordGoesOn reports whether what reads as a host is part of the password, as "ss" is in user:p@ss/word@host.
+// passwordContinues reports whether what reads as a host is part of the password, as "ss" is in user:p@ss/word@host.
 // It is so if it has no domain or port, and a later @ is not that of a package's scope or an image's digest.
-func passwordGoesOn(s string, host span) bool {
+func passwordContinues(s string, host span) bool {
 	if strings.ContainsAny(host.in(s), ".:") || host.in(s) == "localhost" {
 		return false
 	}
@@ -81,7 +81,7 @@ func isInPassword(authority string) bool {
 		return false
 	}
 	user, password, found := strings.Cut(authority, ":")
-	endsInPort := digits.holdsAll(password) || hasSuffixFold(password, "port") || isPlaceholder(password)
+	endsInPort := digits.containsAll(password) || hasSuffixFold(password, "port") || isPlaceholder(password)
 	return found && !endsInPort && !strings.HasPrefix(user, "[")
 }
 
@@ -91,7 +91,7 @@ func secretOfUserInfo(s string, info span) span {
 		return span{info.start, info.start + len(user)}
 	}
 	host := s[info.end+1 : hostChars.skip(upTo(s, info.end), info.end+1)]
-	if !found || strings.HasPrefix(host, "sha256:") || digits.holdsAll(password) && isPort(host) {
+	if !found || strings.HasPrefix(host, "sha256:") || digits.containsAll(password) && isPort(host) {
 		return span{} // a user alone, image:tag@digest or host:port@port
 	}
 	return unlessPlaceholder(s, span{info.end - len(password), info.end})

@@ -39,7 +39,8 @@ func keyLineEnd(s string, i int) (end int, isBlock bool) {
 			i = next
 		}
 	}
-	if isBlock = isOneOf(byteAt(s, i), "|>"); isBlock {
+	isBlock = isOneOf(byteAt(s, i), "|>")
+	if isBlock {
 		i = skipPadding(s, blockStyles.skip(s, i+1))
 	}
 	return skipComment(s, i), isBlock
@@ -83,7 +84,8 @@ func appendBlockScalar(found []span, s string, i int, m margin) (_ []span, end i
 	return found, i
 }
 
-// escapesAt returns the number of backslashes of the line break at i, which is 0 unless that lies in a string.
+// escapesAt returns the number of backslashes in the line break at i, which is 0 unless the
+// break is escaped in a string.
 func escapesAt(s string, i int) int {
 	if byteAt(s, i) == '#' {
 		return 1
@@ -91,8 +93,8 @@ func escapesAt(s string, i int) int {
 	return afterBackslashes(s, i) - i
 }
 
-// blockLineEnd returns the end of the line at i, in a block whose breaks have so many backslashes. In a real line, an
-// escaped break is part of the text. In a string, that string's closing quote ends the line too.
+// blockLineEnd returns the end of the line at i, in a block whose line breaks have escapes backslashes. In a real
+// line, an escaped break is part of the text. In a string, the closing quote ends the line too.
 func blockLineEnd(s string, i, escapes int) int {
 	for i < len(s) && s[i] != '\n' && s[i] != '\r' {
 		quote := quoteAt(s, i)

@@ -53,7 +53,7 @@ func Open(dir string, version int) (e *Engine, damage error) {
 	e.serial = slices.Max(serials)
 	e.live, damage = openFolder(e.path(slices.Min(serials)))
 	if damage == nil && len(serials) > 1 {
-		e.next, _ = openFolder(e.path(e.serial)) // one that a crash left half made is begun again
+		e.next, _ = openFolder(e.path(e.serial)) // Begin replaces one that a crash left incomplete
 	}
 	return e, damage
 }
@@ -118,7 +118,7 @@ func (e *Engine) Drop(context.Context) error { return e.keepOnly(nil, nil) }
 // Tidy implements engine.Engine.
 func (e *Engine) Tidy(context.Context) error { return e.keepOnly(e.folders()) }
 
-// keepOnly puts two indexes in use, and deletes all else once the searches in it have ended.
+// keepOnly sets the live and next indexes, and deletes all others once their searches have ended.
 func (e *Engine) keepOnly(live, next *folder) error {
 	e.mu.Lock()
 	before := []*folder{e.live, e.next}
@@ -142,12 +142,12 @@ func (e *Engine) keepOnly(live, next *folder) error {
 	return store.NameFull(err)
 }
 
-// remove renames an index before it deletes it, so that no crash leaves half of one under its name.
+// remove renames an index before deleting it, so that a crash cannot leave a partial index under a valid name.
 func (e *Engine) remove(name string) error {
 	path := filepath.Join(e.dir, name)
 	if strings.HasPrefix(name, e.prefix) {
 		discarded := filepath.Join(e.dir, "old-"+name)
-		if os.Rename(path, discarded) == nil { // a full disk may refuse, and deleting is what makes room
+		if os.Rename(path, discarded) == nil { // on a full disk the rename may fail, so delete anyway
 			path = discarded
 		}
 	}

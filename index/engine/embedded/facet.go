@@ -64,7 +64,8 @@ func (c *columns) read(ctx context.Context, s *snapshot, term string) error {
 	}
 	return s.eachPosting(ctx, fieldFacet, term, !isFacet, func(p *bleveindex.TermFieldDoc) {
 		document := int(p.ID.Value())
-		if documents.Add(uint32(document)); !isFacet {
+		documents.Add(uint32(document))
+		if !isFacet {
 			c.days = append(c.days, make([]int32, document+1-len(c.days))...) // postings come in order
 			c.days[document] = int32(p.Freq)
 		}

@@ -24,7 +24,7 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 	if err != nil {
 		return nil, err
 	}
-	hits, err := s.having(ctx, q, columns)
+	hits, err := s.matching(ctx, q, columns)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,8 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 
 	found := &engine.Found{}
 	if q.Check != nil {
-		if hits, found.Unchecked, err = s.checked(ctx, q, hits); err != nil {
+		hits, found.Unchecked, err = s.checked(ctx, q, hits)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -47,8 +48,8 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 	return found, err
 }
 
-// having scores the documents that have a query's words, or are pinned.
-func (s *snapshot) having(ctx context.Context, q engine.Query, columns *columns) ([]hit, error) {
+// matching scores the documents that have a query's words, or are pinned.
+func (s *snapshot) matching(ctx context.Context, q engine.Query, columns *columns) ([]hit, error) {
 	scores, documents := make([]float32, len(columns.days)), roaring.New()
 	if !q.OnlyPinned {
 		documents = columns.all.Clone()

@@ -34,11 +34,10 @@ func settings() map[string]any {
 // folder is one bleve index on disk.
 type folder struct {
 	path string
-	// mu is shared by all that use index, and held alone to close it. While it
-	// is not open, absent says why.
-	mu     sync.RWMutex
-	index  bleve.Index
-	absent error
+	// mu is read-locked to use index, and write-locked to close it. While it is closed, absent says why.
+	mu        sync.RWMutex
+	index     bleve.Index
+	closedErr error
 	// columns are those of the last search.
 	columns atomic.Pointer[columns]
 }
@@ -78,7 +77,7 @@ func (f *folder) build() (*engine.Build, error) {
 	}
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	if f.absent != nil {
+	if f.closedErr != nil {
 		return nil, nil
 	}
 	checkpoint, err := f.index.GetInternal([]byte(checkpointKey))
@@ -99,20 +98,20 @@ func (f *folder) closeLocked() (err error) {
 	if f.index != nil {
 		err = f.index.Close()
 	}
-	f.index, f.absent = nil, bleve.ErrorIndexClosed
+	f.index, f.closedErr = nil, bleve.ErrorIndexClosed
 	f.columns.Store(nil)
 	return err
 }
 
-// advanced returns the index below bleve's front. The caller holds mu.
+// advanced returns bleve's low-level index. The caller holds mu.
 func (f *folder) advanced() (bleveindex.Index, error) {
-	if f.absent != nil {
-		return nil, f.absent
+	if f.closedErr != nil {
+		return nil, f.closedErr
 	}
 	return f.index.Advanced()
 }
 
-// compact merges the index into one piece. Closing the index cuts it short.
+// compact merges the index into one segment. Closing the index interrupts it.
 func (f *folder) compact(ctx context.Context) error {
 	f.mu.RLock()
 	advanced, err := f.advanced()
@@ -123,7 +122,7 @@ func (f *folder) compact(ctx context.Context) error {
 	return err
 }
 
-// apply takes in a batch in one durable step. If that fails, the index goes back to what is on the disk.
+// apply writes a batch atomically and durably. If that fails, it reopens the index from the disk.
 func (f *folder) apply(b *engine.Batch) error {
 	if err := f.write(b); err != nil {
 		return fmt.Errorf("update the search index: %w", store.NameFull(errors.Join(err, f.reopen())))
@@ -137,15 +136,15 @@ func (f *folder) reopen() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	_ = f.closeLocked() // what matters is whether it opens
-	f.index, f.absent = openVerified(f.path)
-	return f.absent
+	f.index, f.closedErr = openVerified(f.path)
+	return f.closedErr
 }
 
 func (f *folder) write(b *engine.Batch) error {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	if f.absent != nil {
-		return f.absent
+	if f.closedErr != nil {
+		return f.closedErr
 	}
 	batch := f.index.NewBatch()
 	var err error

@@ -14,7 +14,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// hit is a document, by its internal number, and how well it has a term or a search.
+// hit is a document, by its internal number, and its score for a term or a search.
 type hit struct {
 	document uint32
 	score    float32
@@ -31,11 +31,11 @@ func (s *snapshot) Search(ctx context.Context, searches []engine.Search) (nums [
 		if err != nil {
 			return nil, err
 		}
-		lately, err := s.top(hits, s.recent, search.Limit/2)
+		recent, err := s.top(hits, s.recent, search.Limit/2)
 		if err != nil {
 			return nil, err
 		}
-		nums = slices.Concat(nums, overall, lately)
+		nums = slices.Concat(nums, overall, recent)
 	}
 	return nums, nil
 }
@@ -134,8 +134,8 @@ func (s *snapshot) eachPosting(ctx context.Context, field, term string, weights 
 	}
 }
 
-// best picks the highest scores among some documents, or all if that is nil. It
-// sorts only now and then, and passes over whatever is below the last cut.
+// best picks the hits with the highest scores among some documents, or among all if that is nil. It sorts
+// only when its buffer is full, and skips hits below the lowest score that it kept.
 func best(hits []hit, among *roaring64.Bitmap, limit int) []hit {
 	if among != nil && among.IsEmpty() {
 		return nil
@@ -150,7 +150,8 @@ func best(hits []hit, among *roaring64.Bitmap, limit int) []hit {
 	}
 	for _, h := range hits {
 		if h.score > floor && (among == nil || among.Contains(uint64(h.document))) {
-			if kept = append(kept, h); len(kept) == cap(kept) {
+			kept = append(kept, h)
+			if len(kept) == cap(kept) {
 				cut()
 			}
 		}

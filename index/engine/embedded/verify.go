@@ -117,7 +117,8 @@ func verifySegment(path string) error {
 func (e *Engine) Verify(context.Context) (nums []store.Num, err error) {
 	const attempts = 3 // a merge may delete a segment before it is read
 	for range attempts {
-		if nums, err = e.verifyOnce(); !errors.Is(err, os.ErrNotExist) {
+		nums, err = e.verifyOnce()
+		if !errors.Is(err, os.ErrNotExist) {
 			break
 		}
 	}

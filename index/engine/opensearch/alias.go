@@ -17,15 +17,15 @@ type aliases map[string]struct {
 func (e *Engine) aliasesPath() string { return "/" + e.family + "-*/_alias" }
 
 func (e *Engine) aliases(ctx context.Context) (aliases, error) {
-	all, err := call[aliases](ctx, e.client, request{http.MethodGet, e.aliasesPath(), nil, quick})
+	all, err := call[aliases](ctx, e.client, request{http.MethodGet, e.aliasesPath(), nil, shortTimeout})
 	if err != nil {
 		return nil, err
 	}
 	return *all, nil
 }
 
-// behind returns the index that has an alias, or "".
-func (a aliases) behind(alias string) string {
+// indexFor returns the index that has an alias, or "".
+func (a aliases) indexFor(alias string) string {
 	for name, index := range a {
 		if _, has := index.Aliases[alias]; has {
 			return name
@@ -34,11 +34,11 @@ func (a aliases) behind(alias string) string {
 	return ""
 }
 
-// listing returns the aliases, or an ErrConflict unless an index has one of ours. Writing to
-// an index that was deleted makes another of its name, with no mapping and none of its reports.
-func (e *Engine) listing(ctx context.Context, index string) (aliases, error) {
+// requireAlias returns the aliases, or an ErrConflict if an index is neither the live nor the next one.
+// Writing to a deleted index creates another with its name, but with no mapping and none of its reports.
+func (e *Engine) requireAlias(ctx context.Context, index string) (aliases, error) {
 	all, err := e.aliases(ctx)
-	if err == nil && all.behind(e.live) != index && all.behind(e.next) != index {
+	if err == nil && all.indexFor(e.live) != index && all.indexFor(e.next) != index {
 		err = fmt.Errorf("%w: the index %s was deleted or replaced", store.ErrConflict, index)
 	}
 	return all, err
@@ -57,13 +57,13 @@ type target struct {
 
 func (a aliases) move(alias, to string) []action {
 	actions := []action{{Add: &target{to, alias}}}
-	if from := a.behind(alias); from != "" && from != to {
+	if from := a.indexFor(alias); from != "" && from != to {
 		actions = append(actions, action{Remove: &target{from, alias}})
 	}
 	return actions
 }
 
-func (a aliases) deleteBut(kept ...string) (actions []action) {
+func (a aliases) deleteExcept(kept ...string) (actions []action) {
 	for name := range a {
 		if !slices.Contains(kept, name) {
 			actions = append(actions, action{RemoveIndex: &target{Index: name}})
@@ -80,6 +80,6 @@ func (e *Engine) update(ctx context.Context, actions []action) error {
 	body := line(struct {
 		Actions []action `json:"actions"`
 	}{actions})
-	_, err := call[acknowledged](ctx, e.client, request{http.MethodPost, "/_aliases", body, slow})
+	_, err := call[acknowledged](ctx, e.client, request{http.MethodPost, "/_aliases", body, longTimeout})
 	return err
 }

@@ -19,10 +19,10 @@ import (
 	"github.com/seenit-kb/seenit/index/engine"
 )
 
-// How long a request may take. A paste's must give up soon, so that it can be answered without.
+// Request timeouts. A paste's requests give up soon, so that it can be answered without the engine.
 const (
-	quick = 5 * time.Second
-	slow  = time.Minute
+	shortTimeout = 5 * time.Second
+	longTimeout  = time.Minute
 )
 
 type client struct {
@@ -51,13 +51,13 @@ func newClient(address string, authorities []byte) (*client, error) {
 	return &client{transport, u.Host}, err
 }
 
-// refusal is an error that OpenSearch sent.
-type refusal struct {
+// responseError is an error that OpenSearch sent.
+type responseError struct {
 	Status int
 	Cause  cause
 }
 
-func (r *refusal) Error() string {
+func (r *responseError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s %s %s", r.Status, http.StatusText(r.Status), r.Cause.Type, r.Cause.Reason))
 }
 
@@ -66,21 +66,23 @@ type cause struct {
 	Reason string `json:"reason"`
 }
 
-// isMisconfigured reports whether an error is one that waiting will not mend.
+// isMisconfigured reports whether an error is one that a retry will not fix.
 func isMisconfigured(err error) bool {
-	r, refused := errors.AsType[*refusal](err)
+	r, refused := errors.AsType[*responseError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	return untrusted || notTLS || (refused && r.Status < http.StatusInternalServerError && r.Status != http.StatusTooManyRequests)
 }
 
-func (c *client) away(err error) error { return fmt.Errorf("%w: %s: %w", engine.ErrAway, c.host, err) }
+func (c *client) unavailable(err error) error {
+	return fmt.Errorf("%w: %s: %w", engine.ErrAway, c.host, err)
+}
 
 // request is a call of the REST API. Its body is one JSON value, or one on each line.
 type request struct {
 	method, path string
 	body         []byte
-	patience     time.Duration
+	timeout      time.Duration
 }
 
 // acknowledged is a reply of which only the status matters.
@@ -99,11 +101,11 @@ func call[Reply any](ctx context.Context, c *client, r request) (*Reply, error) 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	return nil, c.away(err)
+	return nil, c.unavailable(err)
 }
 
 func (c *client) send(ctx context.Context, r request) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, r.patience)
+	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	sent, err := http.NewRequestWithContext(ctx, r.method, r.path, bytes.NewReader(r.body))
 	if err != nil {
@@ -120,7 +122,7 @@ func (c *client) send(ctx context.Context, r request) ([]byte, error) {
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return nil, fmt.Errorf("no answer within %s", r.patience)
+		return nil, fmt.Errorf("no answer within %s", r.timeout)
 	case err != nil || response.StatusCode < http.StatusMultipleChoices:
 		return content, err
 	}
@@ -128,7 +130,7 @@ func (c *client) send(ctx context.Context, r request) ([]byte, error) {
 		Error cause `json:"error"`
 	}
 	_ = json.Unmarshal(content, &failure) // a proxy's page has no cause
-	return nil, &refusal{response.StatusCode, failure.Error}
+	return nil, &responseError{response.StatusCode, failure.Error}
 }
 
 // line encodes one of this package's types, which cannot fail, and ends it with a newline.

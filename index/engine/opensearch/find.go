@@ -67,7 +67,7 @@ func (e *Engine) count(ctx context.Context, q query) (*engine.Found, error) {
 	for _, kind := range engine.FacetKinds {
 		s.Counts[kind] = aggregation{commonest{"facets", string(kind) + "=.*", engine.MaxValues}}
 	}
-	results, err := e.searchAll(ctx, e.live, slow, s)
+	results, err := e.searchAll(ctx, e.live, longTimeout, s)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (e *Engine) unchecked(ctx context.Context, q *engine.Query, s search) (*eng
 
 // checked returns and counts those of a search's best reports that pass the query's Check.
 func (e *Engine) checked(ctx context.Context, q *engine.Query, s search) (*engine.Found, []store.Num, error) {
-	all, err := e.searchAll(ctx, e.live, slow, search{Query: s.Query, Total: true})
+	all, err := e.searchAll(ctx, e.live, longTimeout, search{Query: s.Query, Total: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -41,8 +41,8 @@ type Engine struct {
 	live, next string
 }
 
-// Open connects to the indexes that an installation has for a version of its terms. It
-// fails on a cluster that refuses it, but not on one that is away.
+// Open connects to the indexes that an installation has for a version of its terms. It fails if
+// the cluster refuses the request, but not if the cluster is unreachable.
 func Open(ctx context.Context, cluster Cluster, installation string, version int) (*Engine, error) {
 	if !validPrefix.MatchString(cluster.Prefix) {
 		return nil, fmt.Errorf("the prefix %q is not up to 100 small letters, digits, - and _", cluster.Prefix)
@@ -54,7 +54,7 @@ func Open(ctx context.Context, cluster Cluster, installation string, version int
 	family := cluster.Prefix + "-" + installation
 	live := fmt.Sprintf("%s-v%d", family, version)
 	e := &Engine{client: c, family: family, live: live, next: live + "-next"}
-	if _, err := c.send(ctx, request{http.MethodGet, e.aliasesPath(), nil, quick}); isMisconfigured(err) {
+	if _, err := c.send(ctx, request{http.MethodGet, e.aliasesPath(), nil, shortTimeout}); isMisconfigured(err) {
 		_ = e.Close() // it cannot fail
 		return nil, fmt.Errorf("the search engine at %s: %w", c.host, err)
 	}
@@ -68,10 +68,10 @@ func (e *Engine) Close() error { return e.transport.Close() }
 func (e *Engine) Builds(ctx context.Context) (builds engine.Builds, err error) {
 	all, err := e.aliases(ctx)
 	if err == nil {
-		builds.Live, err = e.build(ctx, all.behind(e.live), e.live)
+		builds.Live, err = e.build(ctx, all.indexFor(e.live), e.live)
 	}
 	if err == nil {
-		builds.Next, err = e.build(ctx, all.behind(e.next), e.next)
+		builds.Next, err = e.build(ctx, all.indexFor(e.next), e.next)
 	}
 	return builds, err
 }
@@ -81,8 +81,8 @@ func (e *Engine) build(ctx context.Context, name, alias string) (*engine.Build, 
 	if name == "" {
 		return nil, nil
 	}
-	results, err := e.searchAll(ctx, alias, quick, markerSearch)
-	if r, refused := errors.AsType[*refusal](err); refused && r.Status == http.StatusNotFound {
+	results, err := e.searchAll(ctx, alias, shortTimeout, markerSearch)
+	if r, refused := errors.AsType[*responseError](err); refused && r.Status == http.StatusNotFound {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -97,30 +97,30 @@ func (e *Engine) Begin(ctx context.Context) error {
 		return err
 	}
 	name := fmt.Sprintf("%s-%s-%s", e.live, time.Now().UTC().Format("20060102"), strings.ToLower(rand.Text()[:8]))
-	if _, err := call[acknowledged](ctx, e.client, request{http.MethodPut, "/" + name, definition, slow}); err != nil {
+	if _, err := call[acknowledged](ctx, e.client, request{http.MethodPut, "/" + name, definition, longTimeout}); err != nil {
 		return err
 	}
-	live, alias := all.behind(e.live), e.next
+	live, alias := all.indexFor(e.live), e.next
 	if live == "" {
 		alias = e.live
 	}
 	if err := e.update(ctx, all.move(alias, name)); err != nil {
 		return err
 	}
-	return e.update(ctx, all.deleteBut(live))
+	return e.update(ctx, all.deleteExcept(live))
 }
 
-// Publish implements engine.Engine. The old index goes only once searches have left it, and the
-// new one is the next until then, so that a crash does not leave the old one behind.
+// Publish implements engine.Engine. It moves the live alias first, and only then deletes the old index and
+// the next alias, so that a crash in between leaves a Publish that can be repeated.
 func (e *Engine) Publish(ctx context.Context, next *engine.Build) error {
-	all, err := e.listing(ctx, next.Name)
+	all, err := e.requireAlias(ctx, next.Name)
 	if err == nil {
 		err = e.update(ctx, all.move(e.live, next.Name))
 	}
 	if err != nil {
 		return err
 	}
-	return e.update(ctx, append(all.deleteBut(next.Name), action{Remove: &target{next.Name, e.next}}))
+	return e.update(ctx, append(all.deleteExcept(next.Name), action{Remove: &target{next.Name, e.next}}))
 }
 
 // Drop implements engine.Engine.
@@ -129,7 +129,7 @@ func (e *Engine) Drop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return e.update(ctx, all.deleteBut())
+	return e.update(ctx, all.deleteExcept())
 }
 
 // Tidy implements engine.Engine.
@@ -138,7 +138,7 @@ func (e *Engine) Tidy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return e.update(ctx, all.deleteBut(all.behind(e.live), all.behind(e.next)))
+	return e.update(ctx, all.deleteExcept(all.indexFor(e.live), all.indexFor(e.next)))
 }
 
 // Compact does nothing: OpenSearch merges as it goes.

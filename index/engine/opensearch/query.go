@@ -72,8 +72,8 @@ type factor struct {
 }
 
 var (
-	everything = query{All: &struct{}{}}
-	theMarker  = query{IDs: &ids{[]string{markerID}}}
+	everything  = query{All: &struct{}{}}
+	markerQuery = query{IDs: &ids{[]string{markerID}}}
 )
 
 func hasTerm(term string, weight float64) query {
@@ -91,7 +91,7 @@ func anyOf(queries ...query) query { return query{Bool: &boolQuery{Should: queri
 
 // where narrows a query to reports that pass filters.
 func (q query) where(filters ...query) query {
-	return query{Bool: &boolQuery{Must: []query{q}, Filter: filters, MustNot: []query{theMarker}}}
+	return query{Bool: &boolQuery{Must: []query{q}, Filter: filters, MustNot: []query{markerQuery}}}
 }
 
 // damped makes long reports score less.

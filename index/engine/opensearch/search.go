@@ -43,9 +43,10 @@ type commonest struct {
 	Size    int    `json:"size"`
 }
 
-var markerSearch = search{Query: theMarker, Size: 1}
+var markerSearch = search{Query: markerQuery, Size: 1}
 
-// ranked asks for the first reports in an order. It ends with their numbers, which is how they are told.
+// ranked builds a search for the first reports in an order. The last sort key is the
+// report's number, which is how the reply identifies it.
 func ranked(q query, size int, by ...order) search {
 	return search{Query: q, Size: size, Sort: append(by, byNum), Stored: "_none_"}
 }
@@ -90,21 +91,21 @@ func (r *result) nums() []store.Num {
 	return nums
 }
 
-// twice repeats a read that was refused: its index may have been replaced under it.
-func twice[T any](read func() (T, error)) (T, error) {
+// retryOnce retries a refused read once, since its index may just have been replaced.
+func retryOnce[T any](read func() (T, error)) (T, error) {
 	value, err := read()
-	if _, refused := errors.AsType[*refusal](err); refused {
+	if _, refused := errors.AsType[*responseError](err); refused {
 		return read()
 	}
 	return value, err
 }
 
 // searchAll makes searches in one request, and returns a whole result for each.
-func (e *Engine) searchAll(ctx context.Context, alias string, patience time.Duration, searches ...search) ([]result, error) {
-	return twice(func() ([]result, error) { return e.searchOnce(ctx, alias, patience, searches) })
+func (e *Engine) searchAll(ctx context.Context, alias string, timeout time.Duration, searches ...search) ([]result, error) {
+	return retryOnce(func() ([]result, error) { return e.searchOnce(ctx, alias, timeout, searches) })
 }
 
-func (e *Engine) searchOnce(ctx context.Context, alias string, patience time.Duration, searches []search) ([]result, error) {
+func (e *Engine) searchOnce(ctx context.Context, alias string, timeout time.Duration, searches []search) ([]result, error) {
 	var body []byte
 	for _, s := range searches {
 		body = append(append(body, "{}\n"...), line(s)...)
@@ -113,18 +114,18 @@ func (e *Engine) searchOnce(ctx context.Context, alias string, patience time.Dur
 		"responses.hits.total,responses.hits.hits.sort,responses.hits.hits._source"
 	reply, err := call[struct {
 		Results []result `json:"responses"`
-	}](ctx, e.client, request{http.MethodPost, "/" + alias + "/_msearch?filter_path=" + wanted, body, patience})
+	}](ctx, e.client, request{http.MethodPost, "/" + alias + "/_msearch?filter_path=" + wanted, body, timeout})
 	if err != nil {
 		return nil, err
 	}
 	if len(reply.Results) != len(searches) {
-		return nil, e.away(fmt.Errorf("it answered %d of %d searches", len(reply.Results), len(searches)))
+		return nil, e.unavailable(fmt.Errorf("it answered %d of %d searches", len(reply.Results), len(searches)))
 	}
 	for _, r := range reply.Results {
 		if r.Error != nil {
-			return nil, e.away(&refusal{r.Status, *r.Error})
+			return nil, e.unavailable(&responseError{r.Status, *r.Error})
 		} else if r.TimedOut {
-			return nil, e.away(errors.New("it cut a search short"))
+			return nil, e.unavailable(errors.New("it cut a search short"))
 		}
 	}
 	return reply.Results, nil
@@ -136,12 +137,13 @@ func (e *Engine) walk(ctx context.Context, s search) ([]store.Num, error) {
 	var nums []store.Num
 	for wanted := s.Size; len(nums) < wanted; {
 		s.Size = min(wanted-len(nums), window)
-		results, err := e.searchAll(ctx, e.live, slow, s)
+		results, err := e.searchAll(ctx, e.live, longTimeout, s)
 		if err != nil {
 			return nil, err
 		}
 		hits := results[0].Hits.Hits
-		if nums = append(nums, results[0].nums()...); len(hits) < s.Size {
+		nums = append(nums, results[0].nums()...)
+		if len(hits) < s.Size {
 			break
 		}
 		s.After = hits[len(hits)-1].Sort

@@ -54,7 +54,7 @@ func (s *snapshot) Search(ctx context.Context, searches []engine.Search) ([]stor
 	if len(bodies) == 0 {
 		return nil, nil
 	}
-	results, err := s.engine.searchAll(ctx, s.engine.live, quick, bodies...)
+	results, err := s.engine.searchAll(ctx, s.engine.live, shortTimeout, bodies...)
 	var nums []store.Num
 	for i := range results {
 		nums = append(nums, results[i].nums()...)
@@ -69,8 +69,8 @@ func (e *Engine) survey(ctx context.Context, terms []string) (survey engine.Surv
 		return err
 	})
 	group.Go(func() error {
-		// To count everything takes no time, and to count all but the marker would.
-		results, err := e.searchAll(ctx, e.live, quick, markerSearch, search{Query: everything, Total: true})
+		// Counting every document is instant, while excluding the marker is not, so subtract it.
+		results, err := e.searchAll(ctx, e.live, shortTimeout, markerSearch, search{Query: everything, Total: true})
 		if err == nil {
 			survey.Position, survey.Size = results[0].checkpoint().Position(), max(results[1].Hits.Total.Value-1, 0)
 		}
@@ -100,8 +100,8 @@ func (e *Engine) frequencies(ctx context.Context, terms []string) ([]int, error)
 	}
 	madeUp.Doc.Terms = strings.Join(tokens, " ")
 	const options = "fields=terms&term_statistics=true&field_statistics=false&positions=false&offsets=false&payloads=false&realtime=false"
-	reply, err := twice(func() (*termVectors, error) {
-		return call[termVectors](ctx, e.client, request{http.MethodPost, "/" + e.live + "/_termvectors?" + options, line(madeUp), quick})
+	reply, err := retryOnce(func() (*termVectors, error) {
+		return call[termVectors](ctx, e.client, request{http.MethodPost, "/" + e.live + "/_termvectors?" + options, line(madeUp), shortTimeout})
 	})
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"github.com/seenit-kb/seenit/index/engine/opensearch"
 )
 
-// Proxy stands before a real cluster, so that a test can take that away or change what passes.
+// Proxy forwards to a real cluster, so that a test can cut the connection or change the requests.
 type Proxy struct {
 	// Cluster is reached through the proxy.
 	Cluster   *opensearch.Cluster

@@ -12,7 +12,8 @@ import (
 	"github.com/seenit-kb/seenit/index/engine/opensearch"
 )
 
-// Cluster returns nil if there is none. A test's indexes have a prefix of their own, and end with it.
+// Cluster returns the test cluster, or nil if there is none. Each test's indexes have their
+// own prefix, and are deleted when it ends.
 func Cluster(t testing.TB) *opensearch.Cluster {
 	t.Helper()
 	address := os.Getenv("SEENIT_TEST_SEARCH")

@@ -2,20 +2,20 @@ package redact
 
 import "strings"
 
-// isSecret judges the value, which must not be empty. It turns down a long value only if that is quoted, because
-// bare values overlap and reading each to its end would take quadratic time.
+// isSecret reports whether the value, which must not be empty, is a secret. It rejects a long value only if it is
+// quoted, because bare values overlap and reading each to its end would take quadratic time.
 func (a assignment) isSecret(s string) bool {
 	text := a.value.in(s)
 	switch {
 	case len(text) > maxContext:
 		return !a.value.quoted || !references.starts(text)
-	case isPlaceholder(text), isFileName(text), !alnums.holdsSome(text) && len(text) < 4:
+	case isPlaceholder(text), isFileName(text), !alnums.containsAny(text) && len(text) < 4:
 		return false
 	case !a.value.quoted && (isCode(s, a.value.span) || a.passesVariable(s)):
 		return false
 	case a.name.ambiguous && (isCount(text) || isObjectName(text) || isAddress(text) || a.namesResource(s)):
 		return false
-	case isEntryPoint(text), containsOneOf(text, complaints), a.isTestTime(s):
+	case isEntryPoint(text), containsOneOf(text, validationMessages), a.isTestTime(s):
 		return false
 	case a.syntax == field:
 		return true
@@ -31,7 +31,7 @@ func (a assignment) isSecret(s string) bool {
 // password = instance.admin_pass, and the function in keystonemiddleware.auth_token:filter_factory.
 func (a assignment) passesVariable(s string) bool {
 	text := strings.TrimSuffix(a.value.in(s), ").")
-	if !identifiers.holdsAll(text) {
+	if !identifiers.containsAll(text) {
 		return false
 	}
 	if a.value.start == a.name.end+1 && s[a.name.end] == ':' && strings.Contains(a.name.in(s), ".") {
@@ -52,9 +52,9 @@ var passwordVariables = words("_password .password _pass")
 func (a assignment) namesResource(s string) bool {
 	text := a.value.in(s)
 	if a.name.word == "cookie" {
-		return strings.HasPrefix(text, "0x") || digits.holdsAll(strings.TrimSuffix(text, "L"))
+		return strings.HasPrefix(text, "0x") || digits.containsAll(strings.TrimSuffix(text, "L"))
 	}
-	return a.name.word == "secret" && resourceChars.holdsAll(text) &&
+	return a.name.word == "secret" && resourceChars.containsAll(text) &&
 		(strings.Count(text, "/") == 1 || resourceEndings.ends(text) || containsOneOf(text, generatedResources))
 }
 
@@ -64,8 +64,8 @@ var (
 	generatedResources = []string{"-token-", "-dockercfg-"}
 )
 
-// complaints are what a form or an API says of a field, under that field's name.
-var complaints = []string{" is required", "ust be ", "ust contain ", "ust not ", "ay not be ", "annot be ", "an't be ", " too short", " too long", " too common", "is invalid"}
+// validationMessages are the validation messages that a form or an API returns under a field's name.
+var validationMessages = []string{" is required", "ust be ", "ust contain ", "ust not ", "ay not be ", "annot be ", "an't be ", " too short", " too long", " too common", "is invalid"}
 
 // isTestTime recognises test_api_key = 0.14 s.
 func (a assignment) isTestTime(s string) bool {
@@ -74,7 +74,7 @@ func (a assignment) isTestTime(s string) bool {
 
 func isCount(text string) bool {
 	const maxDigits = 5
-	return len(text) <= maxDigits && digits.holdsAll(strings.TrimPrefix(text, "-"))
+	return len(text) <= maxDigits && digits.containsAll(strings.TrimPrefix(text, "-"))
 }
 
 // isSecretDespiteAmbiguity judges "token: x" and "--secret x", which most often are not about a secret's value.
@@ -101,10 +101,10 @@ func (a assignment) isProse(s string) bool {
 		return true
 	}
 	if a.syntax == flag {
-		isUsage := !smalls.holdsSome(text) && hasSuffixFold(text, a.name.word) // --password PASSWORD
+		isUsage := !lowercase.containsAny(text) && hasSuffixFold(text, a.name.word) // --password PASSWORD
 		return isUsage || optionWords.has(strings.TrimSuffix(text, "."))
 	}
-	if capitals[s[a.name.start]] && participles.ends(text) && byteAt(s, a.value.end) == ' ' {
+	if uppercase[s[a.name.start]] && participles.ends(text) && byteAt(s, a.value.end) == ' ' {
 		return true // ResetPassword: started in 2 ms
 	}
 	before := wordBefore(s, a.name.start)

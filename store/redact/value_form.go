@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// The tests in this file judge a value by its looks, where its place alone does not make it a secret.
+// The checks in this file judge a value by its form, where its position alone does not make it a secret.
 
 var (
 	passwordSymbols = newCharset("!@#$%^&*+")
@@ -18,16 +18,16 @@ var (
 func isPasswordLike(text string) bool {
 	const minLength = 6
 	text = strings.TrimRight(text, ".!?")
-	if len(text) < minLength || !letters.holdsSome(text) || !digits.holdsSome(text) && !passwordSymbols.holdsSome(text[1:]) {
+	if len(text) < minLength || !letters.containsAny(text) || !digits.containsAny(text) && !passwordSymbols.containsAny(text[1:]) {
 		return false
 	}
-	if isPlaceholder(text) || isFileName(text) || isAddress(text) || holdsUUID(text) || isDate(text) || isOneOf(text[len(text)-1], ":-") ||
+	if isPlaceholder(text) || isFileName(text) || isAddress(text) || containsUUID(text) || isDate(text) || isOneOf(text[len(text)-1], ":-") ||
 		strings.ContainsAny(strings.TrimRight(text, "="), " ([{<=") || strings.Count(text, ".") > 1 || strings.Count(text, ":") > 1 || isOneOf(text[0], "-*") {
 		return false
 	}
 	stem := text[:letters.skip(text, 0)]
 	number, hyphenated := strings.CutPrefix(text[len(stem):], "-")
-	isCode := hyphenated && capitals.holdsAll(stem) && digits.holdsAll(number) // ORA-01017
+	isCode := hyphenated && uppercase.containsAll(stem) && digits.containsAll(number) // ORA-01017
 	isMeasure := stem == "" && units.has(strings.TrimLeft(text, digitChars+"-"))
 	return !isCode && !isMeasure && (!numberedTerms.has(stem) || len(stem) == 1 && isGenerated(text))
 }
@@ -39,17 +39,17 @@ func isGenerated(text string) bool {
 	changes := 0
 	for i := 1; i < len(text); i++ {
 		before, c := text[i-1], text[i]
-		if capitals[c] && !capitals[before] && alnums[before] || digits[c] && letters[before] || smalls[c] && digits[before] {
+		if uppercase[c] && !uppercase[before] && alnums[before] || digits[c] && letters[before] || lowercase[c] && digits[before] {
 			changes++
 		}
 	}
-	return capitals.holdsSome(text) && smalls.holdsSome(text) && changes*6 > len(text) && (digits.holdsSome(text) || changes*4 > len(text))
+	return uppercase.containsAny(text) && lowercase.containsAny(text) && changes*6 > len(text) && (digits.containsAny(text) || changes*4 > len(text))
 }
 
 const minKeyLength = 20
 
-// holdsRun reports whether text holds so many bytes of base64 in a row, counting two for padding.
-func holdsRun(text string, length int) bool {
+// hasBase64Run reports whether text has a run of length base64 bytes, of which two may be padding.
+func hasBase64Run(text string, length int) bool {
 	length -= len("==")
 	for end := length; end <= len(text); {
 		start := base64Any.skipBack(text, end)
@@ -66,23 +66,23 @@ func holdsRun(text string, length int) bool {
 func isKeyLike(text string, oneCase bool) bool {
 	const minHexLength = 32
 	body := strings.TrimRight(text, "=")
-	if hexDigits.holdsAll(body) {
+	if hexDigits.containsAll(body) {
 		return oneCase && len(body) >= minHexLength
 	}
-	if oneCase && len(body) >= minHexLength && alnums.holdsAll(body) && isRandom(body) && !smalls.holdsSome(body) {
+	if oneCase && len(body) >= minHexLength && alnums.containsAll(body) && isRandom(body) && !lowercase.containsAny(body) {
 		return true // base32
 	}
-	if len(text) < minKeyLength || !base64Any.holdsAll(body) || strings.HasPrefix(body, "AAAA") || holdsUUID(body) || holdsDigest(body) {
+	if len(text) < minKeyLength || !base64Any.containsAll(body) || strings.HasPrefix(body, "AAAA") || containsUUID(body) || containsDigest(body) {
 		return false // SSH's public keys start with AAAA
 	}
 	return body != text && len(text)%4 == 0 || isGenerated(body) && strings.Count(body, "-")+strings.Count(body, "_") <= len(body)/10
 }
 
-func holdsDigest(text string) bool {
+func containsDigest(text string) bool {
 	const minLength = 24
 	for i := 0; i < len(text); i++ {
 		end := hexDigits.skip(text, i)
-		if end-i >= minLength && !capitals.holdsSome(text[i:end]) {
+		if end-i >= minLength && !uppercase.containsAny(text[i:end]) {
 			return true
 		}
 		i = end
@@ -95,10 +95,10 @@ func isDate(text string) bool {
 	return digits.skip(text, 0) == len("2024") && byteAt(text, 4) == '-' && digits.skip(text, 5) == len("2024-05") && byteAt(text, 7) == '-'
 }
 
-func holdsUUID(text string) bool {
+func containsUUID(text string) bool {
 	const tail = "-0000-0000-0000-000000000000"
 	for i := 0; i+len(tail) <= len(text); i++ {
-		if text[i] == '-' && text[i+5] == '-' && text[i+10] == '-' && text[i+15] == '-' && uuidChars.holdsAll(text[i:i+len(tail)]) {
+		if text[i] == '-' && text[i+5] == '-' && text[i+10] == '-' && text[i+15] == '-' && uuidChars.containsAll(text[i:i+len(tail)]) {
 			return true
 		}
 	}
@@ -108,5 +108,5 @@ func holdsUUID(text string) bool {
 // isAddress reports whether text is a URL, whose own secrets other rules find.
 func isAddress(text string) bool {
 	scheme, _, ok := strings.Cut(text, "://")
-	return ok && nameChars.holdsAll(scheme)
+	return ok && nameChars.containsAll(scheme)
 }
