@@ -21,9 +21,9 @@ import (
 type AccountPage struct {
 	*store.Account
 	Tokens []*store.Credential
-	// NewToken is the secret of one that was just made.
+	// NewToken is the secret of a token that was just made.
 	NewToken, Refusal string
-	// Changed is set when the password just was.
+	// Changed is set when the password was just changed.
 	Changed bool
 }
 

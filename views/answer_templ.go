@@ -369,7 +369,7 @@ func failureCard(a *answer.Answer, i int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = whereabouts(f).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = failureLocation(f).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -423,7 +423,7 @@ func failureCard(a *answer.Answer, i int) templ.Component {
 	})
 }
 
-func whereabouts(f *answer.Failure) templ.Component {
+func failureLocation(f *answer.Failure) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,8 +15,8 @@ import (
 //go:embed static
 var static embed.FS
 
-// Asset returns a static file, or nil. "all.css" and "all.js" are all the files
-// of their kind, in the order of their names but for the base, which comes first.
+// Asset returns a static file, or nil. "all.css" and "all.js" concatenate the files of their
+// kind: the base file first, and then the rest by name.
 func Asset(name string) []byte {
 	switch name {
 	case "all.css":

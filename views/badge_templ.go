@@ -25,10 +25,10 @@ const (
 	badgeRed   = "#b3222a"
 )
 
-// LockedBadge is for whoever may not read.
+// LockedBadge is the badge for a visitor who may not read.
 func LockedBadge() templ.Component { return badge("look it up", badgeGrey) }
 
-// MissingBadge is for what Seenit does not have.
+// MissingBadge is the badge for an unknown report or signature.
 func MissingBadge() templ.Component { return badge("not seen", badgeGrey) }
 
 // BadgeOf reads "seen 14 times · fixed".
@@ -51,7 +51,7 @@ func BadgeOf(s browse.BadgeSummary) templ.Component {
 	return badge("seen "+words.Times(s.Seen)+ending, colour)
 }
 
-// badge stretches its words to a width that is reckoned from their length, since the viewer's font is not known.
+// badge draws a badge. The viewer's font is not known, so the text is stretched to a width estimated from its length.
 func badge(says, colour string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

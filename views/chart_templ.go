@@ -25,7 +25,7 @@ const (
 	oneDay      = 24 * time.Hour
 )
 
-// bars counts events in equal stretches of whole days.
+// bars counts events in equal periods of whole days.
 type bars struct {
 	from, to time.Time
 	counts   [chartBars]int

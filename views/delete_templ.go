@@ -21,7 +21,7 @@ type DeletePage struct {
 	store.Key
 	Detail  string
 	Written store.Written
-	// Sources are the tracker's, which stop.
+	// Sources names the tracker's sources, which stop syncing.
 	Sources []string
 }
 
@@ -55,7 +55,7 @@ func WrittenSummary(w store.Written) string {
 	return strings.Join(parts, ", ") + " and " + history
 }
 
-// ConfirmDelete says what would go, and what would stay. Its form posts to the page's own address.
+// ConfirmDelete says what would be deleted and what kept. Its form posts to the page's own address.
 func ConfirmDelete(p *DeletePage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -414,9 +414,9 @@ func removal(r store.Removal) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var17 string
-		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(moment(r.Time))
+		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(dateTime(r.Time))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `delete.templ`, Line: 128, Col: 26}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `delete.templ`, Line: 128, Col: 28}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {

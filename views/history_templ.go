@@ -19,10 +19,10 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// Editing is the state of a form that changes one lesson.
+// Editing is the state of a form that changes one annotation.
 type Editing struct {
 	Report *store.Report
-	// Latest is the last edit of the lesson, or nil. Base is the one that saving may replace.
+	// Latest is the annotation's last edit, or nil. Base is the id of the edit that saving may replace.
 	Latest  *store.Edit
 	Base    string
 	Refusal string
@@ -30,7 +30,7 @@ type Editing struct {
 	Conflict bool
 }
 
-// InForce reports whether the lesson exists.
+// InForce reports whether the annotation exists.
 func (e *Editing) InForce() bool { return e.Latest != nil && !e.Latest.Removed }
 
 func editor(what string, e *Editing) templ.Component {
@@ -137,7 +137,7 @@ func editor(what string, e *Editing) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = lessonView(e.Latest, e.Report.Key).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = annotationView(e.Latest, e.Report.Key).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -337,7 +337,7 @@ func doneSentence(done *teach.Done) templ.Component {
 	})
 }
 
-func lessonView(e *store.Edit, report store.Key) templ.Component {
+func annotationView(e *store.Edit, report store.Key) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -596,9 +596,9 @@ func historyView(r *store.Report) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var27 string
-					templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(moment(e.Time))
+					templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(dateTime(e.Time))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `history.templ`, Line: 146, Col: 27}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `history.templ`, Line: 146, Col: 29}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 					if templ_7745c5c3_Err != nil {
@@ -609,7 +609,7 @@ func historyView(r *store.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = lessonView(e, r.Key).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = annotationView(e, r.Key).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -23,7 +23,7 @@ type HomePage struct {
 	Pending  int
 	// DataDir is the folder that the import command must be given.
 	DataDir string
-	// Shared is set when it must be given the URL of the database instead.
+	// Shared is set when the command must be given the database's URL instead.
 	Shared bool
 	// Refusal says why the last paste was not accepted, if it was not.
 	Refusal  string

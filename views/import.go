@@ -47,7 +47,7 @@ func ImportRemarks(im *store.Import) []string {
 	return remarks
 }
 
-// Offer is something that an import found, with the ways to put it right.
+// Offer is a problem that an import found, with the ways to fix it.
 type Offer struct {
 	Finding string
 	// Label and Path make a link to the page that does it, and Command does it in a shell.

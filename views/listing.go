@@ -27,7 +27,7 @@ type block struct {
 	first, last int
 }
 
-// row is a line or, if omitted is set, stands for that many lines left out.
+// row is one line or, if omitted is set, a placeholder for that many lines.
 type row struct {
 	number  int
 	text    string
@@ -74,7 +74,7 @@ type plan struct {
 	messages map[int]string
 }
 
-// newPlan gives every highlight its stated line, and the earlier ones their surroundings too.
+// newPlan shows the line that states each highlight's failure, and the lines around it for as many highlights as fit.
 func newPlan(highlights []highlight) plan {
 	p := plan{roles: map[int]role{}, messages: map[int]string{}}
 	for _, h := range highlights {
@@ -120,11 +120,12 @@ func newExcerpt(text, anchor string, highlights []highlight) listing {
 	return l
 }
 
-// fill gives the blocks their rows. A fold gets ends lines at each end, and a line maxLength bytes.
+// fill adds the rows to the blocks. A fold keeps ends lines at each end, and a line is cut at maxLength bytes.
 func (l *listing) fill(text string, p plan, maxLength, ends int, unfolded bool) {
 	at, n := 0, 0
 	for line := range strings.SplitSeq(text, "\n") {
-		if n++; n > l.blocks[at].last {
+		n++
+		if n > l.blocks[at].last {
 			at++
 		}
 		switch b := &l.blocks[at]; {
@@ -161,7 +162,8 @@ func (p plan) blocks(last int, unfolded bool) []block {
 		if n > next {
 			add(next, n-1, n-next >= minFold)
 		}
-		if next = n + 1; n <= last {
+		next = n + 1
+		if n <= last {
 			add(n, n, false)
 		}
 	}
@@ -190,7 +192,8 @@ func (p plan) row(n int, line string, maxLength int, unfolded bool) row {
 // Failing that, it returns the start of the line.
 func locate(line, message string) (start, end int) {
 	const probe = 24
-	if start = strings.Index(line, message); start >= 0 && message != "" {
+	start = strings.Index(line, message)
+	if start >= 0 && message != "" {
 		return start, start + len(message)
 	}
 	first, _, _ := strings.Cut(strings.TrimLeft(message[:min(len(message), probe)], `"`), `"`)

@@ -23,7 +23,7 @@ type LookupPage struct {
 	store.Key
 	URL   string
 	Found []answer.Reference
-	// Possible have the id, and no address that says which site they are from.
+	// Possible are the reports that have the id, but no address that shows their site.
 	Possible []answer.Reference
 	// Sources are those that may have the bug.
 	Sources []string
@@ -375,7 +375,8 @@ func fetchOffer(p *LookupPage) templ.Component {
 	})
 }
 
-// bookmarklet sends a selection in the fragment, which may be long and reaches no server's log.
+// bookmarklet returns a script that sends the selected text in the URL's fragment, which may
+// be long and reaches no server's log.
 func bookmarklet(site *Site) templ.SafeURL {
 	home, _ := json.Marshal(site.URL("/")) // a string cannot fail
 	script := `(()=>{const f=document.activeElement,t=String(getSelection())||(f&&f.selectionEnd?f.value.slice(f.selectionStart,f.selectionEnd):""),` +
@@ -420,7 +421,7 @@ func Links() templ.Component {
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(bookmarklet(SiteOf(ctx))).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookup.templ`, Line: 105, Col: 85}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookup.templ`, Line: 106, Col: 85}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 			if templ_7745c5c3_Err != nil {
@@ -442,7 +443,7 @@ func Links() templ.Component {
 				var templ_7745c5c3_Var18 string
 				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(link[0])
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookup.templ`, Line: 114, Col: 18}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookup.templ`, Line: 115, Col: 18}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -455,7 +456,7 @@ func Links() templ.Component {
 				var templ_7745c5c3_Var19 string
 				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(SiteOf(ctx).URL(link[1]))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookup.templ`, Line: 115, Col: 41}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookup.templ`, Line: 116, Col: 41}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 				if templ_7745c5c3_Err != nil {

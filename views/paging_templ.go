@@ -16,16 +16,16 @@ import (
 	"strconv"
 )
 
-// Paging is where a page stands in a list.
+// Paging is a page's position in a list.
 type Paging struct {
 	// Page counts from 1, and holds up to Limit entries.
 	Page, Limit int
 	More        bool
-	// Query is the request's, which the links to other pages keep.
+	// Query is the request's query, which the links to other pages keep.
 	Query url.Values
 }
 
-// Offset returns how many entries stand on earlier pages.
+// Offset returns the number of entries on earlier pages.
 func (p Paging) Offset() int { return (p.Page - 1) * p.Limit }
 
 // with links to the same list with one field changed or, if the value is empty, left out.

@@ -24,14 +24,14 @@ type RulePage struct {
 	Previewed string
 }
 
-// need is how a rule wants some of its patterns.
-type need struct {
+// patternList is one of a rule's lists of patterns, with its form value and label.
+type patternList struct {
 	value, label string
 	patterns     []store.Pattern
 }
 
-func needsOf(r *store.Rule) []need {
-	return []need{{"all", "Must appear", r.All}, {"any", "May appear", r.Any}, {"none", "Must not appear", r.None}}
+func patternListsOf(r *store.Rule) []patternList {
+	return []patternList{{"all", "Must appear", r.All}, {"any", "May appear", r.Any}, {"none", "Must not appear", r.None}}
 }
 
 func ruleView(r *store.Rule) templ.Component {
@@ -56,7 +56,7 @@ func ruleView(r *store.Rule) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, n := range needsOf(r) {
+		for _, n := range patternListsOf(r) {
 			if len(n.patterns) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<dt>")
 				if templ_7745c5c3_Err != nil {
@@ -345,7 +345,7 @@ func RuleForm(p *RulePage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, n := range needsOf(&p.Rule) {
+			for _, n := range patternListsOf(&p.Rule) {
 				for _, pattern := range n.patterns {
 					templ_7745c5c3_Err = patternRow(n.value, pattern).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
@@ -480,7 +480,7 @@ func patternRow(chosen string, p store.Pattern) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, n := range needsOf(&store.Rule{}) {
+		for _, n := range patternListsOf(&store.Rule{}) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<option value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -32,7 +32,7 @@ var signatureLists = []struct {
 	{store.Unreported, "Seen often, no report yet", "Every failure that was pasted has an answer."},
 }
 
-// SeenSummary answers "since when, and is it only me?".
+// SeenSummary says how often, since when and in how many jobs and branches a signature was seen.
 func SeenSummary(seen store.Seen) string {
 	summary := "Seen " + words.Times(seen.Count) + " since " + words.Day(seen.First)
 	if seen.Jobs > 0 {
@@ -305,9 +305,9 @@ func signatureRow(s browse.Charted, list store.SignatureList) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(moment(s.LastSeen))
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(dateTime(s.LastSeen))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `signature.templ`, Line: 83, Col: 39}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `signature.templ`, Line: 83, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -910,15 +910,15 @@ func sightingsView(sightings []store.Sighting) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if isWebURL(s.BuildURL) {
-					templ_7745c5c3_Err = externalLink(s.BuildURL, moment(s.Time)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = externalLink(s.BuildURL, dateTime(s.Time)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
 					var templ_7745c5c3_Var37 string
-					templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(moment(s.Time))
+					templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(dateTime(s.Time))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `signature.templ`, Line: 217, Col: 24}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `signature.templ`, Line: 217, Col: 26}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var37))
 					if templ_7745c5c3_Err != nil {

@@ -24,7 +24,7 @@ type Visitor struct {
 	// Name is their account's, if they have one.
 	Name string
 	Role store.Role
-	// Session is the id of their sign-in, unless they came with a token.
+	// Session is the id of the visitor's session, or empty for a token.
 	Session string
 	// Local is set for the user of the server's own machine.
 	Local bool

@@ -8,7 +8,7 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// SourceState is a source with how its bugs stand, as the pages, the API and the commands give it.
+// SourceState is a source with the status of its bugs, as the pages, the API and the commands show it.
 type SourceState struct {
 	*store.Source
 	Status *store.SourceStatus `json:"status"`
@@ -16,7 +16,7 @@ type SourceState struct {
 	Warnings []string `json:"warnings"`
 }
 
-// NewSourceState words the warnings of a source.
+// NewSourceState derives a source's warnings from its status.
 func NewSourceState(src *store.Source, status *store.SourceStatus) SourceState {
 	s := SourceState{Source: src, Status: status, Warnings: []string{}}
 	warn := func(format string, args ...any) { s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...)) }
@@ -43,7 +43,7 @@ func NewSourceState(src *store.Source, status *store.SourceStatus) SourceState {
 	return s
 }
 
-// vanished names what is in doubt, such as "3 bugs and the comments of 1 bug".
+// vanished describes the missing bugs and emptied threads, such as "3 bugs and the comments of 1 bug".
 func (s *SourceState) vanished() string {
 	var parts []string
 	if s.Status.Missing > 0 {
@@ -77,11 +77,11 @@ func (s *SourceState) RereadSummary() string {
 	}
 	switch {
 	case pass.IsUnderWay():
-		return summary + " Reading them all again began on " + moment(pass.Started) + " and has not finished."
+		return summary + " Reading them all again began on " + dateTime(pass.Started) + " and has not finished."
 	case pass.Started.IsZero():
 		return summary + " The next sync reads them all again."
 	}
-	return summary + " The last pass over them all ended on " + moment(pass.Finished) + "."
+	return summary + " The last pass over them all ended on " + dateTime(pass.Finished) + "."
 }
 
 // Trouble says why a bug is to be tried again.
@@ -108,13 +108,13 @@ func SyncSummary(src *store.Source) string {
 	case p.Started.IsZero():
 		return "Not synced yet"
 	case p.Finished.IsZero():
-		return "Begun on " + moment(p.Started) + " and not finished: " + pulled + " so far"
+		return "Begun on " + dateTime(p.Started) + " and not finished: " + pulled + " so far"
 	case p.Limited:
-		return "Paused by a rate limit after " + pulled + ", until " + moment(p.NotBefore)
+		return "Paused by a rate limit after " + pulled + ", until " + dateTime(p.NotBefore)
 	case p.Error != "":
-		return "Failed on " + moment(p.Finished) + ", after " + pulled
+		return "Failed on " + dateTime(p.Finished) + ", after " + pulled
 	default:
-		return "Synced on " + moment(p.Finished) + ": " + SyncCounts(p)
+		return "Synced on " + dateTime(p.Finished) + ": " + SyncCounts(p)
 	}
 }
 

@@ -17,14 +17,14 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// Carry is how a page sends its paste back: packed, or as the id of a saved one.
+// Carry is the paste that a page's forms send back: packed, or as the id of a saved one.
 type Carry struct {
 	Log, Paste string
 	// Cut is set when Log holds only parts of a long paste.
 	Cut bool
 }
 
-func carryFields(carry Carry) templ.Component {
+func pasteFields(carry Carry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -88,8 +88,8 @@ func carryFields(carry Carry) templ.Component {
 	})
 }
 
-// teachForm is sent by every button of an answer, so that the page holds the paste once.
-// Its own button is the one that Enter presses in the boxes for picking lines.
+// teachForm is the form that every button of an answer submits, so that the page holds the paste only once. Its
+// own button is the default one, which Enter presses in the boxes for picking lines.
 func teachForm(carry Carry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -124,7 +124,7 @@ func teachForm(carry Carry) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = carryFields(carry).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pasteFields(carry).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -187,7 +187,7 @@ func teachButton(label string, action templ.SafeURL) templ.Component {
 	})
 }
 
-func aboutMatch(ctx context.Context, path string, m *answer.Match, more ...string) templ.SafeURL {
+func matchActionURL(ctx context.Context, path string, m *answer.Match, more ...string) templ.SafeURL {
 	return at(ctx, path, append(more, "signature", m.Failure, "tracker", m.Tracker, "id", m.ID)...)
 }
 
@@ -225,16 +225,16 @@ func matchActions(m *answer.Match) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if m.Basis != answer.ByCorrection {
-				templ_7745c5c3_Err = teachButton("This is it", aboutMatch(ctx, "/answer/correct", m, "same", "true")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = teachButton("This is it", matchActionURL(ctx, "/answer/correct", m, "same", "true")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = teachButton("Not the same", aboutMatch(ctx, "/answer/correct", m)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = teachButton("Not the same", matchActionURL(ctx, "/answer/correct", m)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = teachButton("Write a rule", aboutMatch(ctx, "/answer/rule", m)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = teachButton("Write a rule", matchActionURL(ctx, "/answer/rule", m)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -252,7 +252,7 @@ func matchActions(m *answer.Match) templ.Component {
 	})
 }
 
-// failureActions are for the failure with a signature or, if that is empty, for a text without one.
+// failureActions shows the buttons for the failure with a signature or, if that is empty, for a text without a failure.
 func failureActions(signature string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -421,7 +421,7 @@ type CorrectionPage struct {
 	Refusal    string
 }
 
-// CorrectionForm renders one.
+// CorrectionForm renders a CorrectionPage.
 type CorrectionForm func(*CorrectionPage) templ.Component
 
 func correctionForm(title, path string, p *CorrectionPage) templ.Component {
@@ -509,7 +509,7 @@ func correctionForm(title, path string, p *CorrectionPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = carryFields(p.Carry).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pasteFields(p.Carry).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -782,7 +782,7 @@ func GreenRun(carry Carry, refusal string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = carryFields(carry).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pasteFields(carry).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

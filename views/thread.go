@@ -10,15 +10,15 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// message is one text of a report's thread: as a listing if it holds a failure
-// or is long, and otherwise as words.
+// message is one text of a report's thread. It is shown as a listing if it holds a failure
+// or is long, and otherwise as plain text.
 type message struct {
 	part         store.Part
 	name, author string
 	created      time.Time
 	text         string
 	listing      *listing
-	// omitted, if set, makes it stand for that many messages left out.
+	// omitted, if set, makes the message a placeholder for that many messages.
 	omitted int
 }
 
@@ -59,7 +59,7 @@ func messages(r *browse.Report) []message {
 	return all
 }
 
-// middle returns the texts that a page has no room for. If it has room for all, first is after last.
+// middle returns the range of the texts that a page has no room for. If all fit, first is after last.
 func middle(texts []string) (first, last int) {
 	// These count bytes of the page, roughly.
 	const roomAtEachEnd, perMessage, perLine, maxListing = 1 << 20, 500, 60, 400 << 10

@@ -17,10 +17,10 @@ func isWebURL(address string) bool {
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
-// capitalised is for our own words, which start with an ASCII letter.
+// capitalised capitalises a word that starts with an ASCII letter. It is not for users' text.
 func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
-func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
+func dateTime(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
 // fixLabel shortens a fix's address to its site and last part.
 func fixLabel(fix string) string {

@@ -36,7 +36,7 @@ func (a *app) backupCommand() *cobra.Command {
 			}
 			fmt.Fprintf(a.stdout, "Backed up %s to %s.\n", contentsOf(archive), file)
 			if archive.Sealed {
-				fmt.Fprintf(a.stdout, "The sources' secrets are sealed in it. Keep a copy of the key, %s, in another place.\n", a.keyPlace())
+				fmt.Fprintf(a.stdout, "The sources' secrets are sealed in it. Keep a copy of the key, %s, in another place.\n", a.keyLocation())
 			}
 			if len(archive.Lost) > 0 {
 				fmt.Fprintln(a.stdout, "No key here opens these in the backup, which has no secret in clear. After a restore, enter them again:")
@@ -80,8 +80,8 @@ func (a *app) restoreCommand() *cobra.Command {
 	return cmd
 }
 
-// keyPlace says where the key that seals the sources' secrets is.
-func (a *app) keyPlace() string {
+// keyLocation says where the key that seals the sources' secrets is.
+func (a *app) keyLocation() string {
 	if a.getenv(store.KeyVariable) != "" {
 		return store.KeyVariable
 	}

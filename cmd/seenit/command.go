@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -20,25 +21,26 @@ import (
 func (a *app) storeCommand(use, short string, args int, run func(ctx context.Context, s *store.Store, args []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
 		if a.lacksStore() { // --data may be mistyped
-			a.complain("starting a new knowledge base in " + a.dataDir)
+			a.printError("starting a new knowledge base in " + a.dataDir)
 		}
 		return a.withStore(cmd.Context(), func(s *store.Store) error { return run(cmd.Context(), s, args) })
 	}}
 }
 
-// group makes a command of others. An unknown one is an error, where cobra would print the help and succeed.
+// group makes a parent of subcommands. An unknown subcommand is an error, where cobra would print the help and succeed.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	cmd.AddCommand(commands...)
 	return cmd
 }
 
-// readSecret reads a line of standard input. A terminal does not show it, so it may be asked for twice.
+// readSecret reads a line of standard input. A terminal does not echo it, so with twice it asks for a confirmation.
 func (a *app) readSecret(what string, twice bool) (string, error) {
 	terminal, isFile := a.stdin.(*os.File)
 	if !a.terminals.stdin || !isFile {
 		line, err := bufio.NewReader(a.stdin).ReadString('\n')
-		if line = strings.TrimRight(line, "\r\n"); line == "" || (err != nil && !errors.Is(err, io.EOF)) {
+		line = strings.TrimRight(line, "\r\n")
+		if line == "" || (err != nil && !errors.Is(err, io.EOF)) {
 			return "", fmt.Errorf("no %s came on standard input", strings.ToLower(what))
 		}
 		return line, nil
@@ -72,4 +74,14 @@ func (a *app) table(rows ...[]string) error {
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 	return w.Flush()
+}
+
+// sleep waits for a duration, or returns ctx's error if that ends first.
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
 }

@@ -56,7 +56,7 @@ func (a *app) deleteCommand() *cobra.Command {
 type deletion struct {
 	all, history bool
 	reports      int
-	// kept and gone count what people wrote.
+	// kept and gone count the edits that were kept, and those that were deleted.
 	kept, gone store.Written
 }
 

@@ -45,7 +45,7 @@ func (a *app) tryUpgrade(ctx context.Context) error {
 	}
 	err = a.withStore(ctx, func(*store.Store) error { return nil })
 	if err != nil && ctx.Err() == nil {
-		a.complain("the export is redacted by this release's rules, but the database could not be upgraded: " + err.Error())
+		a.printError("the export is redacted by this release's rules, but the database could not be upgraded: " + err.Error())
 	}
 	return ctx.Err()
 }

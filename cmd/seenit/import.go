@@ -61,7 +61,7 @@ func (a *app) inputs(paths []string) []seeds.Input {
 // runImport prints the summary even of an import that was cut short, since what it stored stays.
 func (a *app) runImport(ctx context.Context, im *seeds.Import, asJSON bool) error {
 	bar := a.showProgress(im)
-	im.OnProblem = func(p store.Problem) { bar.interrupt(func() { a.complain(p.String()) }) }
+	im.OnProblem = func(p store.Problem) { bar.interrupt(func() { a.printError(p.String()) }) }
 	err := im.Run(ctx)
 	bar.stop()
 

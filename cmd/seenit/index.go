@@ -25,7 +25,7 @@ func (s *searchSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.prefix, "search-prefix", "seenit", "how the names of the indexes there begin")
 }
 
-// cluster returns nil for the index in the data folder.
+// cluster returns the OpenSearch settings, or nil if the index is in the data folder.
 func (s *searchSettings) cluster() (*follow.Cluster, error) {
 	if s.url == "" {
 		return nil, nil
@@ -33,7 +33,8 @@ func (s *searchSettings) cluster() (*follow.Cluster, error) {
 	cluster := &follow.Cluster{URL: s.url, Prefix: s.prefix}
 	if s.caFile != "" {
 		var err error
-		if cluster.Authorities, err = os.ReadFile(s.caFile); err != nil {
+		cluster.Authorities, err = os.ReadFile(s.caFile)
+		if err != nil {
 			return nil, fmt.Errorf("--search-ca: %w", err)
 		}
 	}
@@ -60,14 +61,13 @@ func (a *app) locateIndex(ctx context.Context, s *store.Store) error {
 	return follow.Locate(ctx, cluster, s)
 }
 
-// reachIndex opens the index, or returns the server that has it open. While some
-// other command has it, it waits.
+// reachIndex opens the index, or returns the server that has it open. It waits while another command has the index open.
 func (a *app) reachIndex(ctx context.Context, s *store.Store) (*index.Index, *local.Server, error) {
 	return a.reachIndexWith(ctx, s, index.Open)
 }
 
 func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *local.Server, error) {
-	const pause, tellAfter = 50 * time.Millisecond, 20
+	const pause, announceAfter = 50 * time.Millisecond, 20
 	for attempt := 1; ; attempt++ {
 		ix, err := a.openIndex(ctx, s, open)
 		if !errors.Is(err, follow.ErrBusy) {
@@ -76,13 +76,11 @@ func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpen
 		if server := local.Find(ctx, a.dataDir); server != nil {
 			return nil, server, nil
 		}
-		if attempt == tellAfter {
+		if attempt == announceAfter {
 			fmt.Fprintln(a.stderr, "Waiting for another seenit command to finish with the index…")
 		}
-		select {
-		case <-ctx.Done():
-			return nil, nil, ctx.Err()
-		case <-time.After(pause):
+		if err := sleep(ctx, pause); err != nil {
+			return nil, nil, err
 		}
 	}
 }

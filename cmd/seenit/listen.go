@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// open returns the listener for users and, last, one that other commands on this
-// machine can reach by plain HTTP. Often they are the same.
+// open returns the public listener and, last, one that local commands can reach by plain HTTP.
+// On a loopback address without TLS, one listener serves as both.
 func (s *serveSettings) open(ctx context.Context) ([]net.Listener, error) {
 	public, err := new(net.ListenConfig).Listen(ctx, "tcp", s.listen)
 	if err != nil {
@@ -68,7 +68,8 @@ func (c *certificate) check(log *slog.Logger) error {
 	if (c.certFile == "") != (c.keyFile == "") {
 		return errors.New("HTTPS takes both --tls-cert and --tls-key")
 	}
-	if c.log = log; c.certFile == "" {
+	c.log = log
+	if c.certFile == "" {
 		return nil
 	}
 	return c.load()

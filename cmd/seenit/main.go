@@ -27,7 +27,7 @@ func main() {
 	}))
 }
 
-// app is the world as the commands see it.
+// app holds the streams, environment and global flags that all commands use.
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -40,16 +40,16 @@ type app struct {
 	search   searchSettings
 }
 
-// terminals says which of the standard streams has a person at its other end.
+// terminals says which of the standard streams are terminals.
 type terminals struct{ stdin, stdout, stderr bool }
 
-// errReported fails a command that has already said why.
+// errReported fails a command that has already printed why.
 var errReported = errors.New("reported")
 
 // run executes a command line and returns its exit status: 1 if the command
 // failed, 2 if it was not understood, or the exitStatus that it returned.
 func run(ctx context.Context, args []string, a *app) int {
-	understood := false
+	parsed := false
 	root := &cobra.Command{
 		Use:           "seenit",
 		Short:         "Seenit says whether a failure log is a known issue, and how that one ended",
@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string, a *app) int {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := a.readEnvironment(cmd.Flags())
-			understood = err == nil
+			parsed = err == nil
 			return err
 		},
 	}
@@ -84,14 +84,14 @@ func run(ctx context.Context, args []string, a *app) int {
 	switch {
 	case err == nil:
 		return 0
-	case !understood:
-		a.complain(err.Error())
+	case !parsed:
+		a.printError(err.Error())
 		fmt.Fprintf(a.stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
 	case errors.Is(err, context.Canceled):
-		a.complain("interrupted")
+		a.printError("interrupted")
 	case !errors.Is(err, errReported):
-		a.complain(err.Error())
+		a.printError(err.Error())
 	}
 	return 1
 }
@@ -107,7 +107,7 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
-func (a *app) complain(message string) { fmt.Fprintln(a.stderr, "seenit:", printable(message)) }
+func (a *app) printError(message string) { fmt.Fprintln(a.stderr, "seenit:", printable(message)) }
 
 // withStore runs fn with the store open.
 func (a *app) withStore(ctx context.Context, fn func(*store.Store) error) error {

@@ -61,7 +61,8 @@ func (s shell) serve(flags ...string) (address string, stop func()) {
 	n, err := printed.Read(greeting)
 	storetest.Must(s.t, err)
 	return strings.TrimSpace(strings.TrimPrefix(string(greeting[:n]), "Seenit is listening on")), func() {
-		if cancel(); <-done != 0 {
+		cancel()
+		if <-done != 0 {
 			s.t.Error("the server did not stop cleanly")
 		}
 	}

@@ -24,9 +24,9 @@ type matchRun struct {
 	server   string
 	format   choice
 	gate     gate
-	// store is nil with a server that is named by its address.
+	// store is nil with --server.
 	store *store.Store
-	// match asks a question of each log, of the index or of the server that has it. release ends that.
+	// match answers logs, from the index or from the server that has it open. release closes the index.
 	match   func(context.Context, index.Question, []batch.RepeatedLog) []batch.Reply
 	release func()
 	// serverURL is where the reports' pages are, if a server runs.
@@ -34,8 +34,8 @@ type matchRun struct {
 	batcher   *batch.Batcher
 	// first is the first answer, which is shown in full if there is no other log.
 	first *fileAnswer
-	// toldPending and toldDegraded are set once standard error has said so.
-	toldPending, toldDegraded bool
+	// warnedPending and warnedDegraded keep each warning from being printed twice.
+	warnedPending, warnedDegraded bool
 }
 
 func (a *app) matchCommand() *cobra.Command {
@@ -115,7 +115,7 @@ func (m *matchRun) run(ctx context.Context, paths []string) error {
 	return m.gate.close(len(batch.Errors) == 0)
 }
 
-// addFile takes a file that was named. Like addFolder, it returns only an error that ends the run.
+// addFile adds a file that was named on the command line. Like addFolder, it returns only an error that ends the run.
 func (m *matchRun) addFile(ctx context.Context, path string) error {
 	if path == standardInput && m.terminals.stdin {
 		fmt.Fprintln(m.stderr, "Paste a log, then press Ctrl-D.")
@@ -161,7 +161,7 @@ func (m *matchRun) addFolder(ctx context.Context, folder string) error {
 	return ctx.Err()
 }
 
-// ask reaches the index only once there is a log: a pipe may take hours to end.
+// ask answers logs. It opens the index only at the first call, since a pipe may take hours to end.
 func (m *matchRun) ask(ctx context.Context, logs []batch.RepeatedLog) ([]batch.Reply, error) {
 	if m.match == nil {
 		if err := m.connect(ctx); err != nil {
@@ -199,15 +199,15 @@ func (m *matchRun) connect(ctx context.Context) error {
 func (m *matchRun) replied(name batch.LogName, reply batch.Reply) error {
 	answer := reply.Answer
 	if answer == nil {
-		m.complain(name.ForDisplay().String() + ": " + reply.Error)
+		m.printError(name.ForDisplay().String() + ": " + reply.Error)
 		return nil
 	}
-	if answer.Pending > 0 && !m.toldPending {
-		m.toldPending = true
+	if answer.Pending > 0 && !m.warnedPending {
+		m.warnedPending = true
 		fmt.Fprintf(m.stderr, "Indexing is under way: %s cannot be matched yet.\n", words.Count(answer.Pending, "report"))
 	}
-	if answer.Degraded && !m.toldDegraded {
-		m.toldDegraded = true
+	if answer.Degraded && !m.warnedDegraded {
+		m.warnedDegraded = true
 		fmt.Fprintln(m.stderr, digest.Degraded)
 	}
 	m.gate.add(name, answer)

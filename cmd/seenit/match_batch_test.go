@@ -49,7 +49,8 @@ func TestMatchSkipsAFoldersBinaryAndEmptyFiles(t *testing.T) {
 		s.run("", "match", "--fail-on", "new", folder).want(t, 0, "Skipped", "shot.png: binary", "results.bin: binary", "empty.txt: empty")
 		s.run("", "match", "--format", "markdown", folder).want(t, 0, "Skipped", "shot.png` — binary", "empty.txt` — empty")
 		lines := s.run("", "match", "--json", folder)
-		if lines.want(t, 0, "shot.png: skipped, since it is binary"); strings.Contains(lines.stdout, "shot.png") {
+		lines.want(t, 0, "shot.png: skipped, since it is binary")
+		if strings.Contains(lines.stdout, "shot.png") {
 			t.Errorf("a line is no answer: %s", lines.stdout)
 		}
 		s.run("", "match", folder, unreadable).want(t, 1, "only binary and empty files")

@@ -14,7 +14,7 @@ import (
 	"github.com/seenit-kb/seenit/index/rank"
 )
 
-// exitStatus ends a command that worked with a status that says what it found.
+// exitStatus is the status of a command that succeeded and reports its finding that way.
 type exitStatus int
 
 // Neither is 0, so that a script that passes one on cannot turn a red job green.
@@ -31,8 +31,8 @@ type gate struct {
 	flakes    bool
 	retryList string
 
-	// unknown is set by a log that is not known, and solid by one that is not all flakes.
-	unknown, solid bool
+	// unknown is set by a log that is not known, and solid by one with a failure that is not a flake.
+	unknown, hasNonFlake bool
 	// retries holds the lines of the retry list, and listed the same as a set.
 	retries []string
 	listed  map[string]bool
@@ -52,7 +52,7 @@ func (g *gate) add(name batch.LogName, a *answer.Answer) {
 	g.unknown = g.unknown || !isKnown(name, a)
 	line := printable(name.File) + "\t" + printable(name.Suite) + "\t" + printable(name.Test) + "\n"
 	if !a.OnlyFlakes() {
-		g.solid = true
+		g.hasNonFlake = true
 	} else if !g.listed[line] {
 		g.retries, g.listed[line] = append(g.retries, line), true
 	}
@@ -69,7 +69,7 @@ func isKnown(name batch.LogName, a *answer.Answer) bool {
 
 // close returns how the command ends. complete says whether every log was answered.
 func (g *gate) close(complete bool) error {
-	if g.solid || !complete {
+	if g.hasNonFlake || !complete {
 		g.retries = nil
 	}
 	if g.retryList != "" {

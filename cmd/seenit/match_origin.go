@@ -9,7 +9,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// fillOrigin takes from the CI's environment what no flag says. A flag that is given empty stays so.
+// fillOrigin fills the origin from the CI's environment, except where a flag was given, even as empty.
 func (m *matchRun) fillOrigin(flags *pflag.FlagSet) {
 	fill := func(flag string, field *string, value string) {
 		if !flags.Changed(flag) {

@@ -45,7 +45,7 @@ type fileAnswer struct {
 	*answer.Answer
 }
 
-// show prints JSON at once. The other formats wait for print, since they depend on how many logs there are.
+// show prints a JSON answer at once. The other formats wait for print, since they depend on the number of logs.
 func (m *matchRun) show(name batch.LogName, a *answer.Answer) error {
 	if m.format.value == asJSON {
 		return json.NewEncoder(m.stdout).Encode(fileAnswer{name.ForDisplay(), a})
@@ -59,9 +59,9 @@ func (m *matchRun) show(name batch.LogName, a *answer.Answer) error {
 func (m *matchRun) print(batch *batch.Result) (err error) {
 	alone := batch.Logs == 1 && m.first != nil
 	switch m.format.value {
-	case asJSON: // scripts take each line of standard output for an answer
+	case asJSON: // standard output must hold only answers
 		for _, file := range batch.Skipped {
-			m.complain(file.File + ": skipped, since it is " + string(file.Reason))
+			m.printError(file.File + ": skipped, since it is " + string(file.Reason))
 		}
 	case asMarkdown:
 		if alone && !m.first.IsTest() {
@@ -73,7 +73,7 @@ func (m *matchRun) print(batch *batch.Result) (err error) {
 		t := terminal{colour: m.terminals.stdout && m.getenv("NO_COLOR") == "" && m.getenv("TERM") != "dumb", serverURL: m.serverURL}
 		if alone {
 			t.namedAnswer(m.first)
-		} else if batch.Logs != 1 { // a lone error has been said
+		} else if batch.Logs != 1 { // a single log's error is already printed
 			t.batch(batch)
 		}
 		t.skipped(batch.Skipped)

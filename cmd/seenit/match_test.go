@@ -38,7 +38,8 @@ func TestMatchGroupsAFolder(t *testing.T) {
 	s.run("", "match", folder).want(t, 1, detail+"\n\n[known] 2 logs: ", "- shop testB (", "won't fix", "cut short")
 	s.run("", "match", "--format", "markdown", folder).want(t, 1, detail, "#### 1 log, new: `", "- `"+filepath.Join(folder, "@all.log")+"`")
 	lines := s.run("", "match", "--format", "json", folder)
-	if lines.want(t, 1, `"suite":"shop","test":"testA","verdict":"known"`); strings.Count(lines.stdout, "\n") != 4 {
+	lines.want(t, 1, `"suite":"shop","test":"testA","verdict":"known"`)
+	if strings.Count(lines.stdout, "\n") != 4 {
 		t.Errorf("want four answers, got %s", lines.stdout)
 	}
 	s.run(junitOf("Timed out after 120.001s."), "match").want(t, 0, "[new] Timed out after 120.001s.")

@@ -47,10 +47,10 @@ func (a *app) moveCommand() *cobra.Command {
 
 // adviseOnKey says what the replicas need to open the sources' secrets.
 func (a *app) adviseOnKey(ctx context.Context, s *store.Store) error {
-	if a.keyPlace() == store.KeyVariable {
+	if a.keyLocation() == store.KeyVariable {
 		fmt.Fprintf(a.stdout, "Give every replica and command the same %s as this one had.\n", store.KeyVariable)
-	} else if _, err := os.Stat(a.keyPlace()); err == nil {
-		fmt.Fprintf(a.stdout, "The key to the sources' secrets is not in the database: set %s to the text of %s for every replica and command.\n", store.KeyVariable, a.keyPlace())
+	} else if _, err := os.Stat(a.keyLocation()); err == nil {
+		fmt.Fprintf(a.stdout, "The key to the sources' secrets is not in the database: set %s to the text of %s for every replica and command.\n", store.KeyVariable, a.keyLocation())
 	}
 	lost, err := s.SecretFaults(ctx)
 	a.printLost(lost)

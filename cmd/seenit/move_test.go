@@ -35,7 +35,8 @@ func TestMoveAndGoOnWithPostgres(t *testing.T) {
 
 	storetest.Must(t, os.WriteFile(filepath.Join(old.dir, "file"), nil, 0o600))
 	listed := old.run("", "user", "list", database, "--data", filepath.Join(old.dir, "file", "no folder"))
-	if listed.want(t, 0, "owner"); listed.stderr != "" {
+	listed.want(t, 0, "owner")
+	if listed.stderr != "" {
 		t.Errorf("without a data folder it said %q", listed.stderr)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// progress is an import's progress bar. Away from a terminal it shows nothing.
+// progress is an import's progress bar. It shows nothing unless standard error is a terminal.
 type progress struct {
 	// mu keeps the bar from being drawn into the middle of a message.
 	mu      sync.Mutex
@@ -43,7 +43,7 @@ func (a *app) showProgress(im *seeds.Import) *progress {
 	return p
 }
 
-// draw ignores errors, as the other methods do: an import does not fail for its bar.
+// draw updates the bar. Like the other methods it ignores errors, which must not fail an import.
 func (p *progress) draw(im *seeds.Import, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

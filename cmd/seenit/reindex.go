@@ -60,12 +60,12 @@ func (a *app) rebuild(ctx context.Context, s *store.Store) error {
 	return err
 }
 
-// awaitRebuild waits for whoever is indexing to build a generation, and does so itself
-// once nobody is. It outlasts a short absence of the search engine.
+// awaitRebuild waits for the process that is indexing to build a generation, and builds it itself
+// if there is none. It tolerates a short outage of the search engine.
 func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64) (err error) {
-	const pause, tellAfter, maxAbsence = 100 * time.Millisecond, 20, 20 * time.Second
+	const pause, announceAfter, maxOutage = 100 * time.Millisecond, 20, 20 * time.Second
 	var ix *index.Index
-	var awaySince time.Time
+	var downSince time.Time
 	for attempt := 1; ; attempt++ {
 		if indexing, err := s.Indexing(ctx); err != nil || indexing.Built >= generation {
 			return err
@@ -81,26 +81,24 @@ func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64
 		}
 		switch {
 		case err == nil || errors.Is(err, follow.ErrBusy):
-			awaySince = time.Time{}
+			downSince = time.Time{}
 		case !errors.Is(err, engine.ErrAway):
 			return err
-		case awaySince.IsZero():
-			awaySince = time.Now()
-		case time.Since(awaySince) > maxAbsence:
+		case downSince.IsZero():
+			downSince = time.Now()
+		case time.Since(downSince) > maxOutage:
 			return fmt.Errorf("%w; a server or the next command finishes the rebuild once it is back", err)
 		}
-		if attempt == tellAfter {
-			a.sayWhatIsAwaited(err)
+		if attempt == announceAfter {
+			a.printWaiting(err)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+		if err := sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
 }
 
-func (a *app) sayWhatIsAwaited(cause error) {
+func (a *app) printWaiting(cause error) {
 	if errors.Is(cause, engine.ErrAway) {
 		fmt.Fprintln(a.stderr, "Waiting for the search engine to come back…")
 	} else {

@@ -53,7 +53,8 @@ func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings
 
 	config := settings.web
 	config.Store, config.Index, config.Log, config.Token = s, ix, a.logger(), rand.Text()
-	if config.DataDir, err = filepath.Abs(a.dataDir); err != nil {
+	config.DataDir, err = filepath.Abs(a.dataDir)
+	if err != nil {
 		return err
 	}
 	if err := warnOfSecrets(ctx, s, config.Log); err != nil {
@@ -65,7 +66,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings
 	}
 	defer closeAll(listeners)
 	self := local.Server{URL: "http://" + listeners[len(listeners)-1].Addr().String(), Token: config.Token, Site: settings.site(listeners[0])}
-	if a.search.url == "" { // else commands reach the index themselves
+	if a.search.url == "" { // with OpenSearch, commands reach the index directly
 		withdraw, err := self.Announce(a.dataDir)
 		if err != nil {
 			return err
@@ -86,14 +87,9 @@ func warnOfSecrets(ctx context.Context, s *store.Store, log *slog.Logger) error 
 	return err
 }
 
-// keepWiping tries, ever less often, to finish a wipe that failed at the start.
-func keepWiping(ctx context.Context, s *store.Store, log *slog.Logger) {
-	for delay := 10 * time.Second; ; delay = min(2*delay, time.Hour) {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(delay):
-		}
+// retryWipe retries, with backoff, a wipe that failed at start-up.
+func retryWipe(ctx context.Context, s *store.Store, log *slog.Logger) {
+	for delay := 10 * time.Second; sleep(ctx, delay) == nil; delay = min(2*delay, time.Hour) {
 		if err := s.FinishWipe(ctx); err != nil && ctx.Err() == nil {
 			log.WarnContext(ctx, "wiping old secrets from the database's files failed, and will be tried again", "error", err)
 		}
@@ -108,7 +104,8 @@ func (a *app) greet(ctx context.Context, config *web.Config, listener net.Listen
 	some, _, err := config.Store.HasAccounts(ctx)
 	if err == nil && (some || !config.Personal) {
 		var path string
-		if path, err = web.FirstAdminPath(ctx, config.Store); path != "" {
+		path, err = web.FirstAdminPath(ctx, config.Store)
+		if path != "" {
 			greeting += fmt.Sprintf("There is no admin yet. Within an hour, make one at %s%s\n", site, path)
 		}
 	}
@@ -148,7 +145,7 @@ func runServer(ctx context.Context, listeners []net.Listener, config web.Config)
 		return nil
 	})
 	group.Go(func() error {
-		keepWiping(ctx, config.Store, config.Log)
+		retryWipe(ctx, config.Store, config.Log)
 		return nil
 	})
 	for _, listener := range listeners {

@@ -64,7 +64,8 @@ func (a *app) addSourceCommand() *cobra.Command {
 	cmd := a.storeCommand("add NAME KIND URL PROJECT", "Test and add a bugzilla, github, gitlab, jira or launchpad source", 4,
 		func(ctx context.Context, s *store.Store, args []string) (err error) {
 			src.Name, src.Kind, src.URL, src.Project, src.SourceOptions = args[0], args[1], args[2], args[3], common.options
-			if src.Token, err = common.token(a); err == nil {
+			src.Token, err = common.token(a)
+			if err == nil {
 				err = seeds.AddSource(ctx, s, &src)
 			}
 			if err == nil {

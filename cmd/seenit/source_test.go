@@ -15,7 +15,8 @@ func TestSourceAndSync(t *testing.T) {
 	check := func(stdin, line string, status int, phrase string) {
 		t.Helper()
 		got := s.run(stdin, strings.Fields(line)...)
-		if got.want(t, status, phrase); strings.Contains(got.stdout+got.stderr, remotetest.Secret) {
+		got.want(t, status, phrase)
+		if strings.Contains(got.stdout+got.stderr, remotetest.Secret) {
 			t.Errorf("%s printed the token: %+v", line, got)
 		}
 	}

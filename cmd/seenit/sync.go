@@ -80,7 +80,7 @@ func (a *app) sync(ctx context.Context, s *store.Store, names []string, reread b
 // reportSync prints how a run went, and reports whether all is well.
 func (a *app) reportSync(ctx context.Context, s *store.Store, run *syncRun) bool {
 	for _, problem := range run.progress.Problems {
-		a.complain(run.name + ": " + problem.String())
+		a.printError(run.name + ": " + problem.String())
 	}
 	ran := !run.progress.Started.IsZero()
 	if ran {
@@ -90,18 +90,18 @@ func (a *app) reportSync(ctx context.Context, s *store.Store, run *syncRun) bool
 		return false
 	}
 	if run.err != nil {
-		a.complain(run.name + ": " + run.err.Error())
+		a.printError(run.name + ": " + run.err.Error())
 	}
 	if !ran {
 		return false
 	}
 	src, err := sourceState(ctx, s, run.name)
 	if err != nil {
-		a.complain(run.name + ": " + err.Error())
+		a.printError(run.name + ": " + err.Error())
 		return false
 	}
 	for _, line := range warningLines(&src) {
-		a.complain(line)
+		a.printError(line)
 	}
 	return run.err == nil && len(src.Warnings) == 0
 }

@@ -19,7 +19,7 @@ import (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// printable keeps users' text from steering a terminal or forging a line of output.
+// printable replaces the characters with which users' text could control a terminal or forge a line of output.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -161,8 +161,8 @@ func (t *terminal) best(m *answer.Match) {
 	t.line(2, faint, strings.Join(why, " "))
 	for _, e := range m.Evidence {
 		if m.Verdict != rank.Known && len(e.Rows) > 0 {
-			t.line(4, plain, "yours:  "+spell(e.Rows[0].Yours))
-			t.line(4, plain, "report: "+spell(e.Rows[0].Theirs))
+			t.line(4, plain, "yours:  "+textOf(e.Rows[0].Yours))
+			t.line(4, plain, "report: "+textOf(e.Rows[0].Theirs))
 		}
 	}
 }
@@ -181,7 +181,7 @@ func (t *terminal) note(n *store.Note) {
 	}
 }
 
-func spell(pieces []answer.Piece) string {
+func textOf(pieces []answer.Piece) string {
 	var b strings.Builder
 	for _, p := range pieces {
 		b.WriteString(p.Text)

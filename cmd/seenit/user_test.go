@@ -32,7 +32,8 @@ func TestUsersAndTokens(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(s.dir, "seenit.db*"))
 	for _, file := range files {
 		content, err := os.ReadFile(file)
-		if storetest.Must(t, err); regexp.MustCompile(strings.TrimPrefix(secret, "seenit_") + "|long enough").Match(content) {
+		storetest.Must(t, err)
+		if regexp.MustCompile(strings.TrimPrefix(secret, "seenit_") + "|long enough").Match(content) {
 			t.Errorf("%s holds a secret", file)
 		}
 	}
@@ -69,7 +70,8 @@ func TestServingHTTPS(t *testing.T) {
 		storetest.Must(t, err)
 		response, err := lender.Client().Do(request)
 		storetest.Must(t, err)
-		if response.Body.Close(); response.StatusCode != want {
+		response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("%s: got %d, want %d", path, response.StatusCode, want)
 		}
 	}

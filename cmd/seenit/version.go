@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is the module's, which Go derives from the commit and its tag.
+// version returns the module's version, which Go derives from the commit and its tag.
 func version() string {
 	name := "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {

@@ -17,8 +17,8 @@ const (
 	maxListed   = 4
 )
 
-// Answer writes an answer. link gives the absolute address of a report's page in
-// Seenit, or "", and serves for reports with no address of their own. It may be nil.
+// Answer writes an answer. link returns the absolute address of a report's page in Seenit, or "".
+// It is used for reports with no address of their own, and may be nil.
 func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
 	d := digest{writer: writer{markup: f.markup()}, page: link}
 	title, detail := Headline(a)
@@ -87,7 +87,7 @@ func (d *digest) best(m *answer.Match) {
 	d.paragraph(d.label("Report"), joined(" — ", d.report(m.Reference), joined(", ", certainty(m), via)))
 }
 
-// opening writes a headline, and what was missing when it was found.
+// opening writes a headline, and warns if the search engine or some reports were unavailable.
 func (d *digest) opening(title, detail string, degraded bool, pending int) {
 	d.heading(3, d.text(title))
 	d.paragraph(d.text(detail))
@@ -174,7 +174,7 @@ func (d *digest) name(key store.Key) string {
 
 func certainty(m *answer.Match) string { return string(m.Verdict) + ", " + Grounds(m) }
 
-// Grounds says how sure a match is. What a person or a rule says has no measured confidence.
+// Grounds says what a match rests on: a correction, a rule or a measured confidence.
 func Grounds(m *answer.Match) string {
 	switch m.Basis {
 	case answer.ByCorrection:

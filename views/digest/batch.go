@@ -78,10 +78,10 @@ func (d *digest) skipped(files []batch.SkippedFile) {
 	d.list("Skipped", logLines(files, func(f batch.SkippedFile) string { return joined(" — ", d.code(f.File), d.text(string(f.Reason))) }))
 }
 
-func logLines[T any](logs []T, spell func(T) string) (lines []string) {
+func logLines[T any](logs []T, format func(T) string) (lines []string) {
 	const maxLogs = 30
 	for _, log := range first(logs, maxLogs) {
-		lines = append(lines, spell(log))
+		lines = append(lines, format(log))
 	}
 	if more := len(logs) - maxLogs; more > 0 {
 		lines = append(lines, "and "+words.Number(more)+" more")

@@ -5,9 +5,9 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// Comment tells the readers of a new bug in a tracker which earlier report has its failure. page is
-// that report's in Seenit, or "". Notes are left out: they were written for Seenit's users only.
-// It names m.OutcomeFrom, so the caller must see to it that those readers may know of that report too.
+// Comment writes the comment that tells a new bug's readers which earlier report has its failure. page is that report's
+// address in Seenit, or "". Notes are left out, since they were written for Seenit's users only. The comment names
+// m.OutcomeFrom, so the caller must check that the readers may know of that report too.
 func Comment(f *answer.Failure, m *answer.Match, tracker string, format Format, page string) string {
 	d := digest{writer: writer{markup: format.markup()}, home: tracker}
 	d.page = func(key store.Key) string {

@@ -10,7 +10,7 @@ import (
 // OutcomeCredit goes before the name of the report that an outcome is from.
 const OutcomeCredit = "The outcome is from another report of the same bug:"
 
-// OwnOutcome says how a report ended whose answer is another's.
+// OwnOutcome gives a report's own outcome, for an answer that shows another report's.
 func OwnOutcome(o *store.Outcome) string { return "This report alone says: " + o.Summary + "." }
 
 // NoteCredit goes before the name of a report that gave part of a note.
@@ -31,7 +31,7 @@ func (d *digest) outcomeCredit(c *answer.Credits) {
 	}
 }
 
-// ending is an outcome for a line of a list. from is the other report that it is from, or nil.
+// ending formats an outcome for a list item. from is the other report that the outcome comes from, or nil.
 func (d *digest) ending(o *store.Outcome, from *answer.Reference) string {
 	if from == nil {
 		return d.text(o.Summary)

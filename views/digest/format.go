@@ -26,8 +26,8 @@ func ParseFormat(s string) (Format, error) {
 	return "", fmt.Errorf("%w format %.40q: it must be %s, %s or %s", store.ErrInvalid, s, Markdown, Jira, Plain)
 }
 
-// markup spells the parts of a text in one format. A parameter named inline is
-// already in that format. Any other is printable text, of one line except in block.
+// markup writes the parts of a text in one format. A parameter named inline is already in that
+// format. Any other is printable text, of one line except in block.
 type markup interface {
 	heading(level int, inline string) string
 	strong(inline string) string

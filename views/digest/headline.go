@@ -10,7 +10,7 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// Degraded is what an answer says while the search engine is away.
+// Degraded is what an answer says while the search engine is unavailable.
 const Degraded = "Matching is degraded: the search engine is away, so only rules and exact signatures were tried. Similar reports are missing."
 
 // Headline puts an answer's verdict in plain words, with a sentence on what it rests on.

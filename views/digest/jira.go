@@ -9,8 +9,8 @@ import (
 
 type jira struct{}
 
-// jiraEscapable holds what a backslash escapes in wiki markup. Before anything
-// else it shows, and two of them break the line, so the rest need entities.
+// jiraEscapable holds the characters that a backslash escapes in wiki markup. Before any other the backslash
+// is shown, and two backslashes break the line, so other characters need entities.
 const jiraEscapable = "-#*_+?^~|{}[]()!@"
 
 var (

@@ -64,7 +64,8 @@ func (m markdown) link(label, address string) string {
 func fence(s string, least int) string {
 	run := 0
 	for _, c := range []byte(s) {
-		if run++; c != '`' {
+		run++
+		if c != '`' {
 			run = 0
 		}
 		least = max(least, run+1)

@@ -15,7 +15,8 @@ import (
 
 // prose adds a note's Markdown under a label.
 func (w *writer) prose(label, source string) {
-	if source = strings.TrimSpace(printable(source)); source == "" {
+	source = strings.TrimSpace(printable(source))
+	if source == "" {
 		return
 	}
 	t := translator{markup: w.markup, source: []byte(source)}
@@ -42,7 +43,7 @@ func isLeftOpen(source string) bool {
 	return parse([]byte(source+"\n\nnext")).LastChild().Kind() != ast.KindParagraph
 }
 
-// translator spells parsed Markdown in another markup.
+// translator converts parsed Markdown to another markup.
 type translator struct {
 	markup markup
 	source []byte
@@ -135,7 +136,8 @@ func (t translator) text(s string) string {
 }
 
 func (t translator) link(label, address string) string {
-	if address = webAddress(address); address == "" {
+	address = webAddress(address)
+	if address == "" {
 		return t.markup.text(label)
 	}
 	return t.markup.link(cmp.Or(label, address), address)
@@ -146,7 +148,8 @@ func (t translator) words(n ast.Node) string {
 	var s string
 	switch n := n.(type) {
 	case *ast.Text:
-		if s = string(n.Value(t.source)); !n.IsRaw() {
+		s = string(n.Value(t.source))
+		if !n.IsRaw() {
 			s = string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations([]byte(s)))))
 		}
 		if n.SoftLineBreak() || n.HardLineBreak() {

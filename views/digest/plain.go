@@ -7,8 +7,8 @@ import (
 
 type plain struct{}
 
-// wordJoiner does not show. Plain text has no escapes, and yet a chat or a
-// tracker finds mentions, references and commands in it.
+// wordJoiner is invisible. Plain text has no escapes, so it is inserted to keep a chat or a
+// tracker from finding mentions, references and commands.
 const wordJoiner = "\u2060"
 
 var sigil = regexp.MustCompile(`(\B@)(\w)|(#)(\d)`)

@@ -60,15 +60,17 @@ func (w *writer) label(s string) string { return w.markup.strong(s + ":") }
 func (w *writer) text(s string) string { return w.markup.text(clipped(oneLine(s))) }
 
 func (w *writer) code(s string) string {
-	if s = clipped(oneLine(s)); s == "" {
+	s = clipped(oneLine(s))
+	if s == "" {
 		return ""
 	}
 	return w.markup.code(s)
 }
 
-// link gives only the label where the address is not one on the web.
+// link writes a link, or only the label if the address is not http or https.
 func (w *writer) link(label, address string) string {
-	if address = webAddress(address); address == "" {
+	address = webAddress(address)
+	if address == "" {
 		return w.text(label)
 	}
 	return w.markup.link(cmp.Or(clipped(oneLine(label)), address), address)
@@ -91,7 +93,7 @@ func webAddress(address string) string {
 	return b.String()
 }
 
-// printable leaves no control character but the line feed.
+// printable replaces every control character except the line feed.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

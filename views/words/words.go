@@ -35,7 +35,7 @@ func Times(n int) string {
 	return Number(n) + " times"
 }
 
-// Percent writes a confidence, which is never quite certain.
+// Percent writes a confidence as a percentage from 1 to 99.
 func Percent(confidence float64) string {
 	return fmt.Sprintf("%.0f%%", min(max(confidence*100, 1), 99))
 }
