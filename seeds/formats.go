@@ -62,22 +62,17 @@ func (im *Import) records(name string, r io.Reader, member bool) iter.Seq[record
 	if err != nil && !errors.Is(err, io.EOF) {
 		return record.Failed(err)
 	}
-	if above := preamble(start); above != nil {
-		// Blanked where it lies in the buffer, so that line numbers stay those of the file.
-		for i, c := range above {
-			if c != '\n' {
-				above[i] = ' '
-			}
-		}
-	}
+	blank(preamble(start))
 	untrimmed := start
-	switch start = bytes.TrimSpace(start); {
+	start = bytes.TrimSpace(start)
+	switch {
 	case len(start) == 0:
 		return unknown("it is empty")
 	case isXML(start):
-		return xmlRecords(xmlstream.Root(start), text)
+		return xmlRecords(untrimmed, text)
 	case isJSON(start):
-		return jsonRecords(text)
+		blank(jsonComments.Find(start))
+		return jsonRecords(jsonItems(start, text))
 	case recheck.Detect(untrimmed):
 		return slices.Values([]record.Record{recheck.Read(name, untrimmed)})
 	case table.Detect(start):
@@ -90,16 +85,26 @@ func (im *Import) records(name string, r io.Reader, member bool) iter.Seq[record
 	return saved.Read(text)
 }
 
-func xmlRecords(root string, r io.Reader) iter.Seq[record.Record] {
+// blank overwrites buffered text with spaces. It keeps the line ends, so that line numbers stay those of the file.
+func blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
+func xmlRecords(start []byte, r io.Reader) iter.Seq[record.Record] {
+	root, err := xmlstream.Root(start)
+	if err != nil {
+		return record.Failed(err)
+	}
 	for _, format := range xmlFormats {
 		if format.Root == root {
 			return format.Read(r)
 		}
 	}
-	switch root {
-	case "":
-		return record.Failed(errors.New("broken XML: it has no root element"))
-	case "html", "HTML":
+	if root == "html" || root == "HTML" {
 		return unknown("it is a web page, which may be a tracker's sign-in or error page")
 	}
 	return unknown(fmt.Sprintf("it looks like XML with the root element <%.40s>", root))

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -16,12 +15,12 @@ import (
 
 // jsonRecords reads each object by the format that recognises it. If none of the
 // first is recognised, that is one error about the file, not one for each.
-func jsonRecords(r io.Reader) iter.Seq[record.Record] {
+func jsonRecords(items iter.Seq[jsonstream.Item]) iter.Seq[record.Record] {
 	const patience = 100
 	return func(yield func(record.Record) bool) {
 		var strangers []record.Record
 		recognised := false
-		for rec := range objectRecords(r) {
+		for rec := range objectRecords(items) {
 			_, isStranger := errors.AsType[strangeObject](rec.Err)
 			if strangers = append(strangers, rec); isStranger && !recognised {
 				if len(strangers) == patience {
@@ -51,10 +50,10 @@ func (s strangeObject) Error() string {
 	return fmt.Sprintf("no known kind of report has the fields %.200q", strings.Join(s.fields[:min(len(s.fields), maxNamed)], ", "))
 }
 
-func objectRecords(r io.Reader) iter.Seq[record.Record] {
+func objectRecords(items iter.Seq[jsonstream.Item]) iter.Seq[record.Record] {
 	return func(yield func(record.Record) bool) {
 		count := 0
-		for item := range jsonstream.Objects(r) {
+		for item := range items {
 			for _, rec := range readItem(&item) {
 				// A list is often all on one line, so the line alone would not say which.
 				if count++; item.Line == 1 && count > 1 {
@@ -82,9 +81,6 @@ func readItem(item *jsonstream.Item) []record.Record {
 	}
 	if i := slices.IndexFunc(jsonFormats, func(f record.JSONFormat) bool { return f.Recognises(&item.Object) }); i >= 0 {
 		return []record.Record{jsonFormats[i].Read(&item.Object)}
-	}
-	if _, err := record.Decode[struct{}](&item.Object); err != nil {
-		return []record.Record{{Err: err}}
 	}
 	return []record.Record{{Err: strangeObject{item.Fields}}}
 }

@@ -123,7 +123,7 @@ func TestBadRecordsAreNamedAndTheRestGoIn(t *testing.T) {
 		`file, line 1: no known kind of report has the fields "colour"`,
 		"file, line 3: broken JSON: it is cut short",
 		`file, line 4: the field "title" cannot be a JSON array`,
-		"file, line 6: broken JSON: invalid character '}' looking for beginning of object key string",
+		"file, line 6: broken JSON: invalid character ',' at start of value",
 		`file, line 9: "yesterday" is not a date, so it is left out`,
 		"file, line 7: invalid report: it has neither a title nor a body",
 	}, got); diff != "" {

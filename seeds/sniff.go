@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"io"
+	"iter"
 	"regexp"
 	"slices"
 
@@ -18,9 +20,10 @@ import (
 var (
 	xmlStart    = regexp.MustCompile(`^<(?:\?xml|!--|!(?i:doctype)|[A-Za-z][\w:-]*(?:\s[^<>]*)?(?:>\s*(?:<|$)|$))`)
 	xmlEncoding = regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)`)
-	// Comment lines or a Markdown fence may come first.
-	jsonStart   = regexp.MustCompile("^(?:(?:#|//|```).*\\s+)*" + `(?:\{\s*(?:["'}]|$)|(?:\[\s*)+(?:\{|\]\s*$|$))`)
-	unquotedKey = regexp.MustCompile(`^\{\s*\w+\s*:`)
+	// jsonComments are the comment lines or the Markdown fence that people leave above JSON.
+	jsonComments = regexp.MustCompile("^(?:(?:#|//|```).*\\s+)*")
+	jsonStart    = regexp.MustCompile(jsonComments.String() + `(?:\{\s*(?:["'}]|$)|(?:\[\s*)+(?:\{|\]\s*$|$))`)
+	unquotedKey  = regexp.MustCompile(`^\{\s*\w+\s*:`)
 	// preambles are what tools put above an export: the headers of curl -i, a
 	// server's guard against JSON hijacking, and a browser's remark on bare XML.
 	preambles = regexp.MustCompile(`^\s*(?:HTTP/[\d.]+ \d{3}.*\n(?:[\w-]+:.*\n)*\s*|\)\]\}',?\s*|This XML file does not appear to have .*\s*)+`)
@@ -52,6 +55,28 @@ func isJSON(start []byte) bool {
 	}
 }
 
+// jsonItems reads a file as JSON Lines if at least half of its first lines are whole objects, and none is indented.
+func jsonItems(start []byte, file io.Reader) iter.Seq[jsonstream.Item] {
+	start = bytes.TrimSpace(start)
+	lines, objects := 0, 0
+	for line := range bytes.Lines(start) {
+		text := bytes.TrimSpace(line)
+		switch {
+		case len(text) == 0:
+			continue
+		case line[0] == ' ' || line[0] == '\t':
+			return jsonstream.Objects(file)
+		case line[0] == '{' && json.Valid(text):
+			objects++
+		}
+		lines++
+	}
+	if 2*objects < lines {
+		return jsonstream.Objects(file)
+	}
+	return jsonstream.Lines(file)
+}
+
 // isJSONLog recognises a program's log of JSON records, which is a text report like any other log.
 func isJSONLog(start []byte) bool {
 	for item := range jsonstream.Objects(bytes.NewReader(start)) {
@@ -73,11 +98,11 @@ func preamble(start []byte) []byte {
 // isExport reports whether a text opens with a known root element or a known record.
 func isExport(start []byte) bool {
 	if isXML(start) {
-		root := xmlstream.Root(start)
-		return slices.ContainsFunc(xmlFormats, func(f record.XMLFormat) bool { return f.Root == root })
+		root, err := xmlstream.Root(start)
+		return err == nil && slices.ContainsFunc(xmlFormats, func(f record.XMLFormat) bool { return f.Root == root })
 	}
 	if jsonStart.Match(start) && !isJSONLog(start) {
-		for rec := range objectRecords(bytes.NewReader(start)) {
+		for rec := range objectRecords(jsonstream.Objects(bytes.NewReader(start[len(jsonComments.Find(start)):]))) {
 			return rec.Err == nil && (rec.Source != "" || rec.Report.Title != "")
 		}
 	}

@@ -44,3 +44,36 @@ func TestExportWithoutRecordsSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONIsReadAsPeopleCopyIt(t *testing.T) {
+	for _, content := range []string{
+		"# exported today\n```json\n{\"title\": \"Jam\"}\n```", "// bugs\n[\n  {\"title\": \"Jam\"},\n]\n", "[\n{\"title\": \"Jam\"}\n]",
+	} {
+		newBase(t).read(content, "1 added")
+	}
+}
+
+func TestEncodingIsGivenOrDeclaredButNotGuessed(t *testing.T) {
+	const bug = "<bugzilla><bug><bug_id>1</bug_id>\n<short_desc>\xd1\xe1\xee\xe9</short_desc></bug></bugzilla>"
+	for _, content := range []string{bug, "id,title\n1,\xd1\xe1\xee\xe9\n", "{\n\"title\": \"\xd1\xe1\xee\xe9\"}"} {
+		b := newBase(t)
+		if cause := b.read(content, "1 rejected").Problems[0].Cause; !strings.Contains(cause, "line 2 has the byte 0xD1; import it again with --encoding") {
+			t.Errorf("%q gave %q", content, cause)
+		}
+		b.options.Encoding = "windows-1251"
+		if b.read(content, "1 added"); b.all()[0].Title != "Сбой" {
+			t.Errorf("%q gave %+v", content, b.all())
+		}
+	}
+	for _, c := range []struct{ declared, given, content string }{
+		{"Windows-1251", "", bug},
+		{"ISO-8859-1", "cp1251", bug},
+		{"UTF-16", "", strings.ToValidUTF8(bug, "Сбой")},
+	} {
+		b := newBase(t)
+		b.options.Encoding = c.given
+		if b.read(`<?xml version="1.0" encoding="`+c.declared+`"?>`+c.content, "1 added"); b.all()[0].Title != "Сбой" {
+			t.Errorf("%s gave %+v", c.declared, b.all())
+		}
+	}
+}

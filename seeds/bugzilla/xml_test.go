@@ -44,10 +44,10 @@ func TestXML(t *testing.T) {
 func TestOldXMLWithFaults(t *testing.T) {
 	recordtest.Check(t, []result{
 		{Position: "line 2", Skip: "error stub"},
-		{Position: "line 3", Err: "broken XML: <short_desc> is closed by </bug> on line 3"},
-		{Position: "line 4", Private: true, Notice: `"long ago" is not a date, so it is left out`, Report: store.Report{
+		{Position: "line 3", Private: true, Notice: `"long ago" is not a date, so it is left out`, Report: store.Report{
 			Key: store.Key{ID: "3"}, Title: "Newest first", Body: "It hangs.", Resolution: "DUPLICATE", DuplicateOf: "2", Created: day(1),
 			Comments: []store.Comment{{Author: "triager", Created: day(2), Body: "*** This bug has been marked as a duplicate of 2 ***"}},
 		}},
+		{Position: "line 21", Err: "broken XML on line 21: element <short_desc> closed by </bug>; the rest of the file is not read"},
 	}, readAll(t, recordtest.Fixture(t, "old-version-with-faults.xml")))
 }

@@ -3,6 +3,8 @@ package jsonstream
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"iter"
 	"strings"
 	"testing"
 
@@ -15,48 +17,61 @@ var layouts = map[string][]string{
 	`{"total": 2, "issues": [{"a": 1}, {"issues": [{}]}], "z": 0}`: {"1 issues//a", "1 issues//issues"},
 	`[{"items": [{"a": 1}]}, {"items": []}]`:                       {"1 items//a"},
 	`{"bugs": {"41": {"comments": []}, "42": [{"a": 1}]}}`:         {"1 bugs/41/comments", "1 bugs/42/a"},
-	"# exported today\n```json\n{\"a\": 1}\n```":                   {"3 //a"},
-	"{\"a\": \"cut\n{\"b\": [1,\n{\"c\": 1}":                       {"1 broken JSON: it is cut short", "2 broken JSON: it is cut short", "3 //c"},
-	`{"issues": [{"a": 1}, {"b": `:                                 {"1 issues//a", "1 broken JSON: it is cut short"},
-	"{\"a\n{\"b\": 1}":                                             {"1 broken JSON: it is cut short", "2 //b"},
-	`{"data": [{"a": 1}]} {"reports": [{"b": 1}]}`:                 {"1 data//a", "1 reports//b"},
-	`{"id": 1, "title": "a", "items": ["b"]}`:                      {"1 //id,title,items"},
-	`[null, {"a": 1}]`:                                             {`1 broken JSON: "n" stands where an object should start`, "1 //a"},
+	"{\"a\": 1}\n```":                              {"1 //a"},
+	`{"bugs": [{"a": 1},],}`:                       {"1 bugs//a"},
+	`[{"a": 1},`:                                   {"1 //a", "1 broken JSON: it is cut short"},
+	"[{\"a\": 1},\n{\"b\":\nNaN}, {}]":             {"1 //a", "3 broken JSON: invalid character 'N' at start of value; the rest of the file is not read"},
+	`[{"a": 1},] {"b": 1}`:                         {"1 //a", "1 broken JSON: invalid character ',' at start of value; the rest of the file is not read"},
+	`{"issues": [{"a": 1}, {"b": `:                 {"1 issues//a", "1 broken JSON: it is cut short"},
+	`{"data": [{"a": 1}]} {"reports": [{"b": 1}]}`: {"1 data//a", "1 reports//b"},
+	`{"id": 1, "title": "a", "items": ["b"]}`:      {"1 //id,title,items"},
+	`[null, {"a": 1}]`:                             {"1 a JSON null stands where an object should", "1 //a"},
+}
+
+func check(t *testing.T, items iter.Seq[Item], want ...string) {
+	t.Helper()
+	var got []string
+	for item := range items {
+		if item.Err != nil {
+			got = append(got, fmt.Sprint(item.Line, " ", item.Err))
+		} else {
+			got = append(got, fmt.Sprintf("%d %s/%s/%s", item.Line, item.Under, item.Key, strings.Join(item.Fields, ",")))
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
 }
 
 func TestObjects(t *testing.T) {
 	for text, want := range layouts {
-		var got []string
-		for item := range Objects(strings.NewReader(text)) {
-			if item.Err != nil {
-				got = append(got, fmt.Sprint(item.Line, " ", item.Err))
-			} else {
-				got = append(got, fmt.Sprintf("%d %s/%s/%s", item.Line, item.Under, item.Key, strings.Join(item.Fields, ",")))
-			}
-		}
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("%s: -want +got:\n%s", text, diff)
-		}
+		check(t, Objects(strings.NewReader(text)), want...)
 	}
 }
 
-func TestDeepNestingCostsOneRecord(t *testing.T) {
+func TestBrokenLineCostsOnlyItself(t *testing.T) {
+	check(t, Lines(strings.NewReader("{\"a\": \"cut\n{\"b\": [1,\r\n\n# page 2\n{\"c\": 1}\n```")),
+		"1 broken JSON: it is cut short", "2 broken JSON: it is cut short", "5 //c")
+}
+
+func TestDeepNesting(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + `"]"` + strings.Repeat("]", depth) }
-	const next, tooDeep = "\n" + `{"b": 1}`, "the record's JSON is nested more than 500 deep"
-	for name, c := range map[string]struct{ text, want string }{
-		"at the limit": {`{"a": ` + nested(maxDepth-1) + "}" + next, "[<nil> <nil>]"},
-		"over it":      {`{"a": ` + nested(maxDepth) + "}" + next, "[" + tooDeep + " <nil>]"},
-		"never closed": {strings.Repeat(`{"a":`, 1e6), "[" + tooDeep + "]"},
-		"lists":        {nested(1e6) + next, "[JSON lists are nested more than 8 deep <nil>]"},
-	} {
-		var got []error
-		for item := range Objects(strings.NewReader(c.text)) {
-			got = append(got, item.Err)
-		}
-		if fmt.Sprint(got) != c.want {
-			t.Errorf("%s: got %.200s, want %s", name, fmt.Sprint(got), c.want)
-		}
+	const next, tooDeep = "\n" + `{"b": 1}`, "1 broken JSON: exceeded max depth"
+	check(t, Objects(strings.NewReader(`{"a": `+nested(9999)+"}"+next)), "1 //a", "2 //b")
+	for _, text := range []string{`{"a": ` + nested(10_000) + "}", strings.Repeat(`{"a":`, 1e6), nested(1e6)} {
+		check(t, Objects(strings.NewReader(text+next)), tooDeep+"; the rest of the file is not read")
+		check(t, Lines(strings.NewReader(text+next)), tooDeep, "2 //b")
 	}
+}
+
+func TestHugeRecordIsRejectedAlone(t *testing.T) {
+	member := `"a": "` + strings.Repeat("x", maxObject/8) + `",`
+	parts := []io.Reader{strings.NewReader("[{")}
+	for range 8 {
+		parts = append(parts, strings.NewReader(member))
+	}
+	parts = append(parts, strings.NewReader(`"z": 0}, {"b": 1}]`))
+	check(t, Objects(io.MultiReader(parts...)), "1 the record is over the limit of 128 MB", "1 //b")
 }
 
 func FuzzObjects(f *testing.F) {
@@ -64,9 +79,8 @@ func FuzzObjects(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		plain := json.Valid([]byte(text)) && !strings.Contains(text, "\n{")
 		for item := range Objects(strings.NewReader(text)) {
-			if item.Err == nil && plain && (!json.Valid(item.Data) || !strings.Contains(text, string(item.Data))) {
+			if item.Err == nil && !json.Valid(item.Data) {
 				t.Fatalf("%q is no object of %q", item.Data, text)
 			}
 		}

@@ -39,6 +39,6 @@ func TestPrivateDuplicateInCutXML(t *testing.T) {
 			Key: store.Key{Tracker: "bugs.launchpad.net", ID: "42"}, URL: "https://bugs.launchpad.net/bugs/42",
 			Title: "Cannot pay", Body: "It crashes.", Status: "NEW", DuplicateOf: "41",
 		}},
-		{Position: "line 10", Err: "the XML is cut short: it ends inside this <bug>"},
+		{Position: "line 10", Err: "the XML is cut short on line 12, so records may be missing"},
 	}, readAll(t, recordtest.Fixture(t, "private-duplicate-cut-short.xml")))
 }

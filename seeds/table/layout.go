@@ -96,17 +96,6 @@ func (l *layout) repeatedIn(r row) (*layout, bool) {
 	return repeated, ok && repeated.fieldCount() >= min(l.fieldCount(), convincingFields)
 }
 
-// startsReport tells a row from a stray line of the row before it.
-func (l *layout) startsReport(r row) bool {
-	if _, ok := l.repeatedIn(r); ok {
-		return true
-	}
-	if !l.has(fieldID) {
-		return len(r.cells) == l.width()
-	}
-	return isID(l.value(r, fieldID)) && len(r.cells) > l.width()/2 && !l.overflows(r) && l.hasText(r)
-}
-
 func (l *layout) hasText(r row) bool {
 	return l.value(r, fieldTitle) != "" || l.value(r, fieldBody) != "" || l.value(r, fieldDetail) != ""
 }

@@ -22,11 +22,12 @@ type draft struct {
 // read turns a row into a record.
 func (l *layout) read(r row, separator byte) draft {
 	d := draft{Record: record.Record{Position: position(r.first), Source: l.dialect.source}, size: r.size}
-	if r.err == nil && l.isFooter(r) {
+	if l.isFooter(r) {
 		d.Skip = "footer or note"
 		return d
 	}
-	if d.Err = l.fault(r); d.Err != nil {
+	d.Err = l.fault(r)
+	if d.Err != nil {
 		return d
 	}
 	d.Report = l.report(r)
@@ -51,10 +52,6 @@ func (l *layout) read(r row, separator byte) draft {
 func (l *layout) fault(r row) error {
 	id := l.value(r, fieldID)
 	switch {
-	case r.err != nil && r.last > r.first:
-		return fmt.Errorf("%w; lines %d to %d are left out", r.err, r.first, r.last)
-	case r.err != nil:
-		return r.err
 	case l.overflows(r):
 		return fmt.Errorf("the row has %d cells but the header has %d; a cell that holds the separator needs quotes", len(r.cells), l.width())
 	case rounded.MatchString(id):

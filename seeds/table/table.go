@@ -20,7 +20,7 @@ const startSize = 256 << 10
 var errNoHeader = errors.New("no row names the columns: a title or summary is needed, with an id, description or status")
 
 // Read yields a record for each row below the header, in order, and then any
-// notices about the file. Blank rows and repeated headers yield nothing.
+// notices about the file. Blank rows and repeated headers yield nothing. A syntax error ends the rows.
 //
 // If order is Unknown, the file's own dates decide whether 01/02/2024 is in
 // January. Where they do not, such dates are left out, with a notice.
@@ -45,24 +45,20 @@ func Read(r io.Reader, order dates.Order) iter.Seq[record.Record] {
 // drafts reads the rows below the header, from the start of its file.
 func (h header) drafts(file io.Reader) iter.Seq[draft] {
 	return func(yield func(draft) bool) {
-		rows := newScanner(file, h.separator)
 		columns := h.layout
-		for r, ok := rows.next(); ok; r, ok = rows.next() {
+		for r := range readRows(file, h.separator) {
 			if r.first <= h.line {
 				continue
 			}
 			if r.err != nil {
-				r.last = rows.skipUntil(columns.startsReport)
-			} else if repeated, ok := columns.repeatedIn(r); ok {
-				columns = repeated
-				continue
-			}
-			if !yield(columns.read(r, h.separator)) {
+				yield(draft{Record: record.Record{Position: position(r.first), Err: fmt.Errorf("%w; the rest of the file is not read", r.err)}})
 				return
 			}
-		}
-		if err := rows.lines.err(); err != nil {
-			yield(draft{Record: record.Record{Position: position(rows.lines.count + 1), Err: err}})
+			if repeated, ok := columns.repeatedIn(r); ok {
+				columns = repeated
+			} else if !yield(columns.read(r, h.separator)) {
+				return
+			}
 		}
 	}
 }
@@ -70,8 +66,10 @@ func (h header) drafts(file io.Reader) iter.Seq[draft] {
 // rowsOf returns the first rows of a file, up to a limit.
 func rowsOf(start []byte, separator byte, limit int) []row {
 	var rows []row
-	scanner := newScanner(bytes.NewReader(start), separator)
-	for r, ok := scanner.next(); ok && len(rows) < limit; r, ok = scanner.next() {
+	for r := range readRows(bytes.NewReader(start), separator) {
+		if len(rows) == limit {
+			break
+		}
 		rows = append(rows, r)
 	}
 	return rows

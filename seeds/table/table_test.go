@@ -18,7 +18,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
-	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/seeds/table"
 )
 
@@ -134,12 +133,12 @@ func TestOnlySoManyRowsWaitForTheOrder(t *testing.T) {
 	}
 }
 
-func TestOpenQuoteInALargeFileLosesOneRow(t *testing.T) {
+func TestOpenQuoteInALargeFileEndsAtTheLimit(t *testing.T) {
 	const rows = 70
-	file := "id,title,unused\n1,\"Not closed,\n" + strings.Repeat("2,Fine,"+strings.Repeat("x", 1<<20)+"\n", rows)
+	file := "id,title,unused\n0,Whole,\n1,\"Not closed,\n" + strings.Repeat("2,Fine,"+strings.Repeat("x", 1<<20)+"\n", rows)
 	records := slices.Collect(table.Read(strings.NewReader(file), dates.Unknown))
-	if len(records) != rows+1 || records[0].Err == nil || slices.ContainsFunc(records[1:], failed) {
-		t.Errorf("%d records, the first with the error %v", len(records), records[0].Err)
+	if len(records) != 2 || records[0].Err != nil || records[1].Position != "line 3" || !strings.Contains(fmt.Sprint(records[1].Err), "64 MB") {
+		t.Errorf("%d records, the last with the error %v", len(records), records[len(records)-1].Err)
 	}
 }
 
@@ -152,8 +151,6 @@ func TestFailedReadDoesNotImportHalfARow(t *testing.T) {
 		t.Errorf("%d records, the last %+v", len(records), records[len(records)-1])
 	}
 }
-
-func failed(r record.Record) bool { return r.Err != nil }
 
 func FuzzRead(f *testing.F) {
 	for _, data := range fixtures(f, "tables/*.csv") {

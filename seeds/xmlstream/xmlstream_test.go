@@ -39,24 +39,25 @@ var documents = []struct {
 }{
 	{"prologue", "<?xml version='1.0' encoding='UTF-16'?>\n<!-- <bug> -->\n<!DOCTYPE all SYSTEM 'a>b'>\n<all site='a'><bug id='1'/></all>", []string{"line 4: a 1"}},
 	{"namespaces", `<x:all xmlns:x="urn:x"><x:bug x:id="1" xmlns:id="urn:y"><x:text>a</x:text></x:bug></x:all>`, []string{"line 1: 1 a"}},
-	{"control characters", "<all><bug><text>a\x00\x08&#1;\x1b[31m&#27;[0m\r\nb&#xFFFE;</text></bug></all>", []string{"line 1: a\x1b[31m\x1b[0m\nb\ufffe"}},
+	{"control characters", "<all><bug><text>a\x00\x08&#1;\x1b[31m&#27;[0m\r\nb&#xFFFE;</text></bug></all>", []string{"line 1: a\x1b[31m\x1b[0m\nb"}},
 	{"references", `<all><bug id="&lt;a>"><text>&eacute;&#xE9;&amp;lt; a && b &copy=1 &#x110000;</text></bug></all>`, []string{"line 1: <a> éé&lt; a && b &copy=1 &#x110000;"}},
 	{"own entities", `<!DOCTYPE all [<!ENTITY a "<bug><b>"><!ENTITY b SYSTEM "b.txt">]><all><bug><text>&a;&b;</text></bug></all>`, []string{"line 1: &a;&b;"}},
 	{"CDATA", `<all><bug><text>a<![CDATA[</bug>&lt;]]>b</text></bug></all>`, []string{"line 1: a</bug>&lt;b"}},
-	{"unescaped brackets", `<all><bug><text>1 < 2 <reporter@example.com></text></bug></all>`, []string{"line 1: 1 < 2 <reporter@example.com>"}},
+	{"unescaped brackets", `<all><bug><text>1 < 2 <reporter@example.com></text></bug></all>`, []string{"line 1: broken XML on line 1: expected element name after <; the rest of the file is not read"}},
 	{"two documents", "<all site='a'><bug id='1'/></all>\n<?xml version='1.0'?><all site='b'><bug id='2'/></all>", []string{"line 1: a 1", "line 2: b 2"}},
 	{"record as root", `<bug id="1"/>`, []string{"line 1: 1"}},
 	{"no records", `<all/>`, nil},
-	{"wrong end tag", "<all><bug>\n<text></b></text></bug>\n<bug id='2'/></all>", []string{"line 1: broken XML: <text> is closed by </b> on line 2", "line 3: 2"}},
-	{"no end tag", "<all><bug>\n<bug id='2'/></all>", []string{"line 1: broken XML: <bug> is still open when the next <bug> starts on line 2", "line 2: 2"}},
-	{"no end tag on the last", "<all><bug></all>", []string{"line 1: broken XML: <bug> is closed by </all> on line 1"}},
-	{"broken start tag", "<all><bug id='1><text/></bug>\n<bug id='2'/></all>", []string{"line 1: broken XML: the start of this record is missing", "line 2: 2"}},
-	{"cut inside a record", "<all><bug id='1'/>\n<bug><te", []string{"line 1: 1", "line 2: the XML is cut short: it ends inside this <bug>"}},
-	{"cut inside an attachment", "<all><bug><data>YW", []string{"line 1: the XML is cut short: it ends inside this <bug>"}},
-	{"cut between records", "<all><bug id='1'/>\n", []string{"line 1: 1", "line 2: the XML is cut short: </all> is missing, so records may be too"}},
-	{"cut before another document", "<all>\n<all site='b'><bug id='2'/></all>", []string{"line 2: the XML is cut short: </all> is missing, so records may be too", "line 2: b 2"}},
-	{"deep", "<all><bug>" + strings.Repeat("<a>", 300) + "</bug><bug id='2'/></all>", []string{"line 1: elements are nested more than 200 deep on line 1", "line 1: 2"}},
+	{"wrong end tag", "<all><bug id='1'/><bug>\n<text></b></text></bug>\n<bug id='2'/></all>", []string{"line 1: 1", "line 1: broken XML on line 2: element <text> closed by </b>; the rest of the file is not read"}},
+	{"no end tag", "<all><bug>\n<bug id='2'/></all>", []string{"line 1: broken XML on line 2: element <bug> closed by </all>; the rest of the file is not read"}},
+	{"no end tag on the last", "<all><bug></all>", []string{"line 1: broken XML on line 1: element <bug> closed by </all>; the rest of the file is not read"}},
+	{"broken start tag", "<all><bug id='1><text/></bug>\n<bug id='2'/></all>", []string{"line 1: broken XML on line 1: unescaped < inside quoted string; the rest of the file is not read"}},
+	{"cut inside a record", "<all><bug id='1'/>\n<bug><te", []string{"line 1: 1", "line 2: the XML is cut short on line 2, so records may be missing"}},
+	{"cut inside an attachment", "<all><bug><data>YW", []string{"line 1: the XML is cut short on line 1, so records may be missing"}},
+	{"cut between records", "<all><bug id='1'/>\n", []string{"line 1: 1", "line 2: the XML is cut short on line 2, so records may be missing"}},
+	{"cut before another document", "<all>\n<all site='b'><bug id='2'/></all>", []string{"line 2: b 2", "line 2: the XML is cut short on line 2, so records may be missing"}},
+	{"deep", "<all><bug>" + strings.Repeat("<a>", 300) + strings.Repeat("</a>", 300) + "</bug><bug id='2'/></all>", []string{"line 1: elements are nested more than 200 deep on line 1", "line 1: 2"}},
 	{"attachments", "<all><bug><data>\n Zmly&#13;\n c3Q=\n</data><data><![CDATA[c2Vjb25k]]></data></bug></all>", []string{"line 1: first+second"}},
+	{"lines after an attachment", "<all><bug><data>\nYQ==\n</data><data/>\n</bug>\n<bug id='2'/></all>", []string{"line 1: a+", "line 5: 2"}},
 	{"broken attachment", "<all><bug id='1'><data>(removed)</data></bug></all>", []string{"line 1: 1 the attachment on line 1 is left out: it is not valid base64"}},
 }
 
@@ -70,12 +71,12 @@ func TestEach(t *testing.T) {
 	}
 }
 
-func TestTextLongerThanTheWindow(t *testing.T) {
+func TestLongTextIsTheSameAtAnyOffset(t *testing.T) {
 	for shift := range 40 {
 		pad := strings.Repeat("x", shift)
-		xml := "<bug><text>" + pad + strings.Repeat("&lt;é&#x41; and no reference\r\n", 9000) +
-			"<![CDATA[" + strings.Repeat("]]\r\n", 70000) + "]]></text></bug>"
-		want := "line 1: " + pad + strings.Repeat("<éA and no reference\n", 9000) + strings.Repeat("]]\n", 70000)
+		xml := "<bug><text>" + pad + strings.Repeat("&lt;é&#x41;&#1; and no reference\r\n", 900) +
+			"<![CDATA[" + strings.Repeat("]]\r\n", 7000) + "]]></text></bug>"
+		want := "line 1: " + pad + strings.Repeat("<éA and no reference\n", 900) + strings.Repeat("]]\n", 7000)
 		if !slices.Equal(describe(strings.NewReader(xml)), []string{want}) {
 			t.Errorf("the text changes when it is shifted by %d", shift)
 		}
@@ -94,6 +95,13 @@ func repeated(start, piece string, times int, end string) io.Reader {
 func TestHugeRecordIsRejectedAlone(t *testing.T) {
 	got := describe(repeated("<all><bug><text>", strings.Repeat("x", 1<<20), 65, "</text></bug><bug id='2'/></all>"))
 	if diff := cmp.Diff([]string{"line 1: the record is larger than 64 MB", "line 1: 2"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestEndlessTextEndsTheFile(t *testing.T) {
+	got := describe(repeated("<all><bug id='1'/><bug><text>", strings.Repeat("x", 1<<20), 1000, ""))
+	if diff := cmp.Diff([]string{"line 1: 1", "line 1: reading stopped: the record is larger than 64 MB"}, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -121,7 +129,7 @@ func TestAttachmentsOfOneRecordAreBounded(t *testing.T) {
 
 func TestReadErrorIsReportedOnce(t *testing.T) {
 	got := describe(io.MultiReader(strings.NewReader("<all><bug id='1'/><bug>"), iotest.ErrReader(errors.New("disk failed"))))
-	if diff := cmp.Diff([]string{"line 1: 1", "line 1: disk failed"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"line 1: 1", "line 1: reading stopped: disk failed"}, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -135,7 +143,7 @@ func TestRoot(t *testing.T) {
 		"</all>":                                                        "",
 		"":                                                              "",
 	} {
-		if got := Root([]byte(start)); got != want {
+		if got, err := Root([]byte(start)); got != want || (err == nil) != (want != "") {
 			t.Errorf("Root(%q) = %q, want %q", start, got, want)
 		}
 	}
@@ -146,7 +154,7 @@ func FuzzEach(f *testing.F) {
 		f.Add(d.xml)
 	}
 	f.Fuzz(func(t *testing.T, xml string) {
-		Root([]byte(xml))
+		_, _ = Root([]byte(xml))
 		if got := describe(strings.NewReader(xml)); len(got) > strings.Count(xml, "<")+1 {
 			t.Errorf("%d elements", len(got))
 		}

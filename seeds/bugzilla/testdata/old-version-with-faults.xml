@@ -1,6 +1,5 @@
 <bugzilla version="2.22">
   <bug error="NotPermitted"><bug_id>1</bug_id></bug>
-  <bug><bug_id>2</bug_id><short_desc>Broken</bug>
   <bug>
     <bug_id>3</bug_id>
     <short_desc>Newest first</short_desc>
@@ -19,4 +18,5 @@
       <thetext>It hangs.</thetext>
     </long_desc>
   </bug>
+  <bug><bug_id>2</bug_id><short_desc>Broken</bug>
 </bugzilla>
