@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/extract"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -88,7 +89,7 @@ func (e *explainer) tellApart(ctx context.Context, cause *answer.Cause, pair ran
 		return own
 	}
 	if line, top := answer.BestSegment(lines, score); top > 0 {
-		cause.Line, cause.InPaste = strings.TrimSpace(signature.Visible(line)), top > inPasteBonus
+		cause.Line, cause.InPaste = strings.TrimSpace(logtext.Visible(line)), top > inPasteBonus
 	}
 	return nil
 }
@@ -99,14 +100,14 @@ func linesAround(texts []string, f *store.Failure) string {
 	if int(f.Part) >= len(texts) { // the report has just changed
 		return ""
 	}
-	opening := signature.Lines(texts[f.Part], max(f.FirstLine-around, 1), min(f.LastLine, f.FirstLine+around))
-	closing := signature.Lines(texts[f.Part], max(f.LastLine-around, f.FirstLine), f.LastLine+around)
+	opening := logtext.Lines(texts[f.Part], max(f.FirstLine-around, 1), min(f.LastLine, f.FirstLine+around))
+	closing := logtext.Lines(texts[f.Part], max(f.LastLine-around, f.FirstLine), f.LastLine+around)
 	return answer.Clip(opening, maxBytes) + "\n" + answer.Clip(closing, maxBytes)
 }
 
 // withoutPrefix returns a log line as a paste's terms are taken from it: without its time, level or host.
 func withoutPrefix(ctx context.Context, line string) string {
-	if found, err := signature.Within(ctx, line, 1, 1); err == nil && len(found) > 0 {
+	if found, err := extract.Within(ctx, line, 1, 1); err == nil && len(found) > 0 {
 		return found[0].Excerpt
 	}
 	return line

@@ -8,9 +8,9 @@ import (
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
@@ -101,7 +101,7 @@ func (m *Matcher) MatchRead(ctx context.Context, p *Paste) (*answer.Answer, erro
 // Similar returns the known and similar matches for a report's title and failures, except
 // those that would name a report for which skip is true. degraded is as in an Answer.
 func (m *Matcher) Similar(
-	ctx context.Context, view *taught.View, title string, reading signature.Reading, skip func(store.Key) bool,
+	ctx context.Context, view *taught.View, title string, reading extract.Result, skip func(store.Key) bool,
 ) (matches []answer.Match, degraded bool, err error) {
 	splitter := m.splitters.Get()
 	defer m.splitters.Put(splitter)

@@ -2,8 +2,8 @@ package index
 
 import (
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -71,5 +71,5 @@ func (o override) evidence(text string) answer.Evidence {
 	if o.Correction != nil {
 		return answer.CorrectionEvidence(o.Edit)
 	}
-	return answer.RuleEvidence(o.Rule, signature.Lines(text, o.line, o.line))
+	return answer.RuleEvidence(o.Rule, logtext.Lines(text, o.line, o.line))
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/dialect"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
@@ -18,7 +20,7 @@ type Paste struct {
 	view     *taught.View
 	// extracted is what extraction found. reading is that, with the failures that rules,
 	// hints and picked lines add or put first.
-	extracted, reading signature.Reading
+	extracted, reading extract.Result
 	hits               []ruleHit
 	// symptom is a short text without failures, taken as one so that its answer can be corrected too.
 	symptom *signature.Failure
@@ -31,7 +33,7 @@ type ruleHit struct {
 	signature string
 }
 
-func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question, extracted signature.Reading) (*Paste, error) {
+func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question, extracted extract.Result) (*Paste, error) {
 	p := &Paste{question: q, view: view, extracted: extracted, reading: extracted}
 	p.reading.Failures = slices.Clone(extracted.Failures)
 	hits, err := p.allowedHits(ctx, s)
@@ -159,7 +161,7 @@ func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*rul
 		return nil, nil
 	}
 	made, err := p.failuresOn(ctx, lines[at], lines[at])
-	if len(made) == 0 || p.view.IsHarmless(made[0].Signature) || (rule.Key.Tracker == store.StarterTracker && made[0].IsProgress()) {
+	if len(made) == 0 || p.view.IsHarmless(made[0].Signature) || (rule.Key.Tracker == store.StarterTracker && dialect.IsProgress(&made[0])) {
 		return nil, err
 	}
 	if p.indexOf(made[0].Signature) < 0 {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/answer"
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 )
 
 // A listing shows a text with its failures highlighted and the rest folded. Its
@@ -203,7 +203,7 @@ func locate(line, message string) (start, end int) {
 
 // visible renders text[from:to], with an ellipsis on each side that is cut.
 func visible(text string, from, to int) string {
-	shown := signature.Visible(strings.ToValidUTF8(text[from:min(to, len(text))], ""))
+	shown := logtext.Visible(strings.ToValidUTF8(text[from:min(to, len(text))], ""))
 	if from > 0 {
 		shown = "…" + shown
 	}
@@ -241,7 +241,7 @@ func otherOccurrences(f *answer.Failure) []answer.Lines {
 func visibleLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = signature.Visible(line)
+		lines[i] = logtext.Visible(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/outcome"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
@@ -16,7 +17,7 @@ func Clean(ctx context.Context, redactor *redact.Redactor, text string) (string,
 }
 
 // ExtractReport extracts a report's failures. redactor may be nil.
-func ExtractReport(ctx context.Context, redactor *redact.Redactor, r *store.Report) (signature.Reading, error) {
+func ExtractReport(ctx context.Context, redactor *redact.Redactor, r *store.Report) (extract.Result, error) {
 	return Extract(ctx, redactor, nil, writtenTexts(r)...)
 }
 
@@ -39,7 +40,7 @@ func withoutNotices(comment string, notices []outcome.Notice) string {
 	for _, n := range notices {
 		kept.WriteString(comment[end:n.Start])
 		if text := comment[n.Start:n.End]; n.MayQuote {
-			kept.WriteString(signature.QuotedOutput(text))
+			kept.WriteString(extract.QuotedOutput(text))
 		} else {
 			kept.WriteString(strings.Repeat("\n", strings.Count(text, "\n")))
 		}
@@ -49,8 +50,8 @@ func withoutNotices(comment string, notices []outcome.Notice) string {
 }
 
 // Extract finds the failures in redacted texts, and lists the harmless ones as noise. redactor and harmless may be nil.
-func Extract(ctx context.Context, redactor *redact.Redactor, harmless func(signature string) bool, texts ...string) (signature.Reading, error) {
-	reading, err := signature.ExtractBut(ctx, harmless, texts...)
+func Extract(ctx context.Context, redactor *redact.Redactor, harmless func(signature string) bool, texts ...string) (extract.Result, error) {
+	reading, err := extract.ReadIgnoring(ctx, harmless, texts...)
 	reading.Context = redactor.Text(reading.Context)
 	redactAll(redactor, reading.Failures)
 	redactAll(redactor, reading.Noise)
@@ -59,7 +60,7 @@ func Extract(ctx context.Context, redactor *redact.Redactor, harmless func(signa
 
 // ExtractLines finds the failures on some lines of a redacted text, even if they do not look like errors.
 func ExtractLines(ctx context.Context, redactor *redact.Redactor, text string, first, last int) ([]signature.Failure, error) {
-	failures, err := signature.Within(ctx, text, first, last)
+	failures, err := extract.Within(ctx, text, first, last)
 	redactAll(redactor, failures)
 	return failures, err
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -26,7 +26,7 @@ func RuleEvidence(rule *store.Rule, line string) Evidence {
 		words = append(words, lowerWords(pattern.Text)...)
 	}
 	inRule := func(word string) bool { return slices.Contains(words, strings.ToLower(word)) }
-	segment, _ := BestSegment(signature.Visible(line), func(segment string) int {
+	segment, _ := BestSegment(logtext.Visible(line), func(segment string) int {
 		return len(slices.DeleteFunc(lowerWords(segment), func(word string) bool { return !inRule(word) }))
 	})
 	patterns := quoted(rule.All)

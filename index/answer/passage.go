@@ -3,8 +3,8 @@ package answer
 import (
 	"slices"
 
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/terms"
 )
 
@@ -46,7 +46,7 @@ func Passage(splitter *terms.Splitter, texts, wanted []string) string {
 			best, top = segment, score
 		}
 	}
-	return signature.Visible(best)
+	return logtext.Visible(best)
 }
 
 // scoreTerms adds up the wanted terms in a text, each once.

@@ -7,7 +7,8 @@ import (
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/extract"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -73,7 +74,7 @@ type outline struct {
 	member  *duplicate.Member
 	// reading is extracted afresh: the stored failures lack most frames, and the
 	// flags and the context that ranking reads.
-	reading signature.Reading
+	reading extract.Result
 }
 
 func (rs *Reports) outlineOf(ctx context.Context, view *taught.View, key store.Key) (*outline, error) {
@@ -106,9 +107,9 @@ func abridged(r *Report) *store.Report {
 	}
 	var short store.Report
 	for _, f := range r.Failures[:min(len(r.Failures), maxFailures)] {
-		lines := signature.Lines(texts[f.Part], f.FirstLine, f.LastLine)
+		lines := logtext.Lines(texts[f.Part], f.FirstLine, f.LastLine)
 		if len(lines) > maxPiece {
-			lines = answer.Clip(signature.Lines(texts[f.Part], f.Line, f.LastLine), maxPiece)
+			lines = answer.Clip(logtext.Lines(texts[f.Part], f.Line, f.LastLine), maxPiece)
 		}
 		short.Attachments = append(short.Attachments, store.Attachment{Body: strings.Clone(lines)})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
@@ -42,7 +43,7 @@ type Report struct {
 	Group *answer.Finding `json:"group,omitempty"`
 
 	// reading is empty if the failures and the outcome are the stored ones.
-	reading signature.Reading
+	reading extract.Result
 	// member is nil until the report is indexed.
 	member *duplicate.Member
 }

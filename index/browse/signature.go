@@ -8,7 +8,7 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -177,7 +177,7 @@ func (ss *Signatures) addExamples(ctx context.Context, d *SignatureDetail, nums 
 			return err
 		}
 		if texts := r.Texts(); int(f.Part) < len(texts) { // else it has just been updated
-			text := signature.Lines(texts[f.Part], max(f.FirstLine, f.Line-around), min(f.LastLine, f.Line+around))
+			text := logtext.Lines(texts[f.Part], max(f.FirstLine, f.Line-around), min(f.LastLine, f.Line+around))
 			d.Frames, d.Examples = f.Frames, append(d.Examples, SignatureExample{answer.Reference{Key: r.Key, Title: r.Title, URL: r.URL}, answer.Clip(text, maxText)})
 		}
 	}

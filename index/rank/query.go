@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/terms"
 )
@@ -42,7 +43,7 @@ type failureDraft struct {
 
 // NewDraft splits a paste, and the title that may come with it. Failures beyond
 // the first few are found by their signature alone.
-func NewDraft(splitter *terms.Splitter, title string, reading *signature.Reading) *Draft {
+func NewDraft(splitter *terms.Splitter, title string, reading *extract.Result) *Draft {
 	const leadingFailures, enoughTerms = 8, 500
 	d := &Draft{title: splitter.Count(title), text: terms.Counts{}, failures: reading.Failures}
 	texts := []string{title}

@@ -16,7 +16,7 @@ import (
 // its own words, so that near misses are as common as they can be.
 func workload(b *testing.B) (log string, rules []store.Rule) {
 	b.Helper()
-	names, err := filepath.Glob("../signature/testdata/*/*")
+	names, err := filepath.Glob("../extract/testdata/*/*")
 	if err != nil || len(names) == 0 {
 		b.Fatal("no fixtures", err)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 )
 
 // Hit is a rule that a text satisfies.
@@ -86,7 +86,7 @@ func visibleLines(ctx context.Context, text string) iter.Seq2[int, string] {
 					return
 				}
 			}
-			if number++; line != "" && !yield(number, signature.Visible(line)) {
+			if number++; line != "" && !yield(number, logtext.Visible(line)) {
 				return
 			}
 		}

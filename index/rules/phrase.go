@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 )
 
 // phraseTrie holds phrases word by word. Node 0 is its root.
@@ -39,7 +39,7 @@ func (t *phraseTrie) add(phrase string, id int) {
 		t.slots, t.filter, t.ends = make([]slot, 16), make([]uint64, filterSize/64), [][]int{nil}
 	}
 	node := 0
-	for _, w := range words(signature.Visible(phrase)) {
+	for _, w := range words(logtext.Visible(phrase)) {
 		t.makeRoom()
 		e := edge{node, w.hash}
 		s := t.slotOf(e)

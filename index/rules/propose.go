@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -29,7 +30,7 @@ var volatile = strings.NewReplacer(signature.Mask, "\n", "[REDACTED]", "\n")
 func Propose(excerpt, kind, message string) (store.Rule, bool) {
 	phrases := stablePhrases(excerpt, kind, message)
 	if len(phrases) == 0 {
-		if reading, err := signature.Extract(context.Background(), excerpt); err == nil && len(reading.Failures) > 0 {
+		if reading, err := extract.Read(context.Background(), excerpt); err == nil && len(reading.Failures) > 0 {
 			phrases = stablePhrases(excerpt, reading.Failures[0].Kind, reading.Failures[0].Template())
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -29,7 +29,7 @@ func referenceLines(r store.Rule, text string) (numbers []int) {
 	for _, p := range slices.Concat(r.All, r.Any, r.None) {
 		expression := asRegexp(p)
 		for i, line := range lines {
-			if line = signature.Visible(line); !p.Regexp {
+			if line = logtext.Visible(line); !p.Regexp {
 				line = strings.ReplaceAll(line, "错", " 错 ")
 			}
 			if expression.MatchString(line) {

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rules"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -168,7 +168,7 @@ type ruleCheck struct {
 func digitsOf(rule store.Rule) (runs []string) {
 	for _, pattern := range rule.All {
 		if !pattern.Regexp {
-			runs = append(runs, strings.FieldsFunc(signature.Visible(pattern.Text), func(r rune) bool { return r < '0' || r > '9' })...)
+			runs = append(runs, strings.FieldsFunc(logtext.Visible(pattern.Text), func(r rune) bool { return r < '0' || r > '9' })...)
 		}
 	}
 	return runs

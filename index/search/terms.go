@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/answer"
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -87,9 +87,9 @@ func (s *searchTerms) snippet(splitter *terms.Splitter, texts []string) []answer
 				best, top = segment, len(found)
 			}
 			if top == len(s.words) {
-				return s.mark(splitter, signature.Visible(best))
+				return s.mark(splitter, logtext.Visible(best))
 			}
 		}
 	}
-	return s.mark(splitter, signature.Visible(best))
+	return s.mark(splitter, logtext.Visible(best))
 }

@@ -1,10 +1,11 @@
+// Package signature defines a Failure, and gives it a stable signature by masking
+// the parts of its message that vary between runs.
 package signature
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 // Failure is one thing that went wrong in a text. Its repeats, re-raises and
@@ -19,6 +20,9 @@ type Failure struct {
 	Message string
 	// Context is the test, task, condition or logger in which it happened.
 	Context string
+	// Subject is the test or task, if the signature depends on it: one message
+	// from two tests is two failures.
+	Subject string
 	// Frames run from the innermost call outwards.
 	Frames []Frame
 	// Span is the occurrence that shows it best, and Spans the first few of all.
@@ -36,14 +40,6 @@ type Failure struct {
 	// a trace logged as routine, or an error outside the CI step that failed.
 	Aside bool
 
-	weight weight
-	// verdictOfCI is set when the CI system gave it as the reason, so that it stands however little it says.
-	verdictOfCI bool
-	// latest is the last occurrence, which Spans may have no room for.
-	latest Span
-	// subject is the part of the context that belongs to the identity: one
-	// message from two tests or tasks is two failures.
-	subject string
 	// words are the words of Message that masking keeps.
 	words []string
 }
@@ -66,30 +62,23 @@ type Frame struct {
 	Library bool
 }
 
-// weight says how likely a failure is to be the cause of all the others.
-type weight int
-
-const (
-	weightWarning weight = iota // the program carried on
-	weightHint                  // a line that only sounds like trouble
-	weightSummary               // says that something else failed
-	weightError                 // a line marked as an error
-	weightReport                // a tool's own account of what failed
-	weightTrace                 // a stack trace
-	weightTest                  // a test that its runner says failed
-	weightFatal                 // what ended the program
-	weightCount
-)
-
 const (
 	// identityFrames and identityWords bound what a signature is made of. Deeper
 	// frames vary with the caller, and later words with what was quoted.
 	identityFrames = 3
 	identityWords  = 30
 
-	maxFrames  = 60
-	maxMessage = 1000
-	maxSpans   = 20
+	// MaxFrames and MaxMessage are the most frames, and bytes of message, that a Failure keeps.
+	MaxFrames  = 60
+	MaxMessage = 1000
+)
+
+// These are the dialects whose failures are masked or ranked in their own way.
+const (
+	// DialectLog is the dialect of an error line in no known format.
+	DialectLog = "log"
+	// DialectCompiler is the dialect of compilers, whose quoted names come from the code.
+	DialectCompiler = "compiler"
 )
 
 // Summary says in one line what went wrong.
@@ -97,15 +86,15 @@ func (f *Failure) Summary() string {
 	const maxSummary = 300
 	switch {
 	case f.Kind != "" && f.Message != "":
-		return clip(f.Kind+": "+f.Message, maxSummary)
+		return lex.Clip(f.Kind+": "+f.Message, maxSummary)
 	case f.Message != "":
-		return clip(f.Message, maxSummary)
+		return lex.Clip(f.Message, maxSummary)
 	}
 	what := f.Kind
 	if what == "" {
 		what = "Stack trace"
 	}
-	if frames := f.keyFrames(); len(frames) > 0 {
+	if frames := f.KeyFrames(); len(frames) > 0 {
 		return what + " in " + frames[0]
 	}
 	return what
@@ -114,9 +103,9 @@ func (f *Failure) Summary() string {
 // Words returns the words of the message that masking keeps, in lower case.
 func (f *Failure) Words() []string { return f.words }
 
-// keyFrames names the innermost frames outside the libraries or, when there is
+// KeyFrames names the innermost frames outside the libraries or, when there is
 // none, the innermost of all.
-func (f *Failure) keyFrames() []string {
+func (f *Failure) KeyFrames() []string {
 	hasOwn := f.hasOwnFrames()
 	var names []string
 	for _, frame := range f.Frames {
@@ -135,29 +124,15 @@ func (f *Failure) hasOwnFrames() bool {
 }
 
 func (f *Failure) subjectWords() []string {
-	return keptWords(tokenize(nil, clip(f.subject, maxMessage), true))
+	return keptWords(tokenize(nil, lex.Clip(f.Subject, MaxMessage), true))
 }
 
-// identify completes a failure that a dialect has read. It may write to scratch, which may be nil.
-func (f *Failure) identify(scratch []Token) {
-	f.Message = clip(squeeze(f.Message), maxMessage)
-	f.Context = clip(squeeze(f.Context), maxMessage)
-	f.Frames = f.Frames[:min(len(f.Frames), maxFrames)]
-	if f.words == nil {
-		f.words = keptWords(f.appendTokens(scratch[:0]))
+// Covers reports whether a line belongs to one of the failure's first occurrences.
+func (f *Failure) Covers(line int) bool {
+	for _, span := range f.Spans {
+		if span.FirstLine <= line && line <= span.LastLine {
+			return true
+		}
 	}
-	f.Warning = f.weight == weightWarning
-	f.Generic = f.isGeneric()
-	if f.Generic && len(f.Frames) == 0 && f.subject == "" && !f.verdictOfCI {
-		f.weight = min(f.weight, weightSummary)
-	}
-
-	identity := []string{f.Kind, strings.Join(f.words[:min(len(f.words), identityWords)], " ")}
-	if len(f.Frames) > 0 {
-		identity = append(identity, f.keyFrames()...)
-	} else {
-		identity = append(identity, f.subjectWords()...)
-	}
-	sum := sha256.Sum256([]byte(strings.Join(identity, "\n")))
-	f.Signature = hex.EncodeToString(sum[:8])
+	return false
 }

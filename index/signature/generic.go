@@ -1,7 +1,9 @@
 package signature
 
+import "github.com/seenit-kb/seenit/index/lex"
+
 // genericWords appear in the failures of every program.
-var genericWords = newWordSet(`
+var genericWords = lex.NewWordSet(`
 	a an the to of in on at for with by from and or is was are were be been has have had not no non it its this that
 	while when after during due but as one more some there see above below please again try later last following
 	error errors err exception fatal failed fail fails failure failures failing aborted aborting abort killed crashed
@@ -32,8 +34,8 @@ func telling(words []string) int {
 	weight := 0
 	for _, word := range words {
 		switch {
-		case genericWords.has(word) || all(word, isDigit):
-		case len(word) >= 12 || !all(word, isLetter): // an identifier says more than a word
+		case genericWords.Has(word) || lex.All(word, lex.IsDigit):
+		case len(word) >= 12 || !lex.All(word, lex.IsLetter): // an identifier says more than a word
 			weight += 2
 		default:
 			weight++

@@ -3,6 +3,8 @@ package signature
 import (
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 // Token is a piece of a message. A message's tokens spell it out in full.
@@ -22,7 +24,7 @@ const Mask = "<*>"
 func (f *Failure) Tokens() []Token { return f.appendTokens(make([]Token, 0, len(f.Message)/3)) }
 
 func (f *Failure) appendTokens(tokens []Token) []Token {
-	return tokenize(tokens, f.Message, codeKinds.has(f.Kind) || f.Dialect == dialectCompiler)
+	return tokenize(tokens, f.Message, codeKinds.Has(f.Kind) || f.Dialect == DialectCompiler)
 }
 
 // Template is the failure's kind and message with their volatile parts masked.
@@ -39,6 +41,9 @@ func (f *Failure) Template() string {
 	}
 	return f.Kind + ": " + b.String()
 }
+
+// Words returns the words at the start of a text that masking keeps, in lower case.
+func Words(text string) []string { return keptWords(tokenize(nil, lex.Clip(text, MaxMessage), false)) }
 
 func keptWords(tokens []Token) []string {
 	count := 0
@@ -59,22 +64,22 @@ func keptWords(tokens []Token) []string {
 var (
 	// In failures of these kinds a quoted name comes from the code, so it tells
 	// one bug from another. Elsewhere it is usually the user's own data.
-	codeKinds = newWordSet(`KeyError AttributeError NameError ImportError ModuleNotFoundError TypeError
+	codeKinds = lex.NewWordSet(`KeyError AttributeError NameError ImportError ModuleNotFoundError TypeError
 		UnboundLocalError ReferenceError NoMethodError LoadError SyntaxError NoSuchMethodError NoSuchFieldError
 		NoClassDefFoundError ClassNotFoundException NullPointerException MissingMethodException`)
 	// The same holds for a name after one of these words.
-	codeNouns = newWordSet(`attribute module method property argument parameter symbol column table option
+	codeNouns = lex.NewWordSet(`attribute module method property argument parameter symbol column table option
 		function class package field type named variable identifier command library reading setting constant
 		relation constraint gem crate plugin header kind dependency requirement artifact reference
 		executable program flag keyword selector driver extension target rule assembly matching libraries
 		directory webhook image evaluating`)
 	// After these, even a name with digits or dots is kept.
-	namingNouns = newWordSet("package webhook image gem crate")
+	namingNouns = lex.NewWordSet("package webhook image gem crate")
 	// A number after one of these words is a code, not a quantity.
-	codeLeads = newWordSet(`errno http status code exit exited signal error err rc returned response sqlstate
+	codeLeads = lex.NewWordSet(`errno http status code exit exited signal error err rc returned response sqlstate
 		statuscode exitcode winerror`)
 	// A hyphenated word after one of these is something's name.
-	ownerNouns = newWordSet(`node host pod namespace cluster container user instance volume server stack job project tenant`)
+	ownerNouns = lex.NewWordSet(`node host pod namespace cluster container user instance volume server stack job project tenant`)
 )
 
 // tokenizer masks a message in one pass.
@@ -90,7 +95,7 @@ func tokenize(tokens []Token, s string, keepNames bool) []Token {
 	t := tokenizer{keepNames: keepNames, tokens: tokens}
 	for at := 0; at < len(s); {
 		rest := s[at:]
-		if n := timestampLength(rest); n > 0 {
+		if n := lex.TimestampLength(rest); n > 0 {
 			t.mask(rest[:n])
 			at += n
 		} else if open, n := t.quotedName(s, at); n > 0 {
@@ -117,7 +122,7 @@ func (t *tokenizer) mask(text string) {
 func (t *tokenizer) keep(text string) {
 	lead := strings.ToLower(text)
 	t.tokens = append(t.tokens, Token{Text: text, Word: lead})
-	if !codeNouns.has(t.lead) || (lead != "to" && lead != "of") { // "reference to `x'"
+	if !codeNouns.Has(t.lead) || (lead != "to" && lead != "of") { // "reference to `x'"
 		t.lead = lead
 	}
 }
@@ -127,10 +132,10 @@ func (t *tokenizer) keep(text string) {
 func (t *tokenizer) quotedName(s string, at int) (open, length int) {
 	const maxName = 200
 	rest := s[at:]
-	if at > 0 && isAlnum(s[at-1]) {
+	if at > 0 && lex.IsAlnum(s[at-1]) {
 		return 0, 0
 	}
-	if hasAnyPrefix(rest, `u'`, `b'`, `u"`) {
+	if lex.HasAnyPrefix(rest, `u'`, `b'`, `u"`) {
 		open++
 	}
 	quote := rest[open]
@@ -138,14 +143,14 @@ func (t *tokenizer) quotedName(s string, at int) (open, length int) {
 		return 0, 0
 	}
 	open++
-	length = strings.IndexByte(head(rest[open:], maxName), quote)
+	length = strings.IndexByte(lex.Head(rest[open:], maxName), quote)
 	if length <= 0 {
 		return 0, 0
 	}
 	name, after := rest[open:open+length], rest[open+length+1:]
 	isKey := strings.HasPrefix(after, ":") && at > 0 && strings.ContainsAny(s[max(at-2, 0):at], "{,")
-	if t.keepNames || codeNouns.has(t.lead) || isKey || isSpace(name[0]) || strings.Count(name, " ") >= 2 ||
-		isPath(name) || isConstant(name) || isExceptionName(name) || (after != "" && isAlnum(after[0])) {
+	if t.keepNames || codeNouns.Has(t.lead) || isKey || lex.IsSpace(name[0]) || strings.Count(name, " ") >= 2 ||
+		lex.IsPath(name) || isConstant(name) || lex.IsExceptionName(name) || (after != "" && lex.IsAlnum(after[0])) {
 		return 0, 0
 	}
 	return open, length
@@ -153,40 +158,38 @@ func (t *tokenizer) quotedName(s string, at int) (open, length int) {
 
 // isConstant recognises names such as ECONNRESET and NO_SPACE.
 func isConstant(s string) bool {
-	return len(s) > 3 && all(s, func(c byte) bool { return isUpper(c) || c == '_' })
+	return len(s) > 3 && lex.All(s, func(c byte) bool { return lex.IsUpper(c) || c == '_' })
 }
 
 // atomLength measures the word, number, name, path or address that s starts with.
 func atomLength(s string) int {
-	if !isWordByte(s[0]) && !hasAnyPrefix(s, "/", "~/", "./", "../", `\\`) {
+	if !lex.IsWordByte(s[0]) && !lex.HasAnyPrefix(s, "/", "~/", "./", "../", `\\`) {
 		return 0
 	}
 	n := 0
-	for n < len(s) && (isWordByte(s[n]) || strings.IndexByte(`./\-:@%+~$`, s[n]) >= 0) {
+	for n < len(s) && (lex.IsWordByte(s[n]) || strings.IndexByte(`./\-:@%+~$`, s[n]) >= 0) {
 		n++
 	}
 	if strings.Contains(s[:n], "://") {
-		n = run(s, func(c byte) bool { return strings.IndexByte(" \t\"'<>)]", c) < 0 })
+		n = lex.Span(s, func(c byte) bool { return strings.IndexByte(" \t\"'<>)]", c) < 0 })
 	}
 	return len(strings.TrimRight(s[:n], `.,:-\`))
 }
 
-func isWordByte(c byte) bool { return isAlnum(c) || c == '_' || c >= 0x80 }
-
 // atom adds the tokens of one atom, which after follows.
 func (t *tokenizer) atom(s, after string) {
 	switch {
-	case (s == "u" || s == "b") && hasAnyPrefix(after, `'`, `"`), !has(s, isWordByte):
+	case (s == "u" || s == "b") && lex.HasAnyPrefix(after, `'`, `"`), !lex.Any(s, lex.IsWordByte):
 		t.tokens = append(t.tokens, Token{Text: s})
-	case isCode(s) || (all(s, isDigit) && t.isCodeNumber(s, after)) || isStatusHex(s, t.lead):
+	case isCode(s) || (lex.All(s, lex.IsDigit) && t.isCodeNumber(s, after)) || isStatusHex(s, t.lead):
 		t.keep(s)
 	case t.namesSomething(s):
 		t.named(s)
 	case strings.Contains(s, "://"):
 		t.url(s)
-	case isAddress(s), ownerNouns.has(t.lead) && strings.Contains(s, "-"), t.lead == "host" && strings.Contains(s, "."):
+	case isAddress(s), ownerNouns.Has(t.lead) && strings.Contains(s, "-"), t.lead == "host" && strings.Contains(s, "."):
 		t.address(s)
-	case isPath(s):
+	case lex.IsPath(s):
 		t.path(s)
 	case strings.ContainsAny(s, ":@/"):
 		at := strings.IndexAny(s, ":@/")
@@ -219,10 +222,10 @@ var httpReasons = []string{
 }
 
 func (t *tokenizer) isCodeNumber(digits, after string) bool {
-	return (codeLeads.has(t.lead) && len(digits) <= 5) || (len(digits) == 3 && hasAnyPrefix(after, httpReasons...))
+	return (codeLeads.Has(t.lead) && len(digits) <= 5) || (len(digits) == 3 && lex.HasAnyPrefix(after, httpReasons...))
 }
 
 // isStatusHex recognises the 0x80070005 of "error 0x80070005".
 func isStatusHex(s, lead string) bool {
-	return codeLeads.has(lead) && strings.HasPrefix(s, "0x") && len(s) <= len("0x00000000")
+	return codeLeads.Has(lead) && strings.HasPrefix(s, "0x") && len(s) <= len("0x00000000")
 }

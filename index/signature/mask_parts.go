@@ -1,6 +1,10 @@
 package signature
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
 
 // Paths, URLs and addresses are masked in part: most of each varies, but one
 // piece says what the failure is about.
@@ -8,9 +12,9 @@ import "strings"
 // path masks the folders, which vary between installations, and keeps a file's
 // name unless it looks generated.
 func (t *tokenizer) path(s string) {
-	name := afterLast(s, `/\`)
+	name := lex.AfterLast(s, `/\`)
 	file, _, _ := strings.Cut(name, ":")
-	wellKnown := strings.Contains(file, ".") || containsAny(s, "/etc/", "/dev/", "bin/")
+	wellKnown := strings.Contains(file, ".") || lex.ContainsAny(s, "/etc/", "/dev/", "bin/")
 	if file == "" || !wellKnown || isGenerated(file) {
 		t.mask(s)
 		return
@@ -24,13 +28,13 @@ func (t *tokenizer) namesSomething(s string) bool {
 	if strings.Contains(s, "://") {
 		return false
 	}
-	return strings.Contains(s, ".so.") || (t.lead == "module" && isPath(s)) || (namingNouns.has(t.lead) && isLetter(s[0]))
+	return strings.Contains(s, ".so.") || (t.lead == "module" && lex.IsPath(s)) || (namingNouns.Has(t.lead) && lex.IsLetter(s[0]))
 }
 
 // named keeps the name in s, and masks its folder or registry and its version.
 func (t *tokenizer) named(s string) {
 	start := strings.LastIndexAny(s, `/\`) + 1
-	end := start + run(s[start:], func(c byte) bool { return c != ':' && c != '@' })
+	end := start + lex.Span(s[start:], func(c byte) bool { return c != ':' && c != '@' })
 	if so := strings.Index(s[start:end], ".so."); so >= 0 {
 		end = start + so + len(".so")
 	}
@@ -40,8 +44,8 @@ func (t *tokenizer) named(s string) {
 // url keeps the last part of the path that is no id: it says what was asked for.
 func (t *tokenizer) url(s string) {
 	_, afterScheme, _ := strings.Cut(s, "://")
-	pathStart := len(s) - len(afterScheme) + run(afterScheme, func(c byte) bool { return c != '/' })
-	end := run(s, func(c byte) bool { return c != '?' && c != '#' })
+	pathStart := len(s) - len(afterScheme) + lex.Span(afterScheme, func(c byte) bool { return c != '/' })
+	end := lex.Span(s, func(c byte) bool { return c != '?' && c != '#' })
 	for end > pathStart {
 		start := strings.LastIndexByte(s[:end], '/') + 1
 		if part := s[start:end]; len(part) > 2 && !isGenerated(part) {
@@ -55,7 +59,7 @@ func (t *tokenizer) url(s string) {
 
 // address masks a host, and keeps its port if that names a service.
 func (t *tokenizer) address(s string) {
-	if port := afterLast(s, ":"); port != s && servicePorts.has(port) {
+	if port := lex.AfterLast(s, ":"); port != s && servicePorts.Has(port) {
 		t.keepWithin(s, len(s)-len(port), len(s))
 	} else {
 		t.mask(s)

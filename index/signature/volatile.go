@@ -1,17 +1,19 @@
 package signature
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
 
 // isCode recognises error codes such as E0658, TS2304 and ORA-00942.
 func isCode(s string) bool {
-	n := run(s, isUpper)
+	n := lex.Span(s, lex.IsUpper)
 	digits := strings.TrimPrefix(s[n:], "-")
-	return n >= 1 && n <= 5 && len(digits) >= 3 && len(digits) <= 5 && all(digits, isDigit)
+	return n >= 1 && n <= 5 && len(digits) >= 3 && len(digits) <= 5 && lex.All(digits, lex.IsDigit)
 }
 
-var hostEndings = newWordSet(`com org net io dev cloud edu gov internal local localdomain lan corp svc test example`)
-
-var servicePorts = newWordSet(`25 53 389 636 1433 1521 2181 2379 3306 5432 5671 5672 6379 6443 9042 9092 9200 10250 11211 27017`)
+var servicePorts = lex.NewWordSet(`25 53 389 636 1433 1521 2181 2379 3306 5432 5671 5672 6379 6443 9042 9092 9200 10250 11211 27017`)
 
 // isAddress recognises mail addresses, host names, and IPv6 and hardware addresses:
 //
@@ -20,36 +22,28 @@ func isAddress(s string) bool {
 	if s == "localhost" {
 		return true
 	}
-	if isPath(s) {
+	if lex.IsPath(s) {
 		return false
 	}
-	if strings.Count(s, ":") >= 2 && all(s, func(c byte) bool { return isHex(c) || c == ':' }) && has(s, isDigit) {
+	if strings.Count(s, ":") >= 2 && lex.All(s, func(c byte) bool { return lex.IsHex(c) || c == ':' }) && lex.Any(s, lex.IsDigit) {
 		return true
 	}
 	host, port, _ := strings.Cut(s, ":")
-	ending := afterLast(host, ".")
-	if ending != host && hostEndings.has(ending) && !hasAnyPrefix(host, "java.", "System.") && !isAPIGroup(s) {
+	ending := lex.AfterLast(host, ".")
+	if ending != host && lex.IsHostEnding(ending) && !lex.HasAnyPrefix(host, "java.", "System.") && !isAPIGroup(s) {
 		return true
 	}
-	isFile := ending != host && len(ending) <= 5 && all(ending, isLetter)
-	return len(port) >= 2 && len(port) <= 5 && all(port, isDigit) && !isFile && !codeLeads.hasFold(host)
+	isFile := ending != host && len(ending) <= 5 && lex.All(ending, lex.IsLetter)
+	return len(port) >= 2 && len(port) <= 5 && lex.All(port, lex.IsDigit) && !isFile && !codeLeads.HasFold(host)
 }
 
 // isAPIGroup recognises names of Kubernetes resources, which look like hosts.
-func isAPIGroup(s string) bool { return hasAnySuffix(s, ".k8s.io", ".openshift.io", ".kubernetes.io") }
-
-// isPath recognises "/var/log/x", "./x", `C:\x` and "src/app/main.go", but not "read/write".
-func isPath(s string) bool {
-	if hasAnyPrefix(s, "/", "~/", "./", "../", `\\`, "file:/") || (len(s) > 2 && isLetter(s[0]) && s[1:3] == `:\`) {
-		return true
-	}
-	slash := strings.LastIndexAny(s, `/\`)
-	ending := afterLast(strings.TrimRight(s, ":0123456789"), ".")
-	return slash > 0 && strings.Contains(s[slash:], ".") && len(ending) <= 5 && all(ending, isLetter) && !hostEndings.has(ending)
+func isAPIGroup(s string) bool {
+	return lex.HasAnySuffix(s, ".k8s.io", ".openshift.io", ".kubernetes.io")
 }
 
 // technicalWords have a digit and yet are the same in every run.
-var technicalWords = newWordSet(`utf8 utf-8 utf16 utf-16 utf8mb4 latin1 x509 md5 sha1 sha256 sha512 base64 ipv4 ipv6 tcp4
+var technicalWords = lex.NewWordSet(`utf8 utf-8 utf16 utf-16 utf8mb4 latin1 x509 md5 sha1 sha256 sha512 base64 ipv4 ipv6 tcp4
 	tcp6 http2 oauth2 ec2 s3 k8s i18n log4j slf4j log4j2 x86 x86_64 amd64 arm64 aarch64 i386 s390x ppc64le win32 qcow2 ext3
 	ext4 int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 i32 i64 u8 u32 u64 f32 f64 sqlite3 psycopg2
 	urllib2 urllib3 httplib2 boto3 jinja2 krb5 pkcs12 ed25519 db2 h2 python2 python3 v1 v2 v3 v1alpha1 v1beta1 v1beta2`)
@@ -58,14 +52,14 @@ var technicalWords = newWordSet(`utf8 utf-8 utf16 utf-16 utf8mb4 latin1 x509 md5
 //
 //	4711   3.5s   0x7f3a   blk_-1073   req-9f0c11de   node4   tmpk3j_x9   web-bcdfg
 func isGenerated(s string) bool {
-	if !has(s, isDigit) {
-		return hasRandomSuffix(s) || (len(s) >= 8 && all(s, isHex)) || isTempName(s)
+	if !lex.Any(s, lex.IsDigit) {
+		return hasRandomSuffix(s) || (len(s) >= 8 && lex.All(s, lex.IsHex)) || isTempName(s)
 	}
-	if isDigit(s[0]) {
+	if lex.IsDigit(s[0]) {
 		return true
 	}
 	for part := range strings.SplitSeq(s, ".") {
-		if has(part, isDigit) && !technicalWords.hasFold(part) && !isClassName(part) {
+		if lex.Any(part, lex.IsDigit) && !technicalWords.HasFold(part) && !isClassName(part) {
 			return true
 		}
 	}
@@ -76,20 +70,20 @@ func isGenerated(s string) bool {
 func isClassName(s string) bool {
 	digits, lower := 0, 0
 	for i := range len(s) {
-		if isDigit(s[i]) {
+		if lex.IsDigit(s[i]) {
 			digits++
-		} else if isLower(s[i]) {
+		} else if lex.IsLower(s[i]) {
 			lower++
 		}
 	}
-	return isUpper(s[0]) && digits == 1 && lower >= 6 && has(s[1:], isUpper) && all(s, isNameByte)
+	return lex.IsUpper(s[0]) && digits == 1 && lower >= 6 && lex.Any(s[1:], lex.IsUpper) && lex.All(s, lex.IsNameByte)
 }
 
 // hasRandomSuffix recognises the five characters that Kubernetes adds to a
 // name. They are drawn without vowels, so they never spell a word.
 func hasRandomSuffix(s string) bool {
-	suffix := afterLast(s, "-")
-	return len(suffix) == 5 && suffix != s && all(suffix, isLower) && !strings.ContainsAny(suffix, "aeiouy") && suffix != "https"
+	suffix := lex.AfterLast(s, "-")
+	return len(suffix) == 5 && suffix != s && lex.All(suffix, lex.IsLower) && !strings.ContainsAny(suffix, "aeiouy") && suffix != "https"
 }
 
 func isTempName(s string) bool {

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/rules"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -154,7 +154,7 @@ func (v *View) signaturesOf(ctx context.Context, s *store.Store, e *store.Exampl
 		return nil, err
 	}
 	signatures := []string{e.Signature, successor}
-	failures, err := signature.Within(ctx, e.Excerpt, 1, len(e.Excerpt))
+	failures, err := extract.Within(ctx, e.Excerpt, 1, len(e.Excerpt))
 	if len(failures) > 0 && failures[0].Signature != e.Signature {
 		signatures, v.successors[e.Signature] = append(signatures, failures[0].Signature), failures[0].Signature
 	}

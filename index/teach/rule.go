@@ -9,9 +9,9 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rules"
 	"github.com/seenit-kb/seenit/index/search"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -127,7 +127,7 @@ func (p *Previewer) describeHits(ctx context.Context, view *taught.View, rule st
 		described[i].Listed = listed[i]
 		if len(hits) > 0 {
 			line := hits[0].Lines[0]
-			described[i].Line = answer.Clip(signature.Visible(signature.Lines(text, line, line)), maxLine)
+			described[i].Line = answer.Clip(logtext.Visible(logtext.Lines(text, line, line)), maxLine)
 		}
 	}
 	return described, nil

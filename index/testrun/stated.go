@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/extract"
 )
 
 // Stated returns the text to match. The runner said that the test failed, so if the text alone
@@ -27,6 +27,6 @@ func (l Log) Stated(ctx context.Context) string {
 
 // showsFailure reports whether a failure can be read in a text, or whether ctx ended first.
 func showsFailure(ctx context.Context, text string) bool {
-	reading, err := signature.Extract(ctx, text)
+	reading, err := extract.Read(ctx, text)
 	return err != nil || len(reading.Failures) > 0
 }

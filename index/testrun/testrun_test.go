@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/extract"
 )
 
 func fixture(t *testing.T, name string) string {
@@ -101,7 +101,7 @@ func TestEachFailedTestStatesOneFailure(t *testing.T) {
 	var got []string
 	signatures := map[string]bool{}
 	for _, log := range append(logs, Log{Text: "all is well"}) {
-		reading, err := signature.Extract(t.Context(), log.Stated(t.Context()))
+		reading, err := extract.Read(t.Context(), log.Stated(t.Context()))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/rules"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -50,7 +50,7 @@ func TestExamplesAreKnownByTheirFirstFailure(t *testing.T) {
 			if lines := strings.Count(e.Log, "\n"); lines < 15 || lines > 40 {
 				t.Errorf("got %d lines, want 15 to 40", lines)
 			}
-			reading, err := signature.Extract(t.Context(), e.Log)
+			reading, err := extract.Read(t.Context(), e.Log)
 			if err != nil || len(reading.Failures) == 0 {
 				t.Fatalf("got no failure, and error %v", err)
 			}

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/redact"
 )
@@ -63,7 +63,7 @@ func TestStoringChangesNothing(t *testing.T) {
 func TestReportsHaveNoSignature(t *testing.T) {
 	for _, r := range Reports() {
 		for _, text := range []string{r.Title, r.Body} {
-			reading, err := signature.Extract(t.Context(), text)
+			reading, err := extract.Read(t.Context(), text)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,0 +1,139 @@
+package dialect
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/logtext"
+	"github.com/seenit-kb/seenit/index/signature"
+)
+
+// fallback reads error lines in no known format.
+var fallback = dialect{
+	name:  signature.DialectLog,
+	read:  readErrorLine,
+	rules: errorLines,
+	hints: logtext.Hints{
+		Trouble: []string{"ora-", "curl: ("},
+	},
+}
+
+// errorLines mark an error in the text itself, in the ways that tools have in common.
+var errorLines = []lineRule{
+	newRule("-", `^(?P<kind>[A-Z]{3,5}-\d{4,5}): (?P<message>.+)`, ErrorLine, "ORA-01555: snapshot too old"),
+	newRule("curl: (", `^curl: \(\d+\) `, ErrorLine, "curl: (28) Operation too slow"),
+	newRule("***", `^\*\*\* .+ \*\*\*: .*terminated`, Crash, "*** buffer overflow detected ***: terminated"),
+	newRule("HTTP/", `^(?:< )?HTTP/[\d.]+ (?P<message>5\d\d .+)`, ErrorLine, "HTTP/1.1 502 Bad Gateway"),
+	newRule(", client: ", `^\d+#\d+: \*\d+ (?P<message>.+?), client: `, ErrorLine,
+		`31#31: *99 upstream sent too big header, client: 192.0.2.7, request: "GET / HTTP/1.1"`),
+	newRule("exited with", `^(?:The command .* (?:failed and )?|Done\. Your build )exited with [1-9]`, Summary, `The command "make" exited with 2.`),
+	newRule("** (", `^\*\* \((?P<kind>[\w.]+)\) (?P<message>.+)`, Exception, "** (ArgumentError) argument error"),
+	newRule("error: ", `^(?:PHP )?(?:Fatal|Parse) error: +(?:Uncaught )?(?P<message>.+)`, Crash, "PHP Fatal error:  Class 'Cart' not found"),
+	newRule("segfault at", `(?P<message>segfault) at \w+ .* in (?P<subject>[^\[\s]+)`, Crash, "shop[41]: segfault at 0 ip 55d0 sp 7ffc error 4 in libcart.so[55d0+1000]"),
+	newRule("Out of memory", `Out of memory: Kill(?:ed)? process \d+ \((?P<subject>[^)]+)\)(?P<message>)`, Crash, "Out of memory: Killed process 41 (shop) total-vm:9kB"),
+	newRule("Assertion ", "(?P<message>Assertion [`'\"].+ failed)", Crash, "shop: cart.c:41: add: Assertion `total > 0' failed."),
+	newRule(": ", `^(?:[\w./+-]+(?:\[\d+\])?: ){0,2}(?i:fatal(?: error)?|error)(?: from server(?: \(\w+\))?| response from daemon)?: +(?P<message>\S.*)`, ErrorLine,
+		"fatal: repository 'cart' does not exist"),
+}
+
+// progress starts the lines whose rest is a name, which may be anything.
+var progress = []string{
+	"✓", "✔", "√", "ok ", "--- PASS", "--- SKIP", "=== RUN", "PASS ", "checking ", "-- Performing Test", "-- Looking for",
+	"Compiling ", "Downloading ", "Downloaded ", "Installing ", "HEAD is now at ", "[It] ", "STEP: ",
+}
+
+// pointers start the lines that tell where to look, which tools print at the level of the error before.
+var pointers = []string{
+	"Re-run Maven using", "To see the full stack trace", "After correcting the problems", "For more information about",
+	"[Help 1] ", "-> [Help ", "mvn <goals>", "mvn <args>", "Please refer to ", "Run with --",
+}
+
+// readErrorLine reads a failure in a format that no dialect knows.
+func readErrorLine(w *Window, i int) int {
+	l := &w.Lines[i]
+	if !l.Trouble && l.Level < logtext.LevelError {
+		return i
+	}
+	f := w.errorOn(l)
+	if trace := w.TraceAt(i + 1); trace != nil && (f != nil || l.Level >= logtext.LevelWarning) && announces(l, f, trace) {
+		return w.emitHeading(Heading{Trace: trace, Context: l.Logger}, i, i+1)
+	}
+	if f == nil {
+		return i
+	}
+	return w.emitLine(f, i)
+}
+
+// announces reports whether the line above a trace is the log record that it belongs to.
+func announces(l *logtext.Line, f, trace *Finding) bool {
+	return l.Level >= logtext.LevelWarning || f.Kind == "" || f.Kind == trace.Kind
+}
+
+func (w *Window) errorOn(l *logtext.Line) *Finding {
+	text := l.Text
+	if !strings.ContainsFunc(text, unicode.IsLetter) || isListing(text) || lex.HasAnyPrefix(text, pointers...) ||
+		(l.Level < logtext.LevelWarning && (lex.HasAnyPrefix(text, progress...) || w.isChatter(l))) {
+		return nil
+	}
+	lower := strings.ToLower(lex.Head(text, 400))
+	f := markedError(l, lower)
+	switch {
+	case f != nil:
+	case l.Level >= logtext.LevelError:
+		f = &Finding{Message: text, Form: ErrorLine}
+	case l.Level.Routine() || !hasTroublePhrase(lower) || isHarmless(lower):
+		return nil
+	case l.Level == logtext.LevelNone && IsSentence(l) && !strings.Contains(text, ":") && !lex.ContainsAny(text, "FAIL", "ERROR"):
+		return nil // a symptom in words, which is searched as text
+	default:
+		f = &Finding{Message: text, Form: Mention}
+	}
+	switch {
+	case l.Level == logtext.LevelWarning || lex.HasAnyPrefix(text, "warning:", "Warning:", "npm WARN", "npm warn", "W: "):
+		f.Warning = true
+	case l.Annotated && !failedStepEnd.MatchString(lex.Head(text, 600)):
+		f.CIReason = true
+	case l.Level == logtext.LevelFatal:
+		f.Fatal = true
+	}
+	return f
+}
+
+// isListing recognises source code, a position in it, and a compiler's note. Tools
+// print those at the level of the error that they explain.
+func isListing(text string) bool {
+	if !strings.Contains(text, " ") {
+		return lex.HasAnySuffix(text, ");", ",") || (lex.IsPath(text) && lex.IsDigit(text[len(text)-1]))
+	}
+	declares := lex.HasAnyPrefix(text, "public ", "protected ", "private ", "static ", "void ", "throws ") && strings.Contains(text, "throws ")
+	return declares || strings.HasPrefix(text, "note: ") || (strings.HasSuffix(text, ");") && lex.ContainsAny(text, "function", " = ", "{"))
+}
+
+// markedError reads a line whose own text says that it is an error. At a routine
+// level that must be the first thing it says: programs mention errors in passing.
+func markedError(l *logtext.Line, lower string) *Finding {
+	_, _, leads := lex.ExceptionAtStart(l.Text)
+	if kind, message, ok := findException(l.Text); ok && kind != "Error" && (leads || (!l.Level.Routine() && (message != "" || l.Level != logtext.LevelNone))) {
+		return &Finding{Kind: kind, Message: message, Form: ToolReport}
+	}
+	if l.Level.Routine() {
+		return nil
+	}
+	if kind, message, ok := nativeCrash(l.Text); ok && !IsSentence(l) {
+		return &Finding{Dialect: native.name, Kind: kind, Message: message, Form: ToolReport}
+	}
+	f := match(errorLines, l.Text)
+	if f != nil && f.Kind+f.Message == "" {
+		f.Message = l.Text
+	}
+	if f == nil && statesAnError(lower) {
+		return &Finding{Message: l.Text, Form: ErrorLine}
+	}
+	return f
+}
+
+// IsProgress reports whether a failure made by FromLines is only a line that says that something ran or passed.
+func IsProgress(f *signature.Failure) bool {
+	return f.Dialect == signature.DialectLog && (lex.HasAnyPrefix(f.Message, progress...) || lex.HasAnySuffix(f.Message, " ok", " passed", " PASSED"))
+}

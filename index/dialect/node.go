@@ -1,0 +1,57 @@
+package dialect
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/signature"
+)
+
+const dialectNode = "node"
+
+var (
+	nodeNamedFrame = regexp.MustCompile(`^(?:async |new )?([^\s(]+)(?: \[as [^\]]+\])? \(((?:[^()]|\(x86\))+:\d+:\d+|native|<anonymous>|index \d+)\)`)
+	nodeBareFrame  = regexp.MustCompile(`^(?:async )?((?:(?:/|[A-Z]:\\)[^:()]*|[^\s()]*)\.[cm]?[jt]sx?|node:[\w/]+):\d+:\d+`)
+)
+
+// parseNodeFrame reads "Cart.add (/app/cart.js:41:7)" or "/app/cart.js:41:7" and
+// returns its length, or 0.
+func parseNodeFrame(call string) (atFrame, int) {
+	var text, function, location string
+	if m := matchIf(call, " (", nodeNamedFrame); m != nil {
+		text, function, location = m[0], m[1], m[2]
+	} else if m := matchIf(call, ":", nodeBareFrame); m != nil {
+		text, location = m[0], m[1]
+	} else {
+		return atFrame{}, 0
+	}
+	file := strings.TrimRight(location, ":0123456789")
+	name := lex.FileStem(file)
+	if method := lex.AfterLast(function, "."); method != "" && method != "<anonymous>" {
+		name += "." + method
+	}
+	// The runtime's own modules have no folder, or one of these.
+	builtIn := !strings.ContainsAny(file, `/\`) || lex.HasAnyPrefix(file, "node:", "internal/")
+	return atFrame{dialect: dialectNode, Frame: signature.Frame{
+		Name:    name,
+		Library: builtIn || lex.ContainsAny(file, "node_modules/jest", "node_modules/mocha", "node_modules/chai"),
+	}}, len(text)
+}
+
+// nodeExtent widens a trace by what Node.js prints around an uncaught error: its
+// position, source line and caret above, and its properties below.
+func (w *Window) nodeExtent(first, end int) (newFirst, newEnd int) {
+	const maxProperties = 20
+	if lex.All(w.text(first-1), func(c byte) bool { return c == '^' }) && w.free(first-2) && w.free(first-3) {
+		first -= 3
+	}
+	if w.text(end) == "{" || strings.HasSuffix(w.Lines[end-1].Text, " {") {
+		for j := end; w.free(j) && j-end < maxProperties; j++ {
+			if strings.HasSuffix(w.text(j), "}") {
+				return first, j + 1
+			}
+		}
+	}
+	return first, end
+}

@@ -1,0 +1,87 @@
+package dialect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
+
+var (
+	// systemErrors are how the system's own errors read, at the start of a line or after a colon.
+	systemErrors = []string{
+		"command not found", "no such file or directory", "permission denied", "connection refused", "no space left on device",
+		"segmentation fault", "bus error", "cannot allocate memory", "operation not permitted", "not found",
+	}
+	// errorOpenings start an error, which may follow the name of its program.
+	errorOpenings = []string{
+		"failed to ", "unable to ", "could not ", "couldn't ", "cannot ", "can't ", "error ", "an error occur", "an error has occur",
+	}
+	// troublePhrases are the least that makes an unmarked line, or a warning, worth reporting.
+	troublePhrases = []string{
+		"failed", "failure", "fatal", "error", "exception", "aborted", "crashed", "cannot", "can't", "could not", "couldn't", "unable to",
+		"denied", "refused", "timed out", "unexpected", "mismatch", "not found", "no such", "killed", "out of memory", "unreachable",
+		"corrupt", "corrupted", "deadlock", "forbidden", "unauthorized", "does not exist", "invalid", "exceeded", "has expired",
+		"rejected", "dropping", "too many", "too large", "too long", "too old", "too quickly",
+	}
+)
+
+// statesAnError reports whether a line, in lower case, reads as tools' errors do.
+func statesAnError(lower string) bool {
+	if program, rest, ok := strings.Cut(lower, ": "); ok && !strings.Contains(program, " ") && lex.HasAnyPrefix(rest, errorOpenings...) {
+		return true
+	}
+	if nothing, _, ok := strings.Cut(lex.Head(lower, 40), " found "); lex.HasAnyPrefix(lower, errorOpenings...) ||
+		(ok && strings.HasPrefix(nothing, "no ") && strings.Count(nothing, " ") == 1) {
+		return true
+	}
+	return hasPhrase(lower, systemErrors, func(before string) bool { return strings.HasSuffix(before, ": ") })
+}
+
+func hasTroublePhrase(lower string) bool {
+	return hasPhrase(lower, troublePhrases, func(before string) bool { return strings.IndexByte(" \t\"'([:", before[len(before)-1]) >= 0 })
+}
+
+// hasPhrase reports whether a phrase stands in a line as words of their own, and
+// not as part of a name: at its start, or after something that mayFollow accepts.
+func hasPhrase(lower string, phrases []string, mayFollow func(before string) bool) bool {
+	for at := 0; at < len(lower); at += 1 + lex.Span(lower[at:], lex.IsLower) {
+		if !lex.IsLower(lower[at]) || (at > 0 && !mayFollow(lower[:at])) {
+			continue
+		}
+		for _, phrase := range phrases {
+			if phrase[0] != lower[at] || !strings.HasPrefix(lower[at:], phrase) {
+				continue
+			}
+			if after := strings.TrimPrefix(lower[at+len(phrase):], "."); after == "" || strings.IndexByte(" \t\"'),:;!]", after[0]) >= 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isHarmless recognises lines, in lower case, that use those phrases while all is
+// well: results, commands being echoed, source code, retries, and counts of none.
+func isHarmless(lower string) bool {
+	if lex.HasAnyPrefix(lower, "$", "+", "#", "*", "//", "pass", "if ", "raise ", "throw ", "except ", "catch ", "return ", "def ", "echo ") ||
+		lex.HasAnySuffix(lower, " ok", ".ok", " passed", " skipped", ";", "{") || lex.ContainsAny(lower, "deprecat", "retrying") {
+		return true
+	}
+	words := strings.FieldsFunc(lower, func(r rune) bool { return strings.ContainsRune(" \t\"':=,;(){}", r) })
+	for i, word := range words {
+		if !lex.HasAnyPrefix(word, "error", "fail") {
+			continue
+		}
+		counted := slices.ContainsFunc(words[max(i-2, 0):i], noneBefore.Has)
+		if counted || (i+1 < len(words) && noneAfter.Has(strings.TrimSuffix(words[i+1], "."))) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	noneBefore = lex.NewWordSet("0 no zero without")
+	noneAfter  = lex.NewWordSet("0 none null nil false []")
+)

@@ -1,0 +1,83 @@
+package dialect
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/signature"
+)
+
+// lineRule describes a failure that one line states. Its pattern may capture
+// "kind", "message", "context" and "subject"; a subject is also the context. If
+// it captures none of them, the line is the message.
+type lineRule struct {
+	// gate is a literal that every matching line holds. It spares the pattern most lines.
+	gate    string
+	pattern *regexp.Regexp
+	form    Form
+	// sample is a line that the rule reads. A test holds the rule to it.
+	sample string
+}
+
+func newRule(gate, pattern string, form Form, sample string) lineRule {
+	return lineRule{gate, regexp.MustCompile(pattern), form, sample}
+}
+
+// matchIf matches the start of a text against a pattern, if it holds the gate.
+func matchIf(text, gate string, pattern *regexp.Regexp) []string {
+	if text = lex.Head(text, 2*signature.MaxMessage); !strings.Contains(text, gate) {
+		return nil
+	}
+	return pattern.FindStringSubmatch(text)
+}
+
+// match returns the failure that the first fitting rule reads from a line, or nil.
+func match(rules []lineRule, text string) *Finding {
+	for i := range rules {
+		r := &rules[i]
+		m := matchIf(text, r.gate, r.pattern)
+		if m == nil {
+			continue
+		}
+		f := &Finding{Form: r.form}
+		if len(m) == 1 {
+			f.Message = text
+		}
+		for group, name := range r.pattern.SubexpNames() {
+			switch name {
+			case "kind":
+				f.Kind += m[group]
+			case "message":
+				f.Message += m[group]
+			case "context":
+				f.Context = m[group]
+			case "subject":
+				f.Context, f.Subject = m[group], m[group]
+			}
+		}
+		return f
+	}
+	return nil
+}
+
+// applyRules records the failure that a rule reads from line i, with the lines that hang below it.
+func (w *Window) applyRules(rules []lineRule, i int) int {
+	f := match(rules, w.Lines[i].Text)
+	if f == nil {
+		return i
+	}
+	return w.emitLine(f, i)
+}
+
+// emitLine records a failure stated on line i. A message that is missing or
+// ends in a colon goes on in the next line.
+func (w *Window) emitLine(f *Finding, i int) int {
+	end := w.indentedAfter(i)
+	unfinished := f.Message+f.Kind == "" || lex.HasAnySuffix(f.Message, ":", "{")
+	if next := i + 1; unfinished && w.free(next) && (end > next || w.Lines[next].Level == w.Lines[i].Level || !w.Lines[next].Stamped) {
+		f.Message += " " + w.Lines[next].Text
+		end = max(end, next+1)
+	}
+	return w.emit(f, i, i, end)
+}

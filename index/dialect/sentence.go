@@ -1,0 +1,53 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/logtext"
+)
+
+var (
+	// personalWords are used by people and hardly ever by programs.
+	personalWords = lex.NewWordSet(`i we my our me us think guess believe seems seem maybe probably thanks hi hello
+		sometimes actually however tried noticed wondering anyone looks happens happening`)
+	successWords = lex.NewWordSet(`ok passed pass success successful successfully succeeded done complete completed finished
+		ready started starting running listening installed downloaded downloading compiling building healthy added
+		matches clean`)
+	complaintWords = lex.NewWordSet(`not never t cannot but without instead missing slow stuck hangs hang hanging wrong
+		after when why should expected only still again always blank broken longer nobody bug issue problem`)
+)
+
+// IsComplaint reports whether a text has words that people use to describe a problem.
+func IsComplaint(text string) bool {
+	complaints, _ := complaintWords.Count(text)
+	personal, _ := personalWords.Count(text)
+	return complaints+personal > 0
+}
+
+// IsSentence reports whether a line reads as a person's words: mostly letters,
+// not in columns, and no announcement that all went well.
+func IsSentence(l *logtext.Line) bool {
+	text := lex.Head(l.Text, 400)
+	if l.Stamped || l.Indent > 1 || !lex.IsWordByte(text[0]) || lex.HasAnyPrefix(text, progress...) || lex.ContainsAny(text, "   ", "\t", "...", "up to date", "up-to-date") || lex.HasAnyPrefix(text, "npm ", "warning:") {
+		return false
+	}
+	plain, fields := 0, 0
+	for field := range strings.FieldsSeq(text) {
+		if fields++; lex.All(strings.Trim(field, `.,:;!?()"`), func(c byte) bool { return lex.IsLetter(c) || c >= 0x80 || c == '\'' || c == '-' }) {
+			plain++
+		}
+	}
+	successes, _ := successWords.Count(text)
+	return fields >= 2 && plain*3 >= fields*2 && (successes == 0 || IsComplaint(text))
+}
+
+// isChatter reports whether a line is someone talking about a failure, rather than the failure.
+func (w *Window) isChatter(l *logtext.Line) bool {
+	const longSentence = 18
+	if first, _ := lex.FirstField(l.Text); !IsSentence(l) || (strings.HasSuffix(first, ":") && w.cleaner.SoundsLikeTrouble(first)) {
+		return false
+	}
+	personal, words := personalWords.Count(lex.Head(l.Text, 400))
+	return personal > 0 || strings.HasSuffix(l.Text, "?") || (words > longSentence && !strings.Contains(lex.Head(l.Text, 60), ": "))
+}

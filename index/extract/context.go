@@ -1,0 +1,66 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/logtext"
+)
+
+// surroundings gathers the lines around the failures, in three ever narrower
+// selections. The longer a log, the less of it has to do with its failure.
+type surroundings struct{ all, notable, leading selection }
+
+type selection struct {
+	buf   strings.Builder
+	lines int
+}
+
+const (
+	maxSurroundings = 12 << 10
+	leadLines       = 3
+)
+
+func (s *surroundings) add(w *window) {
+	for i := range w.Lines {
+		l := &w.Lines[i]
+		if w.Owner(i) != nil {
+			continue
+		}
+		s.all.add(l)
+		if !l.Level.Routine() {
+			s.notable.add(l)
+			if w.leadsToFailure(i) {
+				s.leading.add(l)
+			}
+		}
+	}
+}
+
+// leadsToFailure reports whether a failure that is not set aside follows closely on line i.
+func (w *window) leadsToFailure(i int) bool {
+	for j := i + 1; j <= i+leadLines && j < len(w.Lines); j++ {
+		if f := w.Owner(j); f != nil && !w.byFinding[f].Aside {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *selection) add(l *logtext.Line) {
+	s.lines++
+	if s.buf.Len() < maxSurroundings {
+		s.buf.WriteString(l.Logger + " " + lex.Clip(l.Text, maxSurroundings/2) + "\n")
+	}
+}
+
+func (s *surroundings) text(hasFailures bool) string {
+	const short, long = 60, 200
+	switch {
+	case s.all.lines <= short || (s.notable.lines == 0 && !hasFailures):
+		return s.all.buf.String()
+	case s.notable.lines <= long || !hasFailures:
+		return s.notable.buf.String()
+	}
+	return s.leading.buf.String()
+}

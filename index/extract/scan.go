@@ -1,0 +1,105 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime"
+
+	"github.com/seenit-kb/seenit/index/dialect"
+	"github.com/seenit-kb/seenit/index/logtext"
+	"github.com/seenit-kb/seenit/index/signature"
+)
+
+var cleaner = logtext.NewCleaner(dialect.Hints())
+
+// window is a run of lines in which the dialects have looked for failures.
+type window struct {
+	*dialect.Window
+	// entries has an entry for each finding, in order, and byFinding has the same.
+	entries   []*entry
+	byFinding map[*dialect.Finding]*entry
+	// err is set instead when the lines could not be read.
+	err error
+}
+
+// scanSection yields the windows of a section, with their failures read and signed.
+func scanSection(s logtext.Section, yield func(*window) bool) {
+	var signer signature.Signer
+	for lines := range cleaner.Windows(s) {
+		w := &window{Window: dialect.Read(cleaner, lines)}
+		w.entries, w.byFinding = make([]*entry, len(w.Findings)), make(map[*dialect.Finding]*entry, len(w.Findings))
+		for i, f := range w.Findings {
+			w.entries[i] = newEntry(f)
+			w.byFinding[f] = w.entries[i]
+		}
+		for _, h := range w.Headings {
+			w.byFinding[h.Trace].addHeading(h)
+		}
+		for _, e := range w.entries {
+			e.sign(&signer)
+		}
+		if !yield(w) {
+			return
+		}
+	}
+}
+
+// scanned yields the windows of a text in order, with their failures read and
+// identified. The sections of a long text are scanned on a few cores: each
+// holds its windows meanwhile, so more would make memory grow with the machine.
+func scanned(ctx context.Context, text string) iter.Seq[*window] {
+	return func(yield func(*window) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		const maxCores = 4
+		var underWay []chan *window
+		drainFirst := func() bool {
+			for w := range underWay[0] {
+				if !yield(w) {
+					return false
+				}
+			}
+			underWay = underWay[1:]
+			return ctx.Err() == nil
+		}
+		for s := range cleaner.Sections(text) {
+			if len(s.Text) == len(text) { // nearly always
+				scanSection(s, yield)
+				return
+			}
+			underWay = append(underWay, scanInBackground(ctx, s))
+			if len(underWay) > min(runtime.GOMAXPROCS(0), maxCores) && !drainFirst() {
+				return
+			}
+		}
+		for len(underWay) > 0 {
+			if !drainFirst() {
+				return
+			}
+		}
+	}
+}
+
+// scanInBackground turns a panic into an error, since no caller could recover from it.
+func scanInBackground(ctx context.Context, s logtext.Section) chan *window {
+	out := make(chan *window, 2)
+	send := func(w *window) bool {
+		select {
+		case out <- w:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	go func() {
+		defer close(out)
+		defer func() {
+			if cause := recover(); cause != nil {
+				send(&window{err: fmt.Errorf("reading from line %d: panic: %v", s.Number, cause)})
+			}
+		}()
+		scanSection(s, send)
+	}()
+	return out
+}

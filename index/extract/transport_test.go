@@ -1,0 +1,150 @@
+package extract
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
+
+// prefixed puts a prefix before each line. A %02d in it counts the lines, as a clock would.
+func prefixed(prefix string) func(string) string {
+	return eachLine(func(n int, line string) string {
+		return strings.ReplaceAll(prefix, "%02d", fmt.Sprintf("%02d", n%60)) + line
+	})
+}
+
+func eachLine(change func(n int, line string) string) func(string) string {
+	return func(log string) string {
+		lines := strings.Split(strings.TrimSuffix(log, "\n"), "\n")
+		for n, line := range lines {
+			lines[n] = change(n, line)
+		}
+		return strings.Join(lines, "\n")
+	}
+}
+
+func quoteJSON(s string) string {
+	quoted, _ := json.Marshal(s) // a string always encodes
+	return string(quoted)
+}
+
+func wrapAt(width int) func(string) string {
+	return eachLine(func(_ int, line string) string {
+		var wrapped []string
+		for len(line) > width {
+			indent := lex.Span(line, lex.IsSpace)
+			cut := strings.LastIndexByte(line[:width+1], ' ')
+			if cut <= indent {
+				if cut = strings.IndexByte(line[width:], ' ') + width; cut < width {
+					break
+				}
+			}
+			wrapped, line = append(wrapped, line[:cut]), lex.SkipSpace(line[cut:])
+		}
+		return strings.Join(append(wrapped, line), "\n")
+	})
+}
+
+func flatten(log string) string { return strings.Join(strings.Fields(log), " ") }
+
+type transport struct {
+	name  string
+	carry func(log string) string
+}
+
+// lineTransports keep the lines apart, so every dialect must survive them.
+var lineTransports = []transport{
+	{"GitHub Actions", prefixed("2025-02-03T10:15:%02d.1234567Z ")},
+	{"GitHub Actions with job and step", prefixed("test (linux)\tRun make\t2025-02-03T10:15:%02d.1234567Z ")},
+	{"GitLab runner", prefixed("2025-02-03T10:15:%02d.123456Z 01O ")},
+	{"Jenkins", prefixed("[2025-02-03T10:15:%02d.123Z] ")},
+	{"Zuul", prefixed("2025-02-03 10:15:%02d.123456 | controller | ")},
+	{"journald", prefixed("Feb 03 10:15:%02d node4 shop[4711]: ")},
+	{"container runtime", prefixed("2025-02-03T10:15:%02d.123456789+01:00 stderr F ")},
+	{"syslog", prefixed("Feb  3 10:15:%02d web shop: ")},
+	{"Heroku", prefixed("2025-02-03T10:15:%02d.123456+00:00 app[web.1]: ")},
+	{"stern", prefixed("web-6d4cf56db6-x2x9k app ")},
+	{"CR", func(log string) string { return strings.ReplaceAll(log, "\n", "\r") }},
+	{"Compose", prefixed("shop-web-1  | ")},
+	{"kubectl", prefixed("[pod/web-0/app] ")},
+	{"BuildKit", prefixed("#12 3.%02d ")},
+	{"mail", prefixed("> > ")},
+	{"colour", eachLine(func(_ int, line string) string { return "\x1b[1;31m" + line + "\x1b[0m" })},
+	{"progress bar", prefixed("fetching 40%\r\x1b[K")},
+	{"CRLF", func(log string) string { return strings.ReplaceAll(log, "\n", "\r\n") }},
+	{"Docker JSON", eachLine(func(_ int, line string) string { return `{"log":` + quoteJSON(line+"\n") + `,"stream":"stderr"}` })},
+	{"journald JSON", eachLine(func(_ int, line string) string { return `{"PRIORITY":"6","MESSAGE":` + quoteJSON(line) + `}` })},
+	{"one JSON record", func(log string) string { return `{"message":` + quoteJSON(log) + `}` }},
+	{"syslog escapes", func(log string) string {
+		return "Feb  3 10:15:02 node4 shop: " + strings.NewReplacer("\n", "#012", "\t", "#011").Replace(log)
+	}},
+	{"Jira markup", func(log string) string { return "It broke:\n{code:java}" + log + "{code}" }},
+	{"Markdown", func(log string) string { return "```text\n" + log + "```" }},
+}
+
+// traceTransports lose or add line breaks, or give every line a level. Only a
+// format with a shape of its own can survive that.
+var traceTransports = []transport{
+	{"logcat", prefixed("02-03 10:15:%02d.123  4711  4711 E AndroidRuntime: ")},
+	{"brief logcat", prefixed("W/System.err( 4711): ")},
+	{"flattened", flatten},
+	{"flattened with CI times", func(log string) string { return flatten(prefixed("2025-02-03T10:15:%02d.1234567Z ")(log)) }},
+	{"flattened logcat", func(log string) string { return flatten(prefixed("E/AndroidRuntime( 4711): ")(log)) }},
+	{"wrapped", wrapAt(72)},
+	{"wrapped and quoted", func(log string) string { return prefixed("> ")(wrapAt(72)(log)) }},
+}
+
+func signatures(r Result) []string {
+	var all []string
+	for _, f := range r.Failures {
+		all = append(all, f.Signature)
+	}
+	return all
+}
+
+func TestSignaturesSurviveTransport(t *testing.T) {
+	for _, f := range fixtures(t) {
+		folder, _, _ := strings.Cut(f.name, "/")
+		transports := lineTransports
+		if slices.Contains([]string{"python", "jvm", "dotnet", "node", "ruby", "rust"}, folder) ||
+			slices.Contains([]string{"native/gdb", "native/sanitizer", "go/panic", "go/fatal-error", "ansible/retries-then-failure", "kubernetes/describe-condition"}, f.name) {
+			transports = slices.Concat(transports, traceTransports)
+		}
+		if f.name == "go/verbose-test" || f.name == "compiler/linker" {
+			transports = slices.Concat(transports, []transport{{"flattened", flatten}})
+		}
+		if folder == "steps" { // steps are told by line numbers, which these transports make all the same
+			transports = slices.DeleteFunc(slices.Clone(transports), func(t transport) bool {
+				return slices.Contains([]string{"CR", "one JSON record", "syslog escapes"}, t.name)
+			})
+		}
+		want := extract(t, f.log)
+		for _, transport := range transports {
+			carried := transport.carry(f.log)
+			if got := extract(t, carried); folder != "prose" && !slices.Equal(signatures(got), signatures(want)) {
+				t.Errorf("%s, by %s:\n%s\nwant:\n%s", f.name, transport.name, expectation(got), expectation(want))
+			}
+		}
+	}
+}
+
+func TestOneFailureInTwoFormatsHasOneSignature(t *testing.T) {
+	logs := fixtures(t)
+	signaturesOf := func(name string) []string {
+		return signatures(extract(t, logs[slices.IndexFunc(logs, func(f fixture) bool { return f.name == name })].log))
+	}
+	for _, pair := range [][2]string{
+		{"ansible/json-over-many-lines", "ansible/yaml-callback"},
+		{"go/verbose-test", "go/test-json"},
+		{"log/json-record", "log/logfmt"},
+		{"rust/panic", "rust/older-panic-with-backtrace"},
+	} {
+		if a, b := signaturesOf(pair[0]), signaturesOf(pair[1]); len(a) == 0 || !slices.Equal(a, b) {
+			t.Errorf("%s has %v, but %s has %v", pair[0], a, pair[1], b)
+		}
+	}
+}

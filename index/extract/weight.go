@@ -1,0 +1,83 @@
+package extract
+
+import "github.com/seenit-kb/seenit/index/dialect"
+
+// weight says how likely a failure is to be the cause of all the others.
+type weight int
+
+const (
+	weightWarning weight = iota // the program carried on
+	weightHint                  // a line that only sounds like trouble
+	weightSummary               // says that something else failed
+	weightError                 // a line marked as an error
+	weightReport                // a tool's own account of what failed
+	weightTrace                 // a stack trace
+	weightTest                  // a test that its runner says failed
+	weightFatal                 // what ended the program
+	weightCount
+)
+
+var formWeights = map[dialect.Form]weight{
+	dialect.Crash:              weightFatal,
+	dialect.CompileError:       weightFatal,
+	dialect.FailedTask:         weightFatal,
+	dialect.FailedTest:         weightTest,
+	dialect.FailLine:           weightTrace,
+	dialect.Exception:          weightTrace,
+	dialect.UnhealthyCondition: weightTrace,
+	dialect.MissingDependency:  weightTrace,
+	dialect.ToolReport:         weightReport,
+	dialect.BareFrames:         weightError,
+	dialect.ErrorLine:          weightError,
+	dialect.Summary:            weightSummary,
+	dialect.Mention:            weightHint,
+}
+
+// features are the facts about an occurrence of a failure that decide its weight.
+type features struct {
+	form dialect.Form
+	// warning, fatal and ciReason are as in dialect.Finding.
+	warning, fatal, ciReason bool
+	// inTest is set for a stack trace below the name of a failed test.
+	inTest bool
+	// generic is set when the failure says little, and located when it has frames or a subject.
+	generic, located bool
+	// inFailedStep is set when it lies in the step that a CI system says failed.
+	inFailedStep bool
+	// lastOutput is set for the last lines of a failed step that shows no other error.
+	lastOutput bool
+}
+
+// weight is the only function that gives a failure a weight.
+func (f *features) weight() weight {
+	w := formWeights[f.form]
+	switch {
+	case f.warning:
+		return weightWarning
+	case f.lastOutput, w == weightHint && f.inFailedStep && !f.generic && !f.fatal && !f.ciReason:
+		return weightError
+	case f.inTest:
+		return max(w, weightTest)
+	case f.ciReason:
+		return max(w, weightReport)
+	case f.fatal:
+		w = max(w, weightReport)
+	}
+	if f.generic && !f.located {
+		return min(w, weightSummary)
+	}
+	return w
+}
+
+// priority orders failures by weight. Those that the run survived come after the
+// other errors, but before warnings, hints and summaries.
+func (e *entry) priority() weight {
+	switch w := e.weight(); {
+	case w <= weightSummary:
+		return w
+	case e.Aside:
+		return w + weightCount
+	default:
+		return w + 2*weightCount
+	}
+}

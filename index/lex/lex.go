@@ -1,0 +1,110 @@
+// Package lex recognises the smallest pieces of a log: classes of bytes, fields,
+// words, timestamps, and the names of exceptions and files. It works on bytes and
+// does not allocate, because it runs on every line.
+package lex
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+func IsDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func IsUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
+func IsLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+func IsLetter(c byte) bool { return IsUpper(c) || IsLower(c) }
+func IsAlnum(c byte) bool  { return IsLetter(c) || IsDigit(c) }
+func IsSpace(c byte) bool  { return c == ' ' || c == '\t' }
+func IsHex(c byte) bool    { return IsDigit(c) || ('a' <= c|0x20 && c|0x20 <= 'f') }
+
+// IsWordByte accepts letters, digits, the underscore, and the bytes of characters beyond ASCII.
+func IsWordByte(c byte) bool { return IsAlnum(c) || c == '_' || c >= 0x80 }
+
+// IsNameByte accepts the bytes of a qualified name such as java.util.Map$Entry.
+func IsNameByte(c byte) bool { return IsAlnum(c) || c == '_' || c == '.' || c == '$' }
+
+// run returns the length of the longest prefix of s whose bytes pass the test.
+func Span(s string, test func(byte) bool) int {
+	for i := range len(s) {
+		if !test(s[i]) {
+			return i
+		}
+	}
+	return len(s)
+}
+
+func All(s string, test func(byte) bool) bool { return s != "" && Span(s, test) == len(s) }
+
+func Any(s string, test func(byte) bool) bool {
+	return Span(s, func(c byte) bool { return !test(c) }) < len(s)
+}
+
+func SkipSpace(s string) string { return s[Span(s, IsSpace):] }
+
+// FirstField splits s at its first space or tab, which stays with the rest.
+func FirstField(s string) (field, rest string) {
+	n := Span(s, func(c byte) bool { return !IsSpace(c) })
+	return s[:n], s[n:]
+}
+
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	for _, p := range prefixes {
+		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) { // the first byte spares most calls
+			return true
+		}
+	}
+	return false
+}
+
+func HasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(p string) bool { return strings.HasSuffix(s, p) })
+}
+
+func ContainsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
+}
+
+// AfterLast returns what follows the last of the given bytes in s.
+func AfterLast(s, separators string) string { return s[strings.LastIndexAny(s, separators)+1:] }
+
+// head returns at most the first n bytes of s, in whole characters.
+func Head(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n]
+}
+
+// clip is head, with an ellipsis where it cut.
+func Clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return Head(s, n) + "…"
+}
+
+// CutGroup splits off the short bracketed group that s starts with.
+func CutGroup(s string) (inner, rest string, ok bool) {
+	const maxGroup = 300
+	if s == "" || (s[0] != '[' && s[0] != '(') {
+		return "", s, false
+	}
+	closer, depth := byte(']'), 0
+	if s[0] == '(' {
+		closer = ')'
+	}
+	for i := range min(len(s), maxGroup) {
+		switch s[i] {
+		case s[0]:
+			depth++
+		case closer:
+			if depth--; depth == 0 {
+				return s[1:i], s[i+1:], true
+			}
+		}
+	}
+	return "", s, false
+}

@@ -1,0 +1,49 @@
+package lex
+
+import "strings"
+
+// WordSet is a fixed set of words.
+type WordSet map[string]struct{}
+
+func NewWordSet(words string) WordSet {
+	set := WordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = struct{}{}
+	}
+	return set
+}
+
+func (s WordSet) Has(word string) bool {
+	_, ok := s[word]
+	return ok
+}
+
+// HasFold is has for a word in any case, in a set of short lower-case words.
+func (s WordSet) HasFold(word string) bool {
+	var lower [24]byte
+	if len(word) > len(lower) {
+		return false
+	}
+	for i := range len(word) {
+		if lower[i] = word[i]; IsUpper(word[i]) {
+			lower[i] |= 0x20
+		}
+	}
+	_, ok := s[string(lower[:len(word)])]
+	return ok
+}
+
+// count returns how many of the runs of letters in text are in the set, and how
+// many there are.
+func (s WordSet) Count(text string) (hits, words int) {
+	for i := 0; i < len(text); i++ {
+		if n := Span(text[i:], IsLetter); n > 0 {
+			words++
+			if s.HasFold(text[i : i+n]) {
+				hits++
+			}
+			i += n
+		}
+	}
+	return hits, words
+}

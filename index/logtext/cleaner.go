@@ -1,0 +1,180 @@
+// Package logtext turns a text into clean, numbered lines. It undoes what happened to
+// a log on its way: prefixes, structured records, markup, colours, and line breaks
+// that were lost or added. All that it knows of failure formats comes from Hints.
+package logtext
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
+
+const (
+	// A window ends at the first pause in the log after softWindow lines, and
+	// anyway at hardWindow. That bounds memory whatever the text.
+	softWindow = 8 << 10
+	hardWindow = 32 << 10
+	// maxNesting bounds how many wrappings of a line are undone.
+	maxNesting = 4
+)
+
+// Cleaner cleans texts. It is safe for concurrent use.
+type Cleaner struct {
+	hints []Hints
+	// quoting are the hints that have QuotesOutput, and plain the others.
+	quoting, plain     []Hints
+	escaped, inFailure []string
+	gates              *gateTable
+	stems              []string
+	stemStarts         [1 << 15]bool
+}
+
+// NewCleaner returns a Cleaner for some formats. Where hints disagree, the earlier wins.
+func NewCleaner(hints []Hints) *Cleaner {
+	c := &Cleaner{hints: hints, stems: slices.Clone(troubleStems)}
+	var gates []string
+	for _, h := range hints {
+		if h.QuotesOutput != nil {
+			c.quoting = append(c.quoting, h)
+		} else {
+			c.plain = append(c.plain, h)
+		}
+		c.escaped = append(c.escaped, h.Escaped...)
+		c.inFailure = append(c.inFailure, h.InFailure...)
+		c.stems = append(c.stems, h.Trouble...)
+		gates = append(gates, h.Gates...)
+	}
+	c.gates = newGateTable(gates...)
+	for _, stem := range c.stems {
+		c.stemStarts[trigram(stem[0], stem[1], stem[2])] = true
+	}
+	return c
+}
+
+func (c *Cleaner) quotesOutput(text string) bool {
+	return slices.ContainsFunc(c.quoting, func(h Hints) bool { return h.QuotesOutput(text) })
+}
+
+// Windows cleans a section and yields its non-blank lines, some thousands at a time.
+func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
+	text := s.Text
+	return func(yield func([]Line) bool) {
+		state := cleaning{Cleaner: c, yield: yield, lines: make([]Line, 0, min(strings.Count(text, "\n")+1, hardWindow))}
+		// In a text without line feeds, carriage returns end the lines.
+		bareReturns := strings.Contains(text, "\r") && !strings.Contains(strings.TrimSpace(text), "\n") && text[0] != '\n'
+		for source := range c.unwrapped(s) {
+			state.source = source
+			if bareReturns {
+				state.addEach(strings.SplitSeq(source.text, "\r"), Prefix{}, 0)
+				break
+			}
+			state.add(stripMarkup(Visible(source.text)), Prefix{}, 0)
+			if state.stopped {
+				return
+			}
+		}
+		state.flush()
+	}
+}
+
+// cleaning is the state of one call of Windows.
+type cleaning struct {
+	*Cleaner
+	source  sourceLine
+	lines   []Line
+	gap     bool
+	yield   func([]Line) bool
+	stopped bool
+}
+
+// add takes the wrappings off text, from the outside in.
+func (c *cleaning) add(text string, outer Prefix, depth int) {
+	p, rest := c.StripPrefix(text)
+	p = p.within(outer)
+	if depth == maxNesting {
+		c.addPieces(rest, p)
+		return
+	}
+	if strings.Contains(rest, syslogNewline) {
+		c.addEach(syslogLines(rest), p, depth)
+	} else if message, l, ok := parseRecord(rest); ok {
+		c.addEach(strings.SplitSeq(message, "\n"), Prefix{Level: l, Stamped: true}.within(p), depth)
+	} else if cuts := c.recordBreaks(text, len(text)-len(rest)); len(cuts) > 0 {
+		c.addEach(cutAt(text, cuts), outer, depth)
+	} else if unescaped, ok := c.unescapeTrace(rest); ok {
+		c.addEach(strings.SplitSeq(unescaped, "\n"), p, depth)
+	} else {
+		c.addPieces(rest, p)
+	}
+}
+
+// addEach adds the lines that one line held. The outer prefix spoke of the
+// first alone.
+func (c *cleaning) addEach(texts iter.Seq[string], outer Prefix, depth int) {
+	for text := range texts {
+		c.add(Visible(text), outer, depth+1)
+		outer = Prefix{}
+		if c.stopped {
+			return
+		}
+	}
+}
+
+// addPieces restores lost line breaks. The lines that quote other programs'
+// output are split off first, so that they stay whole.
+func (c *cleaning) addPieces(text string, p Prefix) {
+	if !c.gates.scan(text) {
+		c.push(text, p)
+		return
+	}
+	for outer := range cutAt(text, markerBreaks(text, c.quoting)) {
+		var cuts []int
+		if !c.quotesOutput(outer) {
+			cuts = markerBreaks(outer, c.plain)
+		}
+		for piece := range cutAt(outer, cuts) {
+			if len(piece) < len(text) {
+				piece = lex.SkipSpace(piece) // its indentation went with the line break
+			}
+			c.push(piece, p)
+			p = Prefix{}
+			if c.stopped {
+				return
+			}
+		}
+	}
+}
+
+func (c *cleaning) push(text string, p Prefix) {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" {
+		c.gap = true
+		return
+	}
+	pause := p.Level.Routine() || (c.gap && !lex.IsSpace(text[0]))
+	if len(c.lines) >= hardWindow || (len(c.lines) >= softWindow && pause) {
+		size := len(c.lines)
+		c.flush()
+		c.lines = make([]Line, 0, size)
+	}
+	c.lines = append(c.lines, Line{
+		Prefix: p, Text: trimmed, Number: c.source.number, LastNumber: c.source.lastNumber,
+		Indent: indentation(text), Gap: c.gap, Trouble: c.SoundsLikeTrouble(trimmed),
+	})
+	c.gap = false
+}
+
+func (c *cleaning) flush() {
+	if len(c.lines) > 0 && !c.stopped {
+		c.stopped = !c.yield(c.lines)
+	}
+	c.lines = nil
+}
+
+func indentation(text string) int {
+	const tabWidth = 4
+	n := lex.Span(text, lex.IsSpace)
+	return n + (tabWidth-1)*strings.Count(text[:n], "\t")
+}

@@ -1,0 +1,98 @@
+package logtext
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
+
+// A Marker is something that always starts a line. Finding it in mid-line shows
+// where a line break was lost or an unknown prefix ends.
+type Marker struct {
+	// Start is the literal that the line begins with.
+	Start string
+	// Length measures the line at the start of s. It returns 0 if there is no such
+	// line after all, and a negative number if the line's end is unknown.
+	Length func(s string) int
+}
+
+// Always marks every line that begins with start.
+func Always(start string) Marker { return Marker{start, func(string) int { return -1 }} }
+
+// Starting marks a line that begins with start and with a match of the pattern.
+func Starting(start, pattern string) Marker {
+	re := regexp.MustCompile("^(?:" + pattern + ")")
+	return Marker{start, func(s string) int {
+		if re.MatchString(s) {
+			return -1
+		}
+		return 0
+	}}
+}
+
+// Exactly is like Starting, but the line ends where the match does.
+func Exactly(start, pattern string) Marker {
+	re := regexp.MustCompile("^(?:" + pattern + ")")
+	return Marker{start, func(s string) int { return len(re.FindString(s)) }}
+}
+
+// markerBreaks returns the ascending offsets at which text holds a lost line break,
+// going by the markers of some formats.
+func markerBreaks(text string, formats []Hints) []int {
+	const minLength = 30
+	indent := lex.Span(text, lex.IsSpace)
+	if len(text)-indent < minLength {
+		return nil
+	}
+	var found []marked
+	for i := range formats {
+		if h := &formats[i]; lex.ContainsAny(text[indent+1:], h.Gates...) {
+			found = appendMarked(found, text, h.Markers)
+		}
+	}
+	slices.SortFunc(found, func(a, b marked) int { return a.start - b.start })
+	var cuts []int
+	end := 0
+	for _, m := range found {
+		if m.start < end {
+			continue // inside the line before
+		}
+		if end = m.end; m.start > indent {
+			cuts = append(cuts, m.start, m.end)
+		} else if m.end > m.start && found[len(found)-1].start >= m.end {
+			cuts = append(cuts, m.end)
+		}
+	}
+	return joinBlanks(text, cuts)
+}
+
+// marked is a line found by a marker. If its end cannot be told, that equals its start.
+type marked struct{ start, end int }
+
+func appendMarked(found []marked, text string, markers []Marker) []marked {
+	const maxMarked = 600
+	for _, m := range markers {
+		for _, at := range occurrences(text, m.Start) {
+			if at > 0 && (lex.IsAlnum(text[at-1]) || text[at-1] == '/') {
+				continue
+			}
+			if n := m.Length(lex.Head(text[at:], maxMarked)); n != 0 {
+				found = append(found, marked{at, at + max(n, 0)})
+			}
+		}
+	}
+	return found
+}
+
+// joinBlanks drops the cuts that would leave a piece of nothing but space.
+func joinBlanks(text string, cuts []int) []int {
+	start := 0
+	return slices.DeleteFunc(cuts, func(cut int) bool {
+		blank := lex.SkipSpace(text[start:cut]) == "" || lex.Span(text[cut:], lex.IsSpace) == len(text)-cut
+		if !blank {
+			start = cut
+		}
+		return blank
+	})
+}

@@ -1,0 +1,136 @@
+package logtext
+
+import (
+	"cmp"
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
+
+// Visible returns one line as a terminal would show it: without colour codes and other
+// control sequences, and with only the last of the texts that carriage returns overwrite.
+func Visible(s string) string {
+	s = strings.TrimRight(s, "\r")
+	if !hasControl(s) {
+		return s
+	}
+	var shown string
+	var current strings.Builder
+	makeRoom := func(rest string) {
+		untilReturn, _, _ := strings.Cut(rest, "\r")
+		current.Grow(len(untilReturn))
+	}
+	makeRoom(s)
+	for i := 0; i < len(s); {
+		if n := lex.Span(s[i:], isOrdinary); n > 0 {
+			current.WriteString(s[i : i+n])
+			i += n
+			continue
+		}
+		if n := escapeLength(s[i:]); n > 0 {
+			if i += n; s[i-1] == 'K' && current.Len() == 0 { // the line was erased
+				shown = ""
+			}
+			continue
+		}
+		switch c := s[i]; {
+		case c == '\r':
+			shown = cmp.Or(current.String(), shown)
+			current.Reset()
+			makeRoom(s[i+1:])
+		case strings.HasPrefix(s[i:], "\u00a0"):
+			current.WriteByte(' ')
+			i++
+		case c >= ' ' && c != 0x7f, c == '\t':
+			current.WriteByte(c)
+		}
+		i++
+	}
+	return cmp.Or(current.String(), shown)
+}
+
+// isOrdinary accepts the bytes that neither are a control character nor can start the spelling of one.
+func isOrdinary(c byte) bool { return ordinary[c] }
+
+var ordinary = func() (table [256]bool) {
+	for c := byte(' '); c < 0x7f; c++ {
+		table[c] = strings.IndexByte(`[#^\`, c) < 0
+	}
+	return table
+}()
+
+func hasControl(s string) bool {
+	for i := range len(s) {
+		switch c := s[i]; {
+		case ordinary[c]:
+		case c < ' ' && c != '\t', c == 0x7f, c == 0xa0:
+			return true
+		case c == '[' && i+2 < len(s) && lex.IsDigit(s[i+1]) && bareColourLength(s[i:]) > 0:
+			return true
+		}
+	}
+	return false
+}
+
+// escapeSpellings are the ways in which the escape character survives in a log.
+var escapeSpellings = []string{"\x1b", "#033", "^[", `\u001b`, `\x1b`, `\033`, `\e`, "\u241b", "\ufffd"}
+
+// escapeLength returns the length of the control sequence that s starts with.
+func escapeLength(s string) int {
+	switch s[0] {
+	case '[':
+		return bareColourLength(s)
+	case 0x1b, '#', '^', '\\', 0xe2, 0xef:
+	default:
+		return 0
+	}
+	for _, escape := range escapeSpellings {
+		if rest, ok := strings.CutPrefix(s, escape); ok && strings.HasPrefix(rest, "[") {
+			n := 1 + lex.Span(lex.Head(rest[1:], 32), func(c byte) bool { return '0' <= c && c <= '?' })
+			return min(len(s), len(escape)+n+1)
+		}
+	}
+	switch {
+	case s[0] != 0x1b:
+		return 0
+	case strings.HasPrefix(s, "\x1b]"): // a title or link, up to its terminator
+		return 2 + lex.Span(s[2:], func(c byte) bool { return c >= ' ' })
+	case strings.HasPrefix(s, "\x1b("):
+		return min(len(s), 3)
+	}
+	return min(len(s), 2)
+}
+
+// bareColourLength recognises a colour code whose escape character was lost: "[01;31m".
+func bareColourLength(s string) int {
+	n := 1 + lex.Span(lex.Head(s[1:], 16), func(c byte) bool { return lex.IsDigit(c) || c == ';' })
+	if n == 1 || n == len(s) || s[n] != 'm' || lex.HasAnyPrefix(s[n+1:], "]", "s]", "s,", "s ", "in") {
+		return 0
+	}
+	return n + 1
+}
+
+var markup = regexp.MustCompile("\\{(?:code|noformat|quote|panel|color)(?::[^}]*)?\\}|^\\s*```\\w*|```\\s*$|</?(?:pre|code|p|tt)>|<br ?/?>")
+
+var (
+	tags        = []string{"{code", "{noformat", "{quote", "{panel", "{color", "```", "<pre>", "</pre>", "<code>", "</code>", "<p>", "</p>", "<tt>", "</tt>", "<br"}
+	entities    = []string{"&quot;", "&lt;", "&gt;", "&#39;", "&nbsp;"}
+	markupGates = newGateTable(slices.Concat(tags, entities)...)
+)
+
+// stripMarkup removes what trackers put around a log.
+func stripMarkup(s string) string {
+	if !markupGates.scan(s) {
+		return s
+	}
+	if lex.ContainsAny(s, tags...) {
+		s = markup.ReplaceAllLiteralString(s, "")
+	}
+	if lex.ContainsAny(s, entities...) {
+		s = html.UnescapeString(strings.ReplaceAll(s, "&nbsp;", " "))
+	}
+	return s
+}
