@@ -64,20 +64,12 @@ func scanAccount(rows *sql.Rows) (*Account, error) {
 
 // Accounts lists the accounts by name.
 func (s *Store) Accounts(ctx context.Context) ([]*Account, error) {
-	rows, err := s.reader.QueryContext(ctx, selectAccounts+`ORDER BY name`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanAccount)
+	return queryAll(ctx, s.reader, scanAccount, selectAccounts+`ORDER BY name`)
 }
 
 // Account returns the account with a name, or an ErrNotFound.
 func (s *Store) Account(ctx context.Context, name string) (*Account, error) {
-	rows, err := s.reader.QueryContext(ctx, selectAccounts+`WHERE name = $1`, AccountName(name))
-	if err != nil {
-		return nil, err
-	}
-	return one(rows, scanAccount, "account "+name)
+	return queryOne(ctx, s.reader, scanAccount, "account "+name, selectAccounts+`WHERE name = $1`, AccountName(name))
 }
 
 const selectAnyAdmin = `EXISTS (SELECT 1 FROM accounts WHERE role = 'admin')`

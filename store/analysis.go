@@ -172,10 +172,9 @@ func (w *analysisWriter) retire(earlier, now *Analysis) {
 
 func (w *analysisWriter) flush(ctx context.Context, d dialect, tx *sql.Tx) error {
 	replaced := `report IN ` + numList(w.replaced)
-	for _, statement := range []string{uncountFailures(replaced), `DELETE FROM failures WHERE ` + replaced} {
-		if _, err := tx.ExecContext(ctx, statement); err != nil {
-			return err
-		}
+	statements := []string{uncountFailures(replaced), `DELETE FROM failures WHERE ` + replaced}
+	if err := execAll(ctx, tx, statements); err != nil {
+		return err
 	}
 	for _, table := range []struct {
 		rows      [][]any
@@ -205,7 +204,7 @@ func (w *analysisWriter) flush(ctx context.Context, d dialect, tx *sql.Tx) error
 // analyseAgain deletes what was derived from some reports, and gives each a new change number so that the index reads it again.
 func analyseAgain(ctx context.Context, tx *sql.Tx, nums ...Num) error {
 	list := numList(nums)
-	for _, statement := range []string{
+	statements := []string{
 		`UPDATE reports SET change = (SELECT latest FROM changes) + renumbered.place FROM (
 			SELECT num, row_number() OVER (ORDER BY num) AS place FROM reports WHERE num IN ` + list + `
 		) AS renumbered WHERE renumbered.num = reports.num`,
@@ -213,12 +212,8 @@ func analyseAgain(ctx context.Context, tx *sql.Tx, nums ...Num) error {
 		uncountFailures(`report IN ` + list),
 		`DELETE FROM failures WHERE report IN ` + list,
 		`DELETE FROM analyses WHERE report IN ` + list,
-	} {
-		if _, err := tx.ExecContext(ctx, statement); err != nil {
-			return err
-		}
 	}
-	return nil
+	return execAll(ctx, tx, statements)
 }
 
 // uncountFailures returns a statement that subtracts the failures matching a condition from their signatures' counts.
@@ -232,18 +227,15 @@ func uncountFailures(condition string) string {
 // StoredAnalysis returns the outcome and failures that were derived from a report as it is now, by
 // a change up to position. If the report or its analysis is not there yet, it returns an ErrNotFound.
 func (s *Store) StoredAnalysis(ctx context.Context, key Key, position int64) (*Analysis, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	var a Analysis
+	scan := func(rows *sql.Rows) (f *Failure, err error) {
+		err = rows.Scan(&a.Num, jsonColumn[Outcome]{&a.Outcome}, jsonColumn[*Failure]{&f})
+		return f, err
+	}
+	failures, err := queryAll(ctx, s.reader, scan, `
 		SELECT a.report, a.outcome, coalesce(f.detail, 'null')
 		FROM reports r JOIN analyses a ON a.report = r.num AND a.digest = r.digest LEFT JOIN failures f ON f.report = r.num
 		WHERE r.tracker = $1 AND r.id = $2 AND r.change <= $3 ORDER BY f.position`, key.Tracker, key.ID, position)
-	if err != nil {
-		return nil, err
-	}
-	var a Analysis
-	failures, err := collect(rows, func(rows *sql.Rows) (f *Failure, err error) {
-		err = rows.Scan(&a.Num, jsonColumn[Outcome]{&a.Outcome}, jsonColumn[*Failure]{&f})
-		return f, err
-	})
 	if err != nil {
 		return nil, err
 	}

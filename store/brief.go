@@ -85,11 +85,7 @@ func (s *Store) Briefs(ctx context.Context, nums []Num) ([]*Brief, error) {
 	if len(nums) == 0 {
 		return nil, nil
 	}
-	rows, err := s.reader.QueryContext(ctx, selectBriefs+`WHERE r.num IN `+numList(nums))
-	if err != nil {
-		return nil, err
-	}
-	found, err := collect(rows, scanBrief)
+	found, err := queryAll(ctx, s.reader, scanBrief, selectBriefs+`WHERE r.num IN `+numList(nums))
 	places := make(map[Num]int, len(nums))
 	for place, num := range nums {
 		places[num] = place
@@ -100,33 +96,21 @@ func (s *Store) Briefs(ctx context.Context, nums []Num) ([]*Brief, error) {
 
 // WithID returns the analysed reports that have an id, in any tracker.
 func (s *Store) WithID(ctx context.Context, id string) ([]*Brief, error) {
-	rows, err := s.reader.QueryContext(ctx, selectBriefs+`WHERE r.id IN ($1, $2) ORDER BY r.tracker`, id, strings.ToUpper(id))
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanBrief)
+	return queryAll(ctx, s.reader, scanBrief, selectBriefs+`WHERE r.id IN ($1, $2) ORDER BY r.tracker`, id, strings.ToUpper(id))
 }
 
 // Brief returns the analysed report with the key, or an ErrNotFound.
 func (s *Store) Brief(ctx context.Context, key Key) (*Brief, error) {
-	rows, err := s.reader.QueryContext(ctx, selectBriefs+`WHERE r.tracker = $1 AND r.id = $2`, key.Tracker, key.ID)
-	if err != nil {
-		return nil, err
-	}
-	return one(rows, scanBrief, "report "+key.String())
+	return queryOne(ctx, s.reader, scanBrief, "report "+key.String(), selectBriefs+`WHERE r.tracker = $1 AND r.id = $2`, key.Tracker, key.ID)
 }
 
 // WithSignature returns up to limit reports that hold a failure, latest imported first.
 func (s *Store) WithSignature(ctx context.Context, signature string, f Filter, limit int) ([]Num, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	return queryAll(ctx, s.reader, scanValue[Num], `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report
 		WHERE f.signature = $1 AND ($2 = '' OR `+trackerUnindexed+` = $2) AND ($3 = '' OR r.project = $3)
 			AND (CAST($4 AS BIGINT) = 0 OR (r.created <> 0 AND r.created < $4))
 		ORDER BY f.report DESC LIMIT $5`, signature, f.Tracker, f.Project, f.BeforeSeconds(), limit)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanValue[Num])
 }
 
 // Linked returns the numbered reports and all that their trackers link them with: originals,
@@ -134,7 +118,7 @@ func (s *Store) WithSignature(ctx context.Context, signature string, f Filter, l
 // oldest first, and have no Profile.
 func (s *Store) Linked(ctx context.Context, nums []Num) ([]*Brief, error) {
 	// UNION drops a row that it has seen, which ends a cycle.
-	rows, err := s.reader.QueryContext(ctx, `
+	return queryAll(ctx, s.reader, scanBrief, `
 		WITH RECURSIVE up (tracker, id) AS (
 			SELECT tracker, id FROM reports WHERE num IN `+numList(nums)+`
 			UNION SELECT up.tracker, a.duplicate_of FROM up
@@ -149,8 +133,4 @@ func (s *Store) Linked(ctx context.Context, nums []Num) ([]*Brief, error) {
 		SELECT `+briefColumns+`, NULL, TRUE FROM down
 		JOIN reports r ON r.tracker = down.tracker AND r.id = down.id JOIN analyses a ON a.report = r.num
 		ORDER BY r.created, r.num`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanBrief)
 }

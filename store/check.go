@@ -75,11 +75,7 @@ func checkDatabase(ctx context.Context, d dialect, db *sql.DB) ([]Fault, error) 
 }
 
 func (s *Store) countUnreadableEdits(ctx context.Context) (count int, err error) {
-	rows, err := s.reader.QueryContext(ctx, `SELECT content FROM edits`)
-	if err != nil {
-		return 0, err
-	}
-	contents, err := collect(rows, scanValue[[]byte])
+	contents, err := queryAll(ctx, s.reader, scanValue[[]byte], `SELECT content FROM edits`)
 	return len(slices.DeleteFunc(contents, json.Valid)), err
 }
 

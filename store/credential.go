@@ -110,11 +110,7 @@ func missingCredential(kind CredentialKind) string {
 // Credential returns the credential of a kind that has a secret, or an ErrNotFound.
 func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret string) (*Credential, error) {
 	const retryAfter = 60 // seconds
-	rows, err := s.reader.QueryContext(ctx, selectCredentials+`WHERE `+validCredential, hashSecret(secret), kind, now())
-	if err != nil {
-		return nil, err
-	}
-	c, err := one(rows, scanCredential, missingCredential(kind))
+	c, err := queryOne(ctx, s.reader, scanCredential, missingCredential(kind), selectCredentials+`WHERE `+validCredential, hashSecret(secret), kind, now())
 	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour && now()-s.useFailedAt.Load() > retryAfter {
 		// Recording the use must not make a request wait for a busy disk, or fail on a full one.
 		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
@@ -128,21 +124,13 @@ func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret stri
 
 // Tokens lists the API tokens of an account or, if that is empty, of all.
 func (s *Store) Tokens(ctx context.Context, account string) ([]*Credential, error) {
-	rows, err := s.reader.QueryContext(ctx, selectCredentials+`
+	return queryAll(ctx, s.reader, scanCredential, selectCredentials+`
 		WHERE c.kind = $1 AND ($2 = '' OR c.account = $2) AND (c.expires = 0 OR c.expires > $3) ORDER BY c.account, c.created, c.id`,
 		APIToken, AccountName(account), now())
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanCredential)
 }
 
 // Revoke deletes the credential with an id, or returns an ErrNotFound. If account is not
 // empty, the credential must belong to it.
 func (s *Store) Revoke(ctx context.Context, id, account string) error {
-	revoked, err := s.exec(ctx, `DELETE FROM credentials WHERE id = $1 AND ($2 = '' OR account = $2)`, id, account)
-	if err == nil && revoked == 0 {
-		err = sql.ErrNoRows
-	}
-	return notFound(err, "token "+id)
+	return s.execExisting(ctx, "token "+id, `DELETE FROM credentials WHERE id = $1 AND ($2 = '' OR account = $2)`, id, account)
 }

@@ -36,7 +36,6 @@ type dialect interface {
 // session is a pool of one connection, or a connection.
 type session interface {
 	querier
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 	ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error)
 }
 

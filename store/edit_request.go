@@ -78,14 +78,11 @@ func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
 	if e == nil || e.Correction == nil {
 		return false, nil
 	}
-	rows, err := tx.QueryContext(ctx, `SELECT content FROM edits WHERE made > $1`, e.made())
-	if err != nil {
-		return false, err
-	}
-	later, err := collect(rows, func(rows *sql.Rows) (other Edit, err error) {
+	scan := func(rows *sql.Rows) (other Edit, err error) {
 		err = rows.Scan(jsonColumn[Edit]{&other})
 		return other, err
-	})
+	}
+	later, err := queryAll(ctx, tx, scan, `SELECT content FROM edits WHERE made > $1`, e.made())
 	// A correction from before an upgrade has an older signature, which only the index can follow.
 	return slices.ContainsFunc(later, func(other Edit) bool {
 		c := other.Correction

@@ -46,20 +46,12 @@ func (s *Store) selectImports() string {
 
 // Import returns the import with an id, or an ErrNotFound.
 func (s *Store) Import(ctx context.Context, id int64) (*Import, error) {
-	rows, err := s.reader.QueryContext(ctx, s.selectImports()+`WHERE id = $1`, id)
-	if err != nil {
-		return nil, err
-	}
-	return one(rows, scanImport, fmt.Sprint("import ", id))
+	return queryOne(ctx, s.reader, scanImport, fmt.Sprint("import ", id), s.selectImports()+`WHERE id = $1`, id)
 }
 
 // Imports returns the latest imports, newest first.
 func (s *Store) Imports(ctx context.Context, limit int) ([]*Import, error) {
-	rows, err := s.reader.QueryContext(ctx, s.selectImports()+`ORDER BY id DESC LIMIT $1`, limit)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanImport)
+	return queryAll(ctx, s.reader, scanImport, s.selectImports()+`ORDER BY id DESC LIMIT $1`, limit)
 }
 
 func scanImport(rows *sql.Rows) (*Import, error) {

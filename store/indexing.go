@@ -114,14 +114,13 @@ func (s *Store) moveCheckpoint(ctx context.Context, statement string, args ...an
 // generation to wait for. It also recounts the signatures, since indexing only adjusts those counts.
 func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		for _, statement := range []string{
+		statements := []string{
 			`INSERT INTO signatures (signature, import)
 				SELECT DISTINCT signature, 0 FROM failures f WHERE NOT EXISTS (SELECT 1 FROM signatures WHERE signature = f.signature)`,
 			`UPDATE signatures SET reports = ` + countReports + `, telling = ` + countSpecific + ` WHERE ` + miscounted,
-		} {
-			if _, err := tx.ExecContext(ctx, statement); err != nil {
-				return err
-			}
+		}
+		if err := execAll(ctx, tx, statements); err != nil {
+			return err
 		}
 		return tx.QueryRowContext(ctx, `
 			UPDATE indexing SET generation = generation + 1, outgoing = trim(outgoing || ' ' || latest || ' ' || earlier), latest = '', earlier = ''

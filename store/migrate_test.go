@@ -56,12 +56,11 @@ func writeEarlier(t *testing.T, path string, version int64, from string) (tables
 	_, err = migrator.UpTo(t.Context(), version)
 	must(t, err)
 	execute(t, db, `ATTACH $1 AS present`, from)
-	rows, err := db.QueryContext(t.Context(), `
+	scan := func(rows *sql.Rows) (table [2]string, err error) { return table, rows.Scan(&table[0], &table[1]) }
+	shared, err := queryAll(t.Context(), db, scan, `
 		SELECT t.name, group_concat('"' || c.name || '"') FROM main.sqlite_schema t, pragma_table_info(t.name, 'main') c
 		WHERE t.type = 'table' AND t.name NOT IN ('goose_db_version', 'sqlite_sequence')
 			AND c.name IN (SELECT name FROM pragma_table_info(t.name, 'present')) GROUP BY t.name`)
-	must(t, err)
-	shared, err := collect(rows, func(rows *sql.Rows) (table [2]string, err error) { return table, rows.Scan(&table[0], &table[1]) })
 	must(t, err)
 	tables = map[string]int{}
 	for _, table := range shared {

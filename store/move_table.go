@@ -18,17 +18,14 @@ type column struct{ name, kind string }
 
 // sqliteTables returns the store's tables, with those that refer to another last.
 func sqliteTables(ctx context.Context, tx *sql.Tx) ([]table, error) {
-	rows, err := tx.QueryContext(ctx, `
+	scan := func(rows *sql.Rows) (t table, err error) {
+		err = rows.Scan(&t.name, &t.lastNumber)
+		return t, err
+	}
+	tables, err := queryAll(ctx, tx, scan, `
 		SELECT t.name, coalesce((SELECT seq FROM sqlite_sequence s WHERE s.name = t.name), 0) FROM sqlite_schema t
 		WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name <> 'goose_db_version'
 		ORDER BY EXISTS (SELECT 1 FROM pragma_foreign_key_list(t.name)), t.rowid`)
-	if err != nil {
-		return nil, err
-	}
-	tables, err := collect(rows, func(rows *sql.Rows) (t table, err error) {
-		err = rows.Scan(&t.name, &t.lastNumber)
-		return t, err
-	})
 	for i := 0; i < len(tables) && err == nil; i++ {
 		err = tables[i].describe(ctx, tx)
 	}
@@ -39,14 +36,12 @@ func (t *table) describe(ctx context.Context, tx *sql.Tx) error {
 	if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM `+quoted(t.name)).Scan(&t.rows); err != nil {
 		return err
 	}
-	rows, err := tx.QueryContext(ctx, `SELECT name, type FROM pragma_table_info($1)`, t.name)
-	if err != nil {
-		return err
-	}
-	t.columns, err = collect(rows, func(rows *sql.Rows) (c column, err error) {
+	scan := func(rows *sql.Rows) (c column, err error) {
 		err = rows.Scan(&c.name, &c.kind)
 		return c, err
-	})
+	}
+	columns, err := queryAll(ctx, tx, scan, `SELECT name, type FROM pragma_table_info($1)`, t.name)
+	t.columns = columns
 	return err
 }
 

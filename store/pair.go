@@ -34,13 +34,9 @@ func (s *Store) Lookalikes(ctx context.Context, nums []Num) ([]Pair, error) {
 				ORDER BY o.report DESC LIMIT 1 OFFSET `+strconv.Itoa(skipped)+`)
 			FROM failures f WHERE f.telling AND f.report IN `+list)
 	}
-	rows, err := s.reader.QueryContext(ctx, `
+	return queryAll(ctx, s.reader, scanPair, `
 		WITH found AS MATERIALIZED (`+strings.Join(found, ` UNION ALL `)+`)
 		SELECT report, other, max(signature), 0 FROM found WHERE other IS NOT NULL GROUP BY report, other ORDER BY report, other`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanPair)
 }
 
 // SavePairs replaces the pairs in which one of the numbered reports is the later,
@@ -72,16 +68,12 @@ func (s *Store) SavePairs(ctx context.Context, nums []Num, pairs []Pair) error {
 // Pairs returns a page of the pairs, likeliest first. It leaves out those whose later report
 // has an original in its tracker.
 func (s *Store) Pairs(ctx context.Context, offset, limit int) ([]Pair, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	return queryAll(ctx, s.reader, scanPair, `
 		SELECT report, other, signature, likeness FROM pairs p WHERE '' = (
 			SELECT duplicate_of FROM analyses WHERE report = (
 				SELECT CASE WHEN r.created < o.created THEN o.num ELSE r.num END
 				FROM reports r, reports o WHERE r.num = p.report AND o.num = p.other))
 		ORDER BY likeness DESC, report DESC, other DESC LIMIT $1 OFFSET $2`, limit, offset)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanPair)
 }
 
 func scanPair(rows *sql.Rows) (p Pair, err error) {

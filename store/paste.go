@@ -88,9 +88,5 @@ const missingPaste = "the paste, which may have expired or been deleted,"
 
 // DeletePaste deletes a saved paste, or returns an ErrNotFound.
 func (s *Store) DeletePaste(ctx context.Context, id string) error {
-	deleted, err := s.exec(ctx, `DELETE FROM pastes WHERE id = $1`, id)
-	if err == nil && deleted == 0 {
-		err = sql.ErrNoRows
-	}
-	return notFound(err, missingPaste)
+	return s.execExisting(ctx, missingPaste, `DELETE FROM pastes WHERE id = $1`, id)
 }

@@ -130,11 +130,7 @@ func (*postgresDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) er
 }
 
 func vacuum(ctx context.Context, db session, options string) error {
-	rows, err := db.QueryContext(ctx, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`)
-	if err != nil {
-		return err
-	}
-	tables, err := collect(rows, scanValue[string])
+	tables, err := queryAll(ctx, db, scanValue[string], `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`)
 	if err != nil {
 		return err
 	}

@@ -52,16 +52,13 @@ func (s *Store) SecretPatterns(ctx context.Context) ([]SecretPattern, error) {
 }
 
 func readSecretPatterns(ctx context.Context, db querier) ([]SecretPattern, error) {
-	rows, err := db.QueryContext(ctx, `SELECT num, added, expression, fingerprint FROM secret_patterns ORDER BY num`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (p SecretPattern, err error) {
+	scan := func(rows *sql.Rows) (p SecretPattern, err error) {
 		var added int64
 		err = rows.Scan(&p.Num, &added, &p.Expression, &p.Fingerprint)
 		p.Added = fromUnixSeconds(added)
 		return p, err
-	})
+	}
+	return queryAll(ctx, db, scan, `SELECT num, added, expression, fingerprint FROM secret_patterns ORDER BY num`)
 }
 
 // compiledPatterns is the patterns as they were last read.

@@ -133,17 +133,16 @@ func remove(ctx context.Context, tx *sql.Tx, key Key, reason RemovalReason) (int
 		return 0, err
 	}
 	nums := `(SELECT num` + reports + `)`
-	for _, statement := range []string{
+	statements := []string{
 		`INSERT INTO kept_edits (tracker, id, edit, made, content)
 			SELECT r.tracker, r.id, e.id, e.made, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.report IN ` + nums + `
 			ORDER BY e.num ON CONFLICT DO NOTHING`,
 		uncountFailures(`report IN ` + nums),
 		`DELETE FROM signatures WHERE reports = 0 AND signature IN (SELECT signature FROM failures WHERE report IN ` + nums + `)`,
 		`DELETE` + reports,
-	} {
-		if _, err := tx.ExecContext(ctx, statement, key.Tracker, key.ID); err != nil {
-			return 0, err
-		}
+	}
+	if err := execAll(ctx, tx, statements, key.Tracker, key.ID); err != nil {
+		return 0, err
 	}
 	_, err = tx.ExecContext(ctx, `UPDATE changes SET latest = latest + $1, taught = taught + 1`, count)
 	return int(count), err
@@ -227,20 +226,17 @@ func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
 
 // Removals returns a page of the removals, newest first.
 func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	scan := func(rows *sql.Rows) (r Removal, err error) {
+		var removed int64
+		err = rows.Scan(&r.Tracker, &r.ID, &r.Reason, &removed, &r.Edits)
+		r.Time = fromUnixSeconds(removed)
+		return r, err
+	}
+	return queryAll(ctx, s.reader, scan, `
 		SELECT tracker, id, reason, removed, (SELECT count(*) FROM kept_edits k WHERE k.tracker = page.tracker AND (page.id = '' OR k.id = page.id))
 		FROM (
 			SELECT tracker, id, reason, removed FROM removals r
 			WHERE id = '' OR NOT EXISTS (SELECT 1 FROM removals WHERE id = '' AND tracker = r.tracker)
 			ORDER BY removed DESC, tracker, id LIMIT $1 OFFSET $2
 		) AS page ORDER BY removed DESC, tracker, id`, limit, offset)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (r Removal, err error) {
-		var removed int64
-		err = rows.Scan(&r.Tracker, &r.ID, &r.Reason, &removed, &r.Edits)
-		r.Time = fromUnixSeconds(removed)
-		return r, err
-	})
 }

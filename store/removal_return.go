@@ -20,18 +20,15 @@ func (w *reportWriter) findRemovals(ctx context.Context, ids []any) error {
 	for _, id := range ids {
 		delete(w.removals, id.(string))
 	}
-	rows, err := w.tx.QueryContext(ctx, `
-		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, ids...)
-	if err != nil {
-		return err
-	}
-	found, err := collect(rows, func(rows *sql.Rows) (*removalRow, error) {
+	scan := func(rows *sql.Rows) (*removalRow, error) {
 		var r removalRow
 		var created int64
 		err := rows.Scan(&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, &created)
 		r.was.Created = fromUnixSeconds(created)
 		return &r, err
-	})
+	}
+	found, err := queryAll(ctx, w.tx, scan, `
+		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, ids...)
 	for _, r := range found {
 		w.removals[r.was.ID] = append(w.removals[r.was.ID], r)
 	}

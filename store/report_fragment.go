@@ -12,11 +12,7 @@ func (w *reportWriter) findFragments(ctx context.Context, ids []any) error {
 	for _, id := range ids {
 		w.fragments[id.(string)] = nil
 	}
-	rows, err := w.tx.QueryContext(ctx, `SELECT id FROM fragments WHERE id IN `+parameters(len(ids)), ids...)
-	if err != nil {
-		return err
-	}
-	found, err := collect(rows, scanValue[string])
+	found, err := queryAll(ctx, w.tx, scanValue[string], `SELECT id FROM fragments WHERE id IN `+parameters(len(ids)), ids...)
 	for _, id := range found {
 		delete(w.fragments, id)
 	}
@@ -28,12 +24,9 @@ func (w *reportWriter) waiting(ctx context.Context, id string) ([]*cleanEntry, e
 	if found, read := w.fragments[id]; read {
 		return slices.Clone(found), nil
 	}
-	rows, err := w.tx.QueryContext(ctx, `SELECT source, guessed, content FROM fragments WHERE id = $1 ORDER BY tracker`, id)
-	if err != nil {
-		return nil, err
-	}
-	w.fragments[id], err = collect(rows, scanFragment)
-	return slices.Clone(w.fragments[id]), err
+	found, err := queryAll(ctx, w.tx, scanFragment, `SELECT source, guessed, content FROM fragments WHERE id = $1 ORDER BY tracker`, id)
+	w.fragments[id] = found
+	return slices.Clone(found), err
 }
 
 // hold merges a fragment with any that already waits for its report. saveHeld stores them.

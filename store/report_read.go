@@ -74,11 +74,7 @@ func scanReport(rows *sql.Rows) (*Report, error) {
 
 // Contents returns those of the numbered reports that exist, in no order and not yet decoded.
 func (s *Store) Contents(ctx context.Context, nums []Num) ([]Change, error) {
-	rows, err := s.reader.QueryContext(ctx, `SELECT change, num, tracker, id, digest, content FROM reports WHERE num IN `+numList(nums))
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanChange)
+	return queryAll(ctx, s.reader, scanChange, `SELECT change, num, tracker, id, digest, content FROM reports WHERE num IN `+numList(nums))
 }
 
 // Nums returns the numbers of those of the reports that exist, in no order.
@@ -92,11 +88,7 @@ func (s *Store) Nums(ctx context.Context, keys []Key) ([]Num, error) {
 	for tracker, all := range ids {
 		for some := range slices.Chunk(all, perQuery) {
 			query := `SELECT num FROM reports WHERE id IN ` + parameters(len(some)) + ` AND tracker = $` + strconv.Itoa(len(some)+1)
-			rows, err := s.reader.QueryContext(ctx, query, append(some, tracker)...)
-			if err != nil {
-				return nil, err
-			}
-			found, err := collect(rows, scanValue[Num])
+			found, err := queryAll(ctx, s.reader, scanValue[Num], query, append(some, tracker)...)
 			if err != nil {
 				return nil, err
 			}

@@ -22,14 +22,11 @@ func (r *Report) IsUnlisted() bool {
 
 // relistAll calls relist for every report that has a history. It skips damaged reports, which Check finds.
 func relistAll(ctx context.Context, tx *sql.Tx) error {
-	rows, err := tx.QueryContext(ctx, `SELECT tracker, id FROM reports WHERE num IN (SELECT report FROM edits)`)
-	if err != nil {
-		return err
-	}
-	keys, err := collect(rows, func(rows *sql.Rows) (key Key, err error) {
+	scan := func(rows *sql.Rows) (key Key, err error) {
 		err = rows.Scan(&key.Tracker, &key.ID)
 		return key, err
-	})
+	}
+	keys, err := queryAll(ctx, tx, scan, `SELECT tracker, id FROM reports WHERE num IN (SELECT report FROM edits)`)
 	for _, key := range keys {
 		if err := relist(ctx, tx, key); err != nil && !errors.Is(err, errDamaged) {
 			return err

@@ -112,32 +112,28 @@ func (s *Store) sightingsWith(ctx context.Context, signature string, limit int, 
 
 // Sightings returns a signature's latest sightings, newest first.
 func (s *Store) Sightings(ctx context.Context, signature string, limit int) ([]Sighting, error) {
-	rows, err := s.reader.QueryContext(ctx, `
-		SELECT seen, job, branch, build_url FROM sightings WHERE signature = $1 ORDER BY seen DESC LIMIT $2`, signature, limit)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (one Sighting, err error) {
+	scan := func(rows *sql.Rows) (one Sighting, err error) {
 		var seen int64
 		err = rows.Scan(&seen, &one.Job, &one.Branch, &one.BuildURL)
 		one.Time = fromUnixSeconds(seen)
 		return one, err
-	})
+	}
+	return queryAll(ctx, s.reader, scan, `
+		SELECT seen, job, branch, build_url FROM sightings WHERE signature = $1 ORDER BY seen DESC LIMIT $2`, signature, limit)
 }
 
 // Expire deletes the sightings from before a time, and the saved pastes whose time is up.
 func (s *Store) Expire(ctx context.Context, sightingsBefore time.Time) error {
 	err := s.write(ctx, func(tx *sql.Tx) error {
-		for _, statement := range []string{
+		statements := []string{
 			`UPDATE sighted SET sightings = (SELECT count(*) FROM sightings s WHERE s.signature = sighted.signature AND s.seen >= $1)
 			 WHERE signature IN (SELECT signature FROM sightings WHERE seen < $1)`,
 			`DELETE FROM sighted WHERE latest < $1 OR sightings = 0`,
 			`DELETE FROM sightings WHERE seen < $1`,
 			`DELETE FROM sighting_queues WHERE latest + 86400 < $1`,
-		} {
-			if _, err := tx.ExecContext(ctx, statement, sightingsBefore.Unix()); err != nil {
-				return err
-			}
+		}
+		if err := execAll(ctx, tx, statements, sightingsBefore.Unix()); err != nil {
+			return err
 		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM pastes WHERE expires <> 0 AND expires <= $1`, now())
 		return err

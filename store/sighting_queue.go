@@ -99,11 +99,7 @@ func (v queueView) after(saved int64) []Sighting {
 
 // saved returns the number of the last sighting that the database has.
 func (q *SightingQueue) saved(ctx context.Context, db querier) (int64, error) {
-	rows, err := db.QueryContext(ctx, `SELECT saved FROM sighting_queues WHERE name = $1`, q.name)
-	if err != nil {
-		return 0, err
-	}
-	saved, err := collect(rows, scanValue[int64])
+	saved, err := queryAll(ctx, db, scanValue[int64], `SELECT saved FROM sighting_queues WHERE name = $1`, q.name)
 	return cmp.Or(saved...), err
 }
 

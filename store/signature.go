@@ -54,20 +54,12 @@ func (s *Store) Signatures(ctx context.Context, list SignatureList, limit int) (
 	default:
 		return nil, fmt.Errorf("%w list %.40q: it must be %s, %s or %s", ErrInvalid, list, MostReported, RecentlySeen, Unreported)
 	}
-	rows, err := s.reader.QueryContext(ctx, query+` LIMIT $1`, limit)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanSignature)
+	return queryAll(ctx, s.reader, scanSignature, query+` LIMIT $1`, limit)
 }
 
 // Signature returns a signature that a report or a sighting has, or an ErrNotFound.
 func (s *Store) Signature(ctx context.Context, id string) (*Signature, error) {
-	rows, err := s.reader.QueryContext(ctx, selectReported+`AND g.signature = $1 UNION ALL `+selectSighted+`WHERE s.signature = $1`, id)
-	if err != nil {
-		return nil, err
-	}
-	return one(rows, scanSignature, "signature "+id)
+	return queryOne(ctx, s.reader, scanSignature, "signature "+id, selectReported+`AND g.signature = $1 UNION ALL `+selectSighted+`WHERE s.signature = $1`, id)
 }
 
 func scanSignature(rows *sql.Rows) (*Signature, error) {
@@ -115,37 +107,26 @@ func (s *Store) SeenDays(ctx context.Context, signature string) ([]Day, error) {
 }
 
 func (s *Store) days(ctx context.Context, signature, query string) ([]Day, error) {
-	rows, err := s.reader.QueryContext(ctx, query+` GROUP BY 1 ORDER BY 1`, signature)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (d Day, err error) {
+	scan := func(rows *sql.Rows) (d Day, err error) {
 		var day int64
 		err = rows.Scan(&day, &d.Count)
 		d.Day = time.Unix(day*86400, 0).UTC()
 		return d, err
-	})
+	}
+	return queryAll(ctx, s.reader, scan, query+` GROUP BY 1 ORDER BY 1`, signature)
 }
 
 // Having returns a page of the reports that have a signature, newest first.
 func (s *Store) Having(ctx context.Context, signature string, offset, limit int) ([]Num, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	return queryAll(ctx, s.reader, scanValue[Num], `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report WHERE f.signature = $1
 		ORDER BY r.created DESC, r.num DESC LIMIT $2 OFFSET $3`, signature, limit, offset)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanValue[Num])
 }
 
 // AffectedVersions counts the versions that the reports with a signature name, most often named first.
 func (s *Store) AffectedVersions(ctx context.Context, signature string) ([]Tally, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	lists, err := queryAll(ctx, s.reader, scanValue[string], `
 		SELECT a.versions FROM failures f JOIN analyses a ON a.report = f.report WHERE f.signature = $1 AND a.versions <> ''`, signature)
-	if err != nil {
-		return nil, err
-	}
-	lists, err := collect(rows, scanValue[string])
 	counts := map[string]int{}
 	for _, list := range lists {
 		for _, version := range splitLines(list) {

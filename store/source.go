@@ -137,11 +137,7 @@ func (s *Store) ChangeSource(ctx context.Context, name string, options SourceOpt
 }
 
 func (s *Store) changeSource(ctx context.Context, name, statement string, args ...any) error {
-	changed, err := s.exec(ctx, statement, append([]any{name}, args...)...)
-	if err == nil && changed == 0 {
-		err = sql.ErrNoRows
-	}
-	return notFound(err, "source "+name)
+	return s.execExisting(ctx, "source "+name, statement, append([]any{name}, args...)...)
 }
 
 // NewHookSecret replaces the secret of a source's webhook with a random one, and returns it.
@@ -192,11 +188,7 @@ func (s *Store) scanSource(rows *sql.Rows) (*Source, error) {
 
 // Sources lists the sources by name.
 func (s *Store) Sources(ctx context.Context) ([]*Source, error) {
-	rows, err := s.reader.QueryContext(ctx, selectSources+`ORDER BY name`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, s.scanSource)
+	return queryAll(ctx, s.reader, s.scanSource, selectSources+`ORDER BY name`)
 }
 
 // Source returns the source with a name, or an ErrNotFound.
@@ -205,23 +197,16 @@ func (s *Store) Source(ctx context.Context, name string) (*Source, error) {
 }
 
 func (s *Store) readSource(ctx context.Context, db querier, name string) (*Source, error) {
-	rows, err := db.QueryContext(ctx, selectSources+`WHERE name = $1`, name)
-	if err != nil {
-		return nil, err
-	}
-	return one(rows, s.scanSource, "source "+name)
+	return queryOne(ctx, db, s.scanSource, "source "+name, selectSources+`WHERE name = $1`, name)
 }
 
 // sourcesOf returns the names and settings of the sources that file their reports under a tracker.
 func sourcesOf(ctx context.Context, db querier, tracker string) (found []Source, err error) {
-	rows, err := db.QueryContext(ctx, `SELECT name, settings FROM sources`)
-	if err != nil {
-		return nil, err
-	}
-	all, err := collect(rows, func(rows *sql.Rows) (src Source, err error) {
+	scan := func(rows *sql.Rows) (src Source, err error) {
 		err = rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings})
 		return src, err
-	})
+	}
+	all, err := queryAll(ctx, db, scan, `SELECT name, settings FROM sources`)
 	for _, src := range all {
 		if src.Tracker == tracker {
 			found = append(found, src)

@@ -23,14 +23,11 @@ func (s *Store) AddWake(ctx context.Context, source, id string) error {
 
 // Wakes returns a source's pending fetches.
 func (s *Store) Wakes(ctx context.Context, source string) ([]Wake, error) {
-	rows, err := s.reader.QueryContext(ctx, `SELECT source, id, times FROM wakes WHERE source = $1 ORDER BY id`, source)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (w Wake, err error) {
+	scan := func(rows *sql.Rows) (w Wake, err error) {
 		err = rows.Scan(&w.Source, &w.ID, &w.times)
 		return w, err
-	})
+	}
+	return queryAll(ctx, s.reader, scan, `SELECT source, id, times FROM wakes WHERE source = $1 ORDER BY id`, source)
 }
 
 // EndWake deletes a pending fetch, unless it was requested again after it was read.

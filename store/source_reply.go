@@ -79,29 +79,17 @@ func scanSynced(rows *sql.Rows) (*Synced, error) {
 
 // Synced returns the entry of a bug, or an ErrNotFound if no source gave it.
 func (s *Store) Synced(ctx context.Context, key Key) (*Synced, error) {
-	rows, err := s.reader.QueryContext(ctx, selectSynced+`WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
-	if err != nil {
-		return nil, err
-	}
-	return one(rows, scanSynced, "bug "+key.String())
+	return queryOne(ctx, s.reader, scanSynced, "bug "+key.String(), selectSynced+`WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
 }
 
 // DueReplies returns a source's bugs that may be answered now, or none while one waits out a rate limit.
 func (s *Store) DueReplies(ctx context.Context, source string) ([]*Synced, error) {
 	const due = `source = $1 AND reply = 'due' AND reply <> ''`
-	rows, err := s.reader.QueryContext(ctx, selectSynced+`
+	return queryAll(ctx, s.reader, scanSynced, selectSynced+`
 		WHERE `+due+` AND NOT EXISTS (SELECT 1 FROM synced WHERE `+due+` AND moved > $2) ORDER BY moved, id LIMIT 100`, source, now())
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanSynced)
 }
 
 // Replies returns the bugs of a source that were last answered or previewed.
 func (s *Store) Replies(ctx context.Context, source string, limit int) ([]*Synced, error) {
-	rows, err := s.reader.QueryContext(ctx, selectSynced+`WHERE source = $1 AND reply <> '' ORDER BY moved DESC, id DESC LIMIT $2`, source, limit)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanSynced)
+	return queryAll(ctx, s.reader, scanSynced, selectSynced+`WHERE source = $1 AND reply <> '' ORDER BY moved DESC, id DESC LIMIT $2`, source, limit)
 }

@@ -63,18 +63,15 @@ func (s sourceSecret) reenterCommand() string {
 
 // readSourceSecrets returns the secrets that are set.
 func readSourceSecrets(ctx context.Context, db querier) ([]sourceSecret, error) {
-	rows, err := db.QueryContext(ctx, `
-		SELECT name, settings, 'token', token FROM sources WHERE token <> ''
-		UNION ALL SELECT name, settings, 'hook_secret', hook_secret FROM sources WHERE hook_secret <> '' ORDER BY 1, 3 DESC`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (s sourceSecret, err error) {
+	scan := func(rows *sql.Rows) (s sourceSecret, err error) {
 		var settings SourceSettings
 		err = rows.Scan(&s.source, jsonColumn[SourceSettings]{&settings}, &s.column, &s.stored)
 		s.url = settings.URL
 		return s, err
-	})
+	}
+	return queryAll(ctx, db, scan, `
+		SELECT name, settings, 'token', token FROM sources WHERE token <> ''
+		UNION ALL SELECT name, settings, 'hook_secret', hook_secret FROM sources WHERE hook_secret <> '' ORDER BY 1, 3 DESC`)
 }
 
 // opensAny reports whether a key opens one of the secrets that are sealed.

@@ -60,11 +60,7 @@ func scanWatched(rows *sql.Rows) (w Watched, err error) {
 }
 
 func (s *Store) queryWatched(ctx context.Context, clauses string, args ...any) ([]Watched, error) {
-	rows, err := s.reader.QueryContext(ctx, selectWatched+clauses, args...)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, scanWatched)
+	return queryAll(ctx, s.reader, scanWatched, selectWatched+clauses, args...)
 }
 
 // SaveWatched saves what a source found of some bugs.
@@ -114,14 +110,11 @@ type Unchecked struct {
 
 // Unchecked returns the reports in a source's tracker that it has not checked since a time. Some may be of other projects.
 func (s *Store) Unchecked(ctx context.Context, src *Source, since time.Time) ([]Unchecked, error) {
-	rows, err := s.reader.QueryContext(ctx, `
-		SELECT r.id, coalesce(w.state, ''), r.project FROM reports r LEFT JOIN watched w ON w.source = $1 AND w.id = r.id
-		WHERE r.tracker = $2 AND coalesce(w.checked, 0) < $3 ORDER BY r.num`, src.Name, src.Tracker, since.UnixMicro())
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (r Unchecked, err error) {
+	scan := func(rows *sql.Rows) (r Unchecked, err error) {
 		err = rows.Scan(&r.ID, &r.State, &r.Project)
 		return r, err
-	})
+	}
+	return queryAll(ctx, s.reader, scan, `
+		SELECT r.id, coalesce(w.state, ''), r.project FROM reports r LEFT JOIN watched w ON w.source = $1 AND w.id = r.id
+		WHERE r.tracker = $2 AND coalesce(w.checked, 0) < $3 ORDER BY r.num`, src.Name, src.Tracker, since.UnixMicro())
 }

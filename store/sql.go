@@ -13,8 +13,12 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// collect scans every row of a query's result. The list is never nil.
-func collect[T any](rows *sql.Rows, scan func(*sql.Rows) (T, error)) ([]T, error) {
+// queryAll runs a query and scans every row of its result. Unless it fails, the list is never nil.
+func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
 	defer rows.Close()
 	all := []T{}
 	for rows.Next() {
@@ -27,9 +31,9 @@ func collect[T any](rows *sql.Rows, scan func(*sql.Rows) (T, error)) ([]T, error
 	return all, rows.Err()
 }
 
-// one scans the only row of a query's result, or returns an ErrNotFound that names what is missing.
-func one[T any](rows *sql.Rows, scan func(*sql.Rows) (*T, error), what string) (*T, error) {
-	all, err := collect(rows, scan)
+// queryOne runs a query and returns its first row, or an ErrNotFound that says what is missing.
+func queryOne[T any](ctx context.Context, db querier, scan func(*sql.Rows) (*T, error), what, query string, args ...any) (*T, error) {
+	all, err := queryAll(ctx, db, scan, query, args...)
 	if err == nil && len(all) == 0 {
 		err = notFound(sql.ErrNoRows, what)
 	}
@@ -37,6 +41,16 @@ func one[T any](rows *sql.Rows, scan func(*sql.Rows) (*T, error), what string) (
 		return nil, err
 	}
 	return all[0], nil
+}
+
+// execAll runs statements in order, each with the same arguments.
+func execAll(ctx context.Context, tx *sql.Tx, statements []string, args ...any) error {
+	for _, statement := range statements {
+		if _, err := tx.ExecContext(ctx, statement, args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // scanValue scans a row of one column.

@@ -58,11 +58,7 @@ func (d sqliteDialect) lock(_ context.Context, job string, _ func(error)) (unloc
 }
 
 func (d sqliteDialect) checkStorage(ctx context.Context, reader *sql.DB) ([]Fault, error) {
-	rows, err := reader.QueryContext(ctx, fmt.Sprintf(`PRAGMA integrity_check(%d)`, maxFaults))
-	if err != nil {
-		return nil, err
-	}
-	findings, err := collect(rows, scanValue[string])
+	findings, err := queryAll(ctx, reader, scanValue[string], fmt.Sprintf(`PRAGMA integrity_check(%d)`, maxFaults))
 	if err != nil {
 		return nil, err
 	}

@@ -77,6 +77,15 @@ func (s *Store) exec(ctx context.Context, statement string, args ...any) (change
 	return changed, err
 }
 
+// execExisting is exec for a statement that must change a row. If it changes none, the error is an ErrNotFound that says what is missing.
+func (s *Store) execExisting(ctx context.Context, what, statement string, args ...any) error {
+	changed, err := s.exec(ctx, statement, args...)
+	if err == nil && changed == 0 {
+		err = sql.ErrNoRows
+	}
+	return notFound(err, what)
+}
+
 // write runs fn in a transaction, which it commits if fn succeeds.
 func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
 	waiting, stop := context.WithTimeout(ctx, writeTimeout)

@@ -43,11 +43,7 @@ func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*sql
 	const batchSize = 200
 	for after, more := "", true; more; {
 		err := s.write(ctx, func(tx *sql.Tx) error {
-			rows, err := tx.QueryContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id > $2 ORDER BY id LIMIT $3`, tracker, after, batchSize)
-			if err != nil {
-				return err
-			}
-			contents, err := collect(rows, scanValue[[]byte])
+			contents, err := queryAll(ctx, tx, scanValue[[]byte], `SELECT content FROM reports WHERE tracker = $1 AND id > $2 ORDER BY id LIMIT $3`, tracker, after, batchSize)
 			if err != nil {
 				return err
 			}
@@ -118,15 +114,12 @@ func (s *Store) Trackers(ctx context.Context) ([]Tracker, error) {
 }
 
 func (s *Store) countTrackers(ctx context.Context) ([]Tracker, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	scan := func(rows *sql.Rows) (t Tracker, err error) {
+		err = rows.Scan(&t.Name, &t.Reports)
+		return t, err
+	}
+	return queryAll(ctx, s.reader, scan, `
 		SELECT tracker, listed FROM (
 			SELECT tracker, count(*) - (SELECT count(*) FROM reports u WHERE u.tracker = r.tracker AND u.unlisted) AS listed FROM reports r GROUP BY tracker
 		) AS counted WHERE listed > 0 ORDER BY tracker`)
-	if err != nil {
-		return nil, err
-	}
-	return collect(rows, func(rows *sql.Rows) (t Tracker, err error) {
-		err = rows.Scan(&t.Name, &t.Reports)
-		return t, err
-	})
 }

@@ -191,11 +191,7 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 // mergeRemovals moves the histories kept under the old tracker name to the reports that the new name
 // has. Where both names have a removal, it keeps the one that blocks the report.
 func mergeRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
-	rows, err := tx.QueryContext(ctx, `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
-	if err != nil {
-		return err
-	}
-	ids, err := collect(rows, scanValue[string])
+	ids, err := queryAll(ctx, tx, scanValue[string], `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
 	if err != nil {
 		return err
 	}
@@ -213,11 +209,7 @@ func mergeRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
 }
 
 func renameInFragments(ctx context.Context, tx *sql.Tx, from, to string) error {
-	rows, err := tx.QueryContext(ctx, `SELECT content FROM fragments WHERE tracker = $1`, from)
-	if err != nil {
-		return err
-	}
-	fragments, err := collect(rows, scanReport)
+	fragments, err := queryAll(ctx, tx, scanReport, `SELECT content FROM fragments WHERE tracker = $1`, from)
 	if err != nil {
 		return err
 	}
@@ -241,14 +233,11 @@ func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
 		report Key
 		Edit
 	}
-	rows, err := tx.QueryContext(ctx, `SELECT e.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.content LIKE '%"link":{%'`)
-	if err != nil {
-		return err
-	}
-	links, err := collect(rows, func(rows *sql.Rows) (l link, err error) {
+	scan := func(rows *sql.Rows) (l link, err error) {
 		err = rows.Scan(&l.num, &l.report.Tracker, &l.report.ID, jsonColumn[Edit]{&l.Edit})
 		return l, err
-	})
+	}
+	links, err := queryAll(ctx, tx, scan, `SELECT e.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.content LIKE '%"link":{%'`)
 	if err != nil {
 		return err
 	}
