@@ -13,6 +13,7 @@ import (
 
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 const password = "a long enough password"
@@ -23,7 +24,7 @@ func signedIn(t *testing.T, s *Server, role store.Role) []string {
 	storetest.Must(t, s.Store.AddAccount(t.Context(), string(role), role, ""))
 	secret, err := s.Store.Issue(t.Context(), store.Credential{Kind: store.Session, Account: string(role)}, time.Hour)
 	storetest.Must(t, err)
-	return []string{"Cookie", sessionCookie + "=" + secret}
+	return []string{"Cookie", "seenit_session=" + secret}
 }
 
 // leastRole says who may use a route, apart from the table that it checks. A new route is for admins until it is named here.
@@ -49,17 +50,21 @@ func leastRole(method, path string) store.Role {
 }
 
 func TestEveryRouteRefusesWhoeverLacksItsRole(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{Log: slog.New(slog.DiscardHandler)})
 	headers := map[store.Role][]string{reader: signedIn(t, s, reader), editor: signedIn(t, s, editor), admin: signedIn(t, s, admin)}
-	parameter := regexp.MustCompile(`:\w+`)
+	parameter, open := regexp.MustCompile(`:\w+`), withAnonymousReading(t, s)
 	for _, r := range s.echo.Routes() {
 		for _, role := range []store.Role{anyone, guest, reader, editor, admin} {
 			// A webhook refuses everyone who does not have its secret.
 			if (r.Path == "/signout" && role != anyone) || r.Path == "/hooks/:name" {
 				continue
 			}
-			s.AnonymousReading = role == guest
-			w := send(t, s, r.Method, parameter.ReplaceAllString(r.Path, "none"), "", headers[role]...)
+			server := s
+			if role == guest {
+				server = open
+			}
+			w := send(t, server, r.Method, parameter.ReplaceAllString(r.Path, "none"), "", headers[role]...)
 			refused := w.Code == http.StatusForbidden || (w.Code == http.StatusUnauthorized && w.Header().Get("WWW-Authenticate") != "")
 			if needs := leastRole(r.Method, r.Path); refused == role.Includes(needs) {
 				t.Errorf("%s %s takes %q, and answered %q with %d", r.Method, r.Path, needs, role, w.Code)
@@ -69,7 +74,8 @@ func TestEveryRouteRefusesWhoeverLacksItsRole(t *testing.T) {
 }
 
 func TestOnlyADirectRequestIsTheLocalUser(t *testing.T) {
-	s := newServer(t, Config{Personal: true})
+	t.Parallel()
+	s := newServer(t, Config{Policy: personal})
 	wantPage(t, send(t, s, get, "/api/v1/me", ""), 200, `"admin"`)
 	for _, header := range []string{"X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "Via", "X-Real-IP"} {
 		wantPage(t, send(t, s, get, "/api/v1/me", "", header, "127.0.0.1"), 401)
@@ -96,17 +102,18 @@ func formAs(t *testing.T, s *Server, who []string, path string, fields ...string
 }
 
 func TestFirstAdminLinkWorksOnce(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{})
-	first, err := FirstAdminPath(t.Context(), s.Store)
+	first, err := auth.FirstAdminPath(t.Context(), s.Store)
 	storetest.Must(t, err)
-	second, err := FirstAdminPath(t.Context(), s.Store)
+	second, err := auth.FirstAdminPath(t.Context(), s.Store)
 	storetest.Must(t, err)
 	expired, err := s.Store.Issue(t.Context(), store.Credential{Kind: store.PasswordLink}, -time.Second)
 	storetest.Must(t, err)
 	for _, step := range []struct {
 		path, password string
 		want           int
-	}{{welcomePath(expired), password, 404}, {first, "short", 400}, {first, password, 303}, {first, password, 404}, {second, password, 404}} {
+	}{{"/welcome/" + expired, password, 404}, {first, "short", 400}, {first, password, 303}, {first, password, 404}, {second, password, 404}} {
 		if status, page, _ := formAs(t, s, nil, step.path, "name", "Owner", "password", step.password); status != step.want {
 			t.Errorf("got %d, want %d: %s", status, step.want, page)
 		}
@@ -117,6 +124,7 @@ func TestFirstAdminLinkWorksOnce(t *testing.T) {
 }
 
 func TestSigningInBelowASubPath(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{BaseURL: &url.URL{Scheme: "https", Host: "example.com", Path: "/kb"}}, voucherReport(t))
 	storetest.Must(t, s.Store.AddAccount(t.Context(), "owner", admin, password))
 	if to := send(t, s, get, "/kb/search?q=a", "", "Accept", "text/html").Header().Get("Location"); to != "/kb/signin?next=%2Fsearch%3Fq%3Da" {
@@ -148,16 +156,19 @@ func TestSigningInBelowASubPath(t *testing.T) {
 }
 
 func TestWrongPasswordsAreThrottled(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{})
-	s.guessesBy = newThrottle("too many", time.Hour, 2)
 	storetest.Must(t, s.Store.AddAccount(t.Context(), "owner", admin, password))
-	for i, step := range []struct {
+	type attempt struct {
 		name, password string
 		want           int
-	}{
-		{"owner", password, 303}, {"owner", password, 303}, {"owner", "wrong", 401}, {"OWNER", "wrong", 401}, {"owner", password, 429},
-		{"nobody", "wrong", 401},
-	} {
+	}
+	const allowed = 10
+	for i, step := range slices.Concat(
+		[]attempt{{"owner", password, 303}, {"owner", password, 303}},
+		slices.Repeat([]attempt{{"owner", "wrong", 401}, {"OWNER", "wrong", 401}}, allowed/2),
+		[]attempt{{"owner", password, 429}, {"nobody", "wrong", 401}},
+	) {
 		status, _, header := formAs(t, s, nil, "/signin", "name", step.name, "password", step.password)
 		if status != step.want || (status == 429) != (header.Get("Retry-After") != "") {
 			t.Errorf("attempt %d: got %d with %v, want %d", i, status, header, step.want)
@@ -170,6 +181,7 @@ func TestWrongPasswordsAreThrottled(t *testing.T) {
 }
 
 func TestTokensAreCappedAndRevocable(t *testing.T) {
+	t.Parallel()
 	var log bytes.Buffer
 	s := newServer(t, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
 	boss, writer := signedIn(t, s, admin), signedIn(t, s, editor)
@@ -198,6 +210,7 @@ func TestTokensAreCappedAndRevocable(t *testing.T) {
 }
 
 func TestAnAdminInvitesSomeoneAndCannotLeaveNone(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{})
 	boss := signedIn(t, s, admin)
 	_, page, _ := formAs(t, s, boss, "/people", "name", "newcomer", "role", "editor")

@@ -54,6 +54,7 @@ func audit(t *testing.T, axe string) chromedp.Action[chromedp.Void] {
 
 func readAxe(t *testing.T) string {
 	t.Helper()
+	skipIfShort(t, "needs a browser")
 	axe, err := os.ReadFile(axePath)
 	if errors.Is(err, fs.ErrNotExist) {
 		skipOutsideCI(t, "axe-core is missing: run 'make axe'")
@@ -63,6 +64,7 @@ func readAxe(t *testing.T) string {
 }
 
 func TestBrowserSetsUpAccountsOnAccessiblePages(t *testing.T) {
+	t.Parallel()
 	axe, tab, site := readAxe(t), openBrowser(t), serve(t, newHandler(t))
 	fill := func(name, value string) chromedp.Action[chromedp.Void] {
 		return chromedp.SetValue(chromedp.CSS("[name="+name+"]"), value)
@@ -78,6 +80,7 @@ func TestBrowserSetsUpAccountsOnAccessiblePages(t *testing.T) {
 }
 
 func TestBrowserFindsEveryPageAccessible(t *testing.T) {
+	t.Parallel()
 	axe, tab, reports := readAxe(t), openBrowser(t), voucherReports(t, 3)
 	reports[1].Resolution, reports[1].Comments = "WONTFIX", nil
 	h, log := newHandler(t, reports...), voucherLog(t)+"\n"+drawerLog+"\n\nERROR the shutter stayed half open\n"

@@ -87,6 +87,7 @@ func wantVerdict(t *testing.T, h http.Handler, log string, want rank.Verdict) {
 }
 
 func TestBadRequestsSayWhyAndChangeNothing(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReport(t))
 	for _, c := range []struct {
 		method, path, body string

@@ -10,30 +10,40 @@ import (
 	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
-func (s *Server) reportBadge(c echo.Context) error {
-	return s.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) { return s.reports.Badge(ctx, reportKey(c)) })
+// badgeHandlers draw the badges of reports and signatures.
+type badgeHandlers struct {
+	reports          *browse.Reports
+	signatures       *browse.Signatures
+	anonymousReading bool
 }
 
-func (s *Server) signatureBadge(c echo.Context) error {
-	return s.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) {
-		return s.signatures.Badge(ctx, c.Param("id"))
+func (h *badgeHandlers) reportBadge(c echo.Context) error {
+	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) { return h.reports.Badge(ctx, body.ReportKey(c)) })
+}
+
+func (h *badgeHandlers) signatureBadge(c echo.Context) error {
+	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) {
+		return h.signatures.Badge(ctx, c.Param("id"))
 	})
 }
 
-// badge is the same for every address, and looks nothing up, where its viewer may not read. So
-// it is within another site's page, unless anyone may: that page could tell much from its width.
-func (s *Server) badge(c echo.Context, find func(context.Context) (browse.BadgeSummary, error)) error {
+// badge draws a locked badge, and looks nothing up, if the viewer may not read. Without anonymous reading it
+// does the same inside another site's page, which could otherwise learn about a report from the badge's width.
+func (h *badgeHandlers) badge(c echo.Context, find func(context.Context) (browse.BadgeSummary, error)) error {
 	header, embedder := c.Response().Header(), c.Request().Header.Get("Sec-Fetch-Site")
-	mayRead := visitor(c).Role.Includes(store.Guest) && embedder != "cross-site" && embedder != "same-site"
-	if s.AnonymousReading || !mayRead {
+	mayRead := auth.Visitor(c).Role.Includes(store.Guest) && embedder != "cross-site" && embedder != "same-site"
+	if h.anonymousReading || !mayRead {
 		header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 	}
 	badge := views.LockedBadge()
-	if s.AnonymousReading || mayRead {
-		standing, err := find(c.Request().Context())
-		if badge = views.BadgeOf(standing); errors.Is(err, store.ErrNotFound) {
+	if h.anonymousReading || mayRead {
+		summary, err := find(c.Request().Context())
+		badge = views.BadgeOf(summary)
+		if errors.Is(err, store.ErrNotFound) {
 			badge = views.MissingBadge() // a 404 would show as a broken image
 		} else if err != nil {
 			return err

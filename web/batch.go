@@ -17,78 +17,106 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-func (s *Server) batchAPI(c echo.Context) error {
-	if mediaType(c) == echo.MIMEApplicationJSON {
-		return s.answerEachAPI(c)
+func (h *matchHandlers) batchAPI(c echo.Context) error {
+	if body.MediaType(c) == echo.MIMEApplicationJSON {
+		return h.batchJSON(c)
 	}
-	if mediaType(c) != echo.MIMEMultipartForm {
+	if body.MediaType(c) != echo.MIMEMultipartForm {
 		return fmt.Errorf(`%w request: send a multipart form with a part named "file" for each log, or JSON with "logs"`, store.ErrInvalid)
 	}
 	q, err := queryQuestion(c)
 	if err != nil {
 		return err
 	}
-	form, err := openLogForm(c)
+	form, err := body.OpenLogs(c)
 	if err != nil {
 		return err
 	}
-	if form.part == nil {
+	if !form.More() {
 		return fmt.Errorf(`%w request: the form has no part named "file"`, store.ErrInvalid)
 	}
-	batch, err := s.matchAll(c.Request().Context(), q, nil, form)
+	result, err := h.matchFiles(c.Request().Context(), q, nil, form)
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, batch)
+	return c.JSON(http.StatusOK, result)
 }
 
 // answerForm returns the page for the home page's form: one answer, or with several files or a test report, their groups.
-func (s *Server) answerForm(c echo.Context) (templ.Component, error) {
+func (h *matchHandlers) answerForm(c echo.Context) (templ.Component, error) {
+	ctx := c.Request().Context()
 	q, err := queryQuestion(c)
 	if err != nil {
 		return nil, err
 	}
-	form, err := openLogForm(c)
+	form, err := body.OpenLogs(c)
 	if err != nil {
 		return nil, err
 	}
-	logs, err := form.readFirst()
+	logs, err := form.ReadUntilSecondFile()
 	if err != nil {
 		return nil, err
 	}
-	isReport := func(log formLog) bool { return testrun.IsReport(c.Request().Context(), log.text) }
-	if form.part != nil || slices.ContainsFunc(logs, isReport) {
-		batch, err := s.matchAll(c.Request().Context(), q, logs, form)
-		return views.Batch(batch, site(c).ReportURL), err
+	files := make([]formFile, len(logs))
+	for i, log := range logs {
+		files[i] = splitFile(ctx, log)
 	}
-	if q.Text, err = joinLogs(logs); err != nil {
+	if form.More() || slices.ContainsFunc(files, formFile.isTestReport) {
+		result, err := h.matchFiles(ctx, q, files, form)
+		return views.Batch(result, respond.Site(c).ReportURL), err
+	}
+	q.Text, err = body.Join(logs)
+	if err != nil {
 		return nil, err
 	}
-	return s.answerView(c, q)
+	return h.answerView(c, q)
 }
 
-// matchAll asks q of the logs that were read, which it lets go of, and then of those left in the form.
-func (s *Server) matchAll(ctx context.Context, q index.Question, read []formLog, form *logForm) (*batch.Result, error) {
-	matcher := s.newLogMatcher(q, false)
-	files := formFiles{batcher: batch.New(matcher.matchAll)}
-	files.batcher.MaxLogs = maxBatchLogs
-	for len(read) > 0 || form.part != nil {
-		var log formLog
-		var err error
-		if len(read) > 0 {
-			log, read[0], read = read[0], formLog{}, read[1:]
-		} else if log, err = form.read(files.batcher.Held()); err != nil {
+// matchFiles asks q of the files that were read already, and then of those left in the form. It clears read, to free their text.
+func (h *matchHandlers) matchFiles(ctx context.Context, q index.Question, read []formFile, form *body.Logs) (*batch.Result, error) {
+	files := formFiles{batcher: batch.New(h.newLogMatcher(q, false).matchAll)}
+	files.batcher.MaxLogs = body.MaxBatchLogs
+	began := time.Now()
+	for i := range read {
+		if err := files.add(ctx, &read[i]); err != nil {
 			return nil, err
 		}
-		began := time.Now()
-		if err := files.add(ctx, &log); err != nil {
+		read[i] = formFile{}
+	}
+	for form.More() {
+		form.ExtendDeadline(time.Since(began))
+		log, err := form.Read(files.batcher.Held())
+		if err != nil {
 			return nil, err
 		}
-		form.body.due = form.body.due.Add(time.Since(began)) // it was not the sender who stalled
+		began = time.Now()
+		file := splitFile(ctx, log)
+		if err := files.add(ctx, &file); err != nil {
+			return nil, err
+		}
 	}
 	return files.finish(ctx)
+}
+
+// formFile is a form's file or paste box, with what [testrun.Split] made of it.
+type formFile struct {
+	body.Log
+	logs   []testrun.Log
+	damage error
+}
+
+func splitFile(ctx context.Context, log body.Log) formFile {
+	logs, damage := testrun.Split(ctx, log.Text)
+	return formFile{log, logs, damage}
+}
+
+// isTestReport reports whether the file is an undamaged test report. Split returns any other text as one log.
+func (f formFile) isTestReport() bool {
+	return f.damage == nil && !slices.Equal(f.logs, []testrun.Log{{Text: f.Text}})
 }
 
 // formFiles hands a form's files to a Batcher. Binary and empty ones are
@@ -104,25 +132,26 @@ type unusableFile struct {
 	cause string
 }
 
-func (f *formFiles) add(ctx context.Context, file *formLog) error {
-	if file.isBlank() && !file.isFile {
+func (f *formFiles) add(ctx context.Context, file *formFile) error {
+	if file.IsBlank() && !file.IsFile {
 		return nil
 	}
-	reason := batch.ReasonToSkip(file.name, file.text)
+	reason := batch.ReasonToSkip(file.Name, file.Text)
 	switch {
-	case errors.Is(file.err, plaintext.ErrBinary):
-		f.unusable = append(f.unusable, unusableFile{batch.SkippedFile{File: file.name, Reason: batch.Binary}, problemOf(file.err).Detail})
-	case file.err != nil:
-		reply, err := refusalReply(file.err)
+	case errors.Is(file.Err, plaintext.ErrBinary):
+		_, why, _ := respond.Refusal(file.Err)
+		f.unusable = append(f.unusable, unusableFile{batch.SkippedFile{File: file.Name, Reason: batch.Binary}, why})
+	case file.Err != nil:
+		reply, err := refusalReply(file.Err)
 		if err != nil {
 			return err
 		}
-		f.batcher.Refuse(file.name, reply.Error)
+		f.batcher.Refuse(file.Name, reply.Error)
 	case reason != "":
-		f.unusable = append(f.unusable, unusableFile{batch.SkippedFile{File: file.name, Reason: reason}, "The file is " + string(reason) + "."})
+		f.unusable = append(f.unusable, unusableFile{batch.SkippedFile{File: file.Name, Reason: reason}, "The file is " + string(reason) + "."})
 	default:
 		f.anyRead = true
-		return f.batcher.Add(ctx, file.name, file.text)
+		return f.batcher.AddSplit(ctx, file.Name, file.logs, file.damage)
 	}
 	return nil
 }
@@ -136,4 +165,53 @@ func (f *formFiles) finish(ctx context.Context) (*batch.Result, error) {
 		}
 	}
 	return f.batcher.Finish(ctx)
+}
+
+// logMatcher asks one question of each log of a batch. It waits for the index only before the first.
+type logMatcher struct {
+	answers       *answerer
+	question      index.Question
+	wait, awaited bool
+}
+
+func (h *matchHandlers) newLogMatcher(q index.Question, wait bool) *logMatcher {
+	q.Title, q.FirstLine, q.LastLine = "", 0, 0
+	return &logMatcher{answers: h.answers, question: q, wait: wait}
+}
+
+func (m *logMatcher) matchAll(ctx context.Context, logs []batch.RepeatedLog) ([]batch.Reply, error) {
+	replies := make([]batch.Reply, len(logs))
+	for i, log := range logs {
+		reply, err := m.match(ctx, log)
+		if err != nil {
+			return nil, err
+		}
+		replies[i] = reply
+	}
+	return replies, nil
+}
+
+func (m *logMatcher) match(ctx context.Context, log batch.RepeatedLog) (batch.Reply, error) {
+	if !m.awaited {
+		if err := m.answers.await(ctx, m.wait); err != nil {
+			return batch.Reply{}, err
+		}
+		m.awaited = true
+	}
+	q := m.question
+	q.Text, q.Copies = log.Text, log.Count
+	answer, err := m.answers.matchNow(ctx, q)
+	if err != nil {
+		return refusalReply(err)
+	}
+	return batch.Reply{Answer: answer}, nil
+}
+
+// refusalReply turns an error that one log caused into its reply. It returns any other error.
+func refusalReply(err error) (batch.Reply, error) {
+	status, why, ok := respond.Refusal(err)
+	if !ok || status >= http.StatusInternalServerError {
+		return batch.Reply{}, err
+	}
+	return batch.Reply{Error: why}, nil
 }

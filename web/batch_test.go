@@ -16,8 +16,8 @@ import (
 
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
 // filesForm is the home page's form, with files given as name and content in turn.
@@ -43,6 +43,7 @@ func sendFiles(t *testing.T, h http.Handler, path, paste string, files ...string
 }
 
 func TestBatchAPIGroupsLogs(t *testing.T) {
+	t.Parallel()
 	const path = apiPrefix + "/match/batch"
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
 	w := sendFiles(t, h, path, "", "shot.png", "\x89PNG", "new.log", drawerLog, "a.log", log, "b.gz", gzipped(t, log), "empty.log", "", "green.log", "all 3 checks passed",
@@ -59,16 +60,16 @@ func TestBatchAPIGroupsLogs(t *testing.T) {
 	wantPage(t, sendFiles(t, h, path, "", "shot.png", "\x89PNG"), 200, "PNG image", `"skipped":[]`)
 	wantPage(t, sendFiles(t, h, path, "", "shot.png", "\x89PNG", "empty.log", ""), 200, "PNG image", "The file is empty.", `"skipped":[]`)
 	wantPage(t, send(t, h, post, path, log), 400, "multipart")
-	body, contentType := filesForm(t, "", "a.log", log, "b.log", log)
-	wantPage(t, send(t, h, post, path, body[:len(body)-100], "Content-Type", contentType), 400)
-	wantPage(t, sendFiles(t, h, path, "", slices.Repeat([]string{"empty.log", ""}, maxBatchLogs+1)...), 413, "at most")
+	form, contentType := filesForm(t, "", "a.log", log, "b.log", log)
+	wantPage(t, send(t, h, post, path, form[:len(form)-100], "Content-Type", contentType), 400)
+	wantPage(t, sendFiles(t, h, path, "", slices.Repeat([]string{"empty.log", ""}, body.MaxBatchLogs+1)...), 413, "at most")
 }
 
 func TestBatchAPIAnswersEachLogOfJSON(t *testing.T) {
 	t.Parallel()
 	h := newHandler(t, voucherReport(t))
 	ask := func(logs ...batch.RepeatedLog) *httptest.ResponseRecorder {
-		body, err := json.Marshal(BatchRequest{logs})
+		body, err := json.Marshal(batchRequest{logs})
 		storetest.Must(t, err)
 		return send(t, h, post, apiPrefix+"/match/batch", string(body), "Content-Type", "application/json")
 	}
@@ -90,6 +91,7 @@ func TestBatchAPIAnswersEachLogOfJSON(t *testing.T) {
 }
 
 func TestHomeFormGroupsOnlySeveralFiles(t *testing.T) {
+	t.Parallel()
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
 	wantPage(t, sendFiles(t, h, "/match", "panic: drawer spring snapped", "a.log", log), 200, "Only 1 of the 2 failures is known")
 	wantPage(t, sendFiles(t, h, "/match", log, "shot.png", "\x89PNG", "<b>.log", log), 200,
@@ -97,6 +99,7 @@ func TestHomeFormGroupsOnlySeveralFiles(t *testing.T) {
 }
 
 func TestHomeFormSplitsALoneTestReport(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReport(t))
 	red := `<testsuite name="shop"><testcase name="pays"><failure><![CDATA[` + voucherLog(t) + `]]></failure></testcase>` +
 		`<testcase name="opens"><failure>Timed out after 9s.</failure></testcase></testsuite>`
@@ -107,15 +110,19 @@ func TestHomeFormSplitsALoneTestReport(t *testing.T) {
 }
 
 func TestBatchClaimsRoomForOneFileAtATime(t *testing.T) {
-	s := newServer(t, Config{Personal: true})
-	s.budget.taken = largeBudget - plaintext.MaxSize/16
-	large := gzipped(t, strings.Repeat(" ", 3*largePaste))
+	t.Parallel()
+	skipIfShort(t, "sends 3 MB several times")
+	s := newServer(t, Config{Policy: personal})
+	release := fillBudget(t, s, "", 4<<20)
+	large := gzipped(t, strings.Repeat(" ", 3<<20))
 	wantPage(t, sendFiles(t, s, "/match", "", "a.gz", large, "b.gz", large, "c.gz", large), 200, "3 logs")
-	s.budget.taken = largeBudget
+	release()
+	fillBudget(t, s, "", 0)
 	wantPage(t, sendFiles(t, s, "/match", "", "a.log", drawerLog, "b.gz", large), 429)
 }
 
 func TestBrowserGroupsFilesOnAnAccessiblePage(t *testing.T) {
+	t.Parallel()
 	axe, tab, site := readAxe(t), openBrowser(t), serve(t, newHandler(t, voucherReport(t)))
 	var paths []string
 	for i, content := range append(slices.Repeat([]string{voucherLog(t)}, 9), drawerLog, "all 3 checks passed", "\x89PNG") {

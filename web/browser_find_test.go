@@ -11,6 +11,7 @@ import (
 )
 
 func TestBrowserFinds(t *testing.T) {
+	t.Parallel()
 	tab := openBrowser(t)
 
 	t.Run("duplicates are reviewed by keyboard", func(t *testing.T) {

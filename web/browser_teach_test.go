@@ -9,6 +9,7 @@ import (
 )
 
 func TestBrowserTeaches(t *testing.T) {
+	t.Parallel()
 	tab := openBrowser(t)
 
 	t.Run("a new known issue answers the next paste", func(t *testing.T) {

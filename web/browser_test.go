@@ -36,6 +36,7 @@ func serve(t *testing.T, h http.Handler) string {
 // openBrowser returns a tab, which subtests can share.
 func openBrowser(t *testing.T) context.Context {
 	t.Helper()
+	skipIfShort(t, "needs a browser")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
 	if os.Geteuid() == 0 {
@@ -106,6 +107,7 @@ func disableScripts(ctx context.Context, _ *chromedp.Target) error {
 }
 
 func TestBrowserPastesALogAndReadsTheAnswer(t *testing.T) {
+	t.Parallel()
 	tab, site := startBrowser(t, newHandler(t, voucherReport(t)))
 	path, err := filepath.Abs("testdata/voucher.log")
 	storetest.Must(t, err)
@@ -139,6 +141,7 @@ func TestBrowserPastesALogAndReadsTheAnswer(t *testing.T) {
 }
 
 func TestBrowserImportsAFileAndMatchesALogFromIt(t *testing.T) {
+	t.Parallel()
 	tab, site := startBrowser(t, newHandler(t))
 	path := filepath.Join(t.TempDir(), "bugs.csv")
 	storetest.Must(t, os.WriteFile(path, []byte(voucherCSV(t)), 0o600))

@@ -14,12 +14,15 @@ import (
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-// correction says of a log's failure that it is a report's issue, or is not. The
-// report is named by its key, or by its URL, or else is a new one with a title.
-type correction struct {
-	picked
+// correctionRequest says that a log's failure is, or is not, a report's issue. It names the
+// report by its key or by its URL, or gives the title of a new one.
+type correctionRequest struct {
+	pickedLog
 	Signature string `json:"signature"`
 	Same      bool   `json:"same"`
 	store.Key
@@ -29,8 +32,8 @@ type correction struct {
 	Note *store.Note `json:"note"`
 }
 
-func (s *Server) correct(c echo.Context, paste *index.Paste, r *correction) (*teach.Done, error) {
-	lesson, err := teach.Correction(paste, r.Signature, r.Same)
+func (h *teachHandlers) correct(c echo.Context, paste *index.Paste, r *correctionRequest) (*teach.Done, error) {
+	correction, err := teach.Correction(paste, r.Signature, r.Same)
 	if err != nil {
 		return nil, err
 	}
@@ -39,115 +42,114 @@ func (s *Server) correct(c echo.Context, paste *index.Paste, r *correction) (*te
 	case r.Note != nil && !isNew:
 		return nil, fmt.Errorf("%w note: it goes only with a new known issue; set another report's at its own address", store.ErrInvalid)
 	case isNew:
-		return s.record(c, r, lesson.Example)
+		return h.record(c, r, correction.Example)
 	case r.Key == store.Key{}:
-		if r.Key, err = s.reportAt(c, r.URL, r.Title); err != nil {
+		r.Key, err = h.reportAt(c, r.URL, r.Title)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return s.teach(c, store.Teaching{Report: r.Key, Lesson: store.Lesson{Correction: lesson}})
+	return edit(c, h.teacher, store.Teaching{Report: r.Key, Lesson: store.Lesson{Correction: correction}})
 }
 
 // reportAt returns the report with an address, and makes a stub for it if it is not imported.
-func (s *Server) reportAt(c echo.Context, address, title string) (store.Key, error) {
-	if key, ok := s.ownReportAt(c, address); ok {
+func (h *teachHandlers) reportAt(c echo.Context, address, title string) (store.Key, error) {
+	if key, ok := h.ownReportAt(c, address); ok {
 		return key, nil
 	}
 	stub, err := record.Stub(address)
 	if err != nil {
 		return store.Key{}, err
 	}
-	if key, err := s.Store.KeyAt(c.Request().Context(), stub.ID, stub.URL); err == nil { // it may be under a name of the team's choosing
+	if key, err := h.store.KeyAt(c.Request().Context(), stub.ID, stub.URL); err == nil { // the team may have renamed its tracker
 		return key, nil
 	}
 	stub.Title = cmp.Or(strings.TrimSpace(title), stub.Title)
-	return s.Store.PutOne(c.Request().Context(), stub)
+	return h.store.PutOne(c.Request().Context(), stub)
 }
 
-// ownReportAt returns the report whose page in Seenit has an address, under whichever name of this host.
-func (s *Server) ownReportAt(c echo.Context, address string) (store.Key, bool) {
+// ownReportAt returns the report that an address names, if that is a report's page in Seenit. With another host name, the report must exist.
+func (h *teachHandlers) ownReportAt(c echo.Context, address string) (store.Key, bool) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil {
 		return store.Key{}, false
 	}
-	key, ok := views.ParseReportPath(strings.TrimPrefix(u.EscapedPath(), site(c).Prefix))
-	if ok && u.Host != "" && u.Scheme+"://"+u.Host != site(c).Origin {
-		err = s.Store.CheckExists(c.Request().Context(), key)
+	key, ok := views.ParseReportPath(strings.TrimPrefix(u.EscapedPath(), respond.Site(c).Prefix))
+	if ok && u.Host != "" && u.Scheme+"://"+u.Host != respond.Site(c).Origin {
+		err = h.store.CheckExists(c.Request().Context(), key)
 	}
 	return key, ok && err == nil
 }
 
-func (s *Server) record(c echo.Context, r *correction, example store.Example) (*teach.Done, error) {
+func (h *teachHandlers) record(c echo.Context, r *correctionRequest, example store.Example) (*teach.Done, error) {
 	if strings.TrimSpace(r.Title) == "" || !r.Same {
 		return nil, fmt.Errorf("%w correction: name a report by tracker and id or by url, or give a title to record a new known issue", store.ErrInvalid)
 	}
-	recording := store.Recording{Title: r.Title, Author: visitor(c).Name, Example: example, Note: r.Note, Undelete: isAdmin(c)}
-	return s.teacher.Record(c.Request().Context(), recording)
+	recording := store.Recording{Title: r.Title, Author: auth.Visitor(c).Name, Example: example, Note: r.Note, Undelete: auth.IsAdmin(c)}
+	return h.teacher.Record(c.Request().Context(), recording)
 }
 
-func (s *Server) correctAPI(c echo.Context) error {
-	r := correction{Same: true}
-	if err := readJSON(c, &r, maxJSONWithLog, true); err != nil {
+func (h *teachHandlers) correctAPI(c echo.Context) error {
+	r := correctionRequest{Same: true}
+	if err := body.JSONWithLog(c, &r); err != nil {
 		return err
 	}
 	q, err := r.question()
 	if err != nil {
 		return err
 	}
-	paste, err := s.Index.Matcher.Read(c.Request().Context(), q)
+	paste, err := h.matcher.Read(c.Request().Context(), q)
 	if err != nil {
 		return err
 	}
-	done, err := s.correct(c, paste, &r)
+	done, err := h.correct(c, paste, &r)
 	return sendDone(c, done, err)
 }
 
-func keyIn(fields url.Values) store.Key {
-	return store.Key{Tracker: fields.Get("tracker"), ID: fields.Get("id")}
-}
-
-func (s *Server) correctPage(c echo.Context) error {
-	p, fields, err := s.readCarried(c)
+func (h *teachHandlers) correctPage(c echo.Context) error {
+	p, fields, err := h.answers.readFormPaste(c)
 	if err != nil {
 		return err
 	}
-	if err := s.extract(c, p); err != nil {
-		return s.answerAfter(c, p, nil, err)
+	if err := h.answers.extract(c, p); err != nil {
+		return h.answers.renderAfterEdit(c, p, nil, err)
 	}
-	done, err := s.correct(c, p.extracted, &correction{Signature: fields.Get("signature"), Same: fields.Has("same"), Key: keyIn(fields)})
-	return s.answerAfter(c, p, done, err)
+	done, err := h.correct(c, p.extracted, &correctionRequest{Signature: fields.Get("signature"), Same: fields.Has("same"), Key: body.KeyIn(fields)})
+	return h.answers.renderAfterEdit(c, p, done, err)
 }
 
-func (s *Server) linkPage(c echo.Context) error   { return s.correctByForm(c, views.LinkForm) }
-func (s *Server) recordPage(c echo.Context) error { return s.correctByForm(c, views.RecordForm) }
+func (h *teachHandlers) linkPage(c echo.Context) error   { return h.correctByForm(c, views.LinkForm) }
+func (h *teachHandlers) recordPage(c echo.Context) error { return h.correctByForm(c, views.RecordForm) }
 
 // correctByForm shows a form that asks which report a failure is and, once that is sent, the corrected answer.
-func (s *Server) correctByForm(c echo.Context, form views.CorrectionForm) error {
-	p, fields, err := s.readCarried(c)
+func (h *teachHandlers) correctByForm(c echo.Context, form views.CorrectionForm) error {
+	p, fields, err := h.answers.readFormPaste(c)
 	if err != nil {
 		return err
 	}
 	page := views.CorrectionPage{Carry: p.Carry, URL: fields.Get("url"), Title: fields.Get("title"), Note: noteIn(fields)}
-	if page.Example, err = s.exampleIn(c, p, fields.Get("signature")); err != nil {
-		return s.answerAfter(c, p, nil, err)
+	page.Example, err = h.answers.exampleIn(c, p, fields.Get("signature"))
+	if err != nil {
+		return h.answers.renderAfterEdit(c, p, nil, err)
 	}
 	if !fields.Has("save") {
-		return render(c, http.StatusOK, form(&page))
+		return respond.Page(c, http.StatusOK, form(&page))
 	}
-	if page.Secrets, err = s.undecidedSecrets(c, &page.Note, fields); err != nil {
+	page.Secrets, err = h.undecidedSecrets(c, &page.Note, fields)
+	if err != nil {
 		return err
 	}
 	if page.Secrets != nil {
-		return render(c, http.StatusOK, form(&page))
+		return respond.Page(c, http.StatusOK, form(&page))
 	}
-	r := correction{Signature: page.Example.Signature, Same: true, URL: page.URL, Title: page.Title}
+	r := correctionRequest{Signature: page.Example.Signature, Same: true, URL: page.URL, Title: page.Title}
 	if !page.Note.IsEmpty() {
 		r.Note = &page.Note
 	}
-	done, err := s.correct(c, p.extracted, &r)
-	if status, refusal, ok := refused(err); ok {
+	done, err := h.correct(c, p.extracted, &r)
+	if status, refusal, ok := respond.Refusal(err); ok {
 		page.Refusal = refusal
-		return render(c, status, form(&page))
+		return respond.Page(c, status, form(&page))
 	}
-	return s.answerAfter(c, p, done, err)
+	return h.answers.renderAfterEdit(c, p, done, err)
 }

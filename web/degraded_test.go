@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
+	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views/digest"
 )
 
 func TestWritesAndPastesGoOnWithoutTheSearchEngine(t *testing.T) {
+	t.Parallel()
 	proxy := searchtest.NewProxy(t, (*httptest.Server).Start)
-	h := newServerOn(t, proxy.Cluster, Config{Personal: true})
+	h := newServerOn(t, storetest.Open, proxy.Cluster, Config{Policy: personal})
 	proxy.Intercept(searchtest.Away)
 
 	wantPage(t, send(t, h, post, "/api/v1/imports?wait=true&tracker=shop", voucherCSV(t)), 200, `"added":1`)

@@ -57,7 +57,7 @@ func TestWhatAnAdminDeletedStaysOutUntilAnAdminSaysOtherwise(t *testing.T) {
 
 func TestDeletedReportsLessonsStopAnswering(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true}, voucherReport(t))
+	s := newServer(t, Config{Policy: personal}, voucherReport(t))
 	done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, `"tracker": "shop", "id": "41"`))
 	wantPage(t, api(t, s, remove, voucherPath, ""), 204)
 	wantVerdict(t, s, drawerLog, rank.New)
@@ -125,7 +125,7 @@ func TestOnlyAnAdminRecordsADeletedKnownIssueAgain(t *testing.T) {
 func TestHistoryCanBeDeletedAfterItsReport(t *testing.T) {
 	t.Parallel()
 	other := store.Report{Key: store.Key{Tracker: "shop", ID: "2"}, Title: "Till hums"}
-	s := newServer(t, Config{Personal: true}, voucherReport(t), other)
+	s := newServer(t, Config{Policy: personal}, voucherReport(t), other)
 	call[teach.Done](t, s, put, voucherPath+"/note", `{"fix": "Renew it"}`)
 	wantPage(t, api(t, s, remove, voucherPath, ""), 204)
 	wantPage(t, send(t, s, get, "/trackers/shop/delete", ""), 200, "a history of 1 change")

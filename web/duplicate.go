@@ -9,32 +9,45 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-func (s *Server) duplicates(c echo.Context) (page views.DuplicatesPage, err error) {
+// duplicateHandlers list likely duplicates, and link or separate two reports.
+type duplicateHandlers struct {
+	store    *store.Store
+	follower *follow.Follower
+	pairs    *browse.Pairs
+	teacher  *teach.Teacher
+}
+
+func (h *duplicateHandlers) duplicates(c echo.Context) (page views.DuplicatesPage, err error) {
 	const perPage = 10
-	if page.Paging, err = readPaging(c, perPage); err != nil {
+	page.Paging, err = body.Paging(c, perPage)
+	if err != nil {
 		return page, err
 	}
-	if page.Pending, err = s.awaitIndex(c.Request().Context()); err != nil {
+	page.Pending, err = awaitIndex(c.Request().Context(), h.follower)
+	if err != nil {
 		return page, err
 	}
-	page.Pairs, err = s.pairs.Likely(c.Request().Context(), page.Offset(), page.Limit+1)
-	page.Pairs, page.More = firstOf(page.Pairs, page.Limit)
+	page.Pairs, err = h.pairs.Likely(c.Request().Context(), page.Offset(), page.Limit+1)
+	page.Pairs, page.More = respond.CutPage(page.Pairs, page.Limit)
 	return page, err
 }
 
 // duplicatesPage also shows the change that the query string names, so that it can be undone.
-func (s *Server) duplicatesPage(c echo.Context) error {
-	page, err := s.duplicates(c)
+func (h *duplicateHandlers) duplicatesPage(c echo.Context) error {
+	page, err := h.duplicates(c)
 	if err != nil {
 		return err
 	}
-	key := keyIn(c.QueryParams())
-	history, err := s.Store.History(c.Request().Context(), key)
+	key := body.KeyIn(c.QueryParams())
+	history, err := h.store.History(c.Request().Context(), key)
 	if err != nil {
 		return err
 	}
@@ -42,7 +55,7 @@ func (s *Server) duplicatesPage(c echo.Context) error {
 		page.Done = &teach.Done{Report: key, Edit: &history[i]}
 	}
 	page.Query = url.Values{}
-	return render(c, http.StatusOK, views.Duplicates(&page))
+	return respond.Page(c, http.StatusOK, views.Duplicates(&page))
 }
 
 type duplicatesReply struct {
@@ -50,26 +63,26 @@ type duplicatesReply struct {
 	More  bool                `json:"more"`
 }
 
-func (s *Server) duplicatesAPI(c echo.Context) error {
-	page, err := s.duplicates(c)
+func (h *duplicateHandlers) duplicatesAPI(c echo.Context) error {
+	page, err := h.duplicates(c)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, duplicatesReply{page.Pairs, page.More})
 }
 
-func (s *Server) settlePairPage(c echo.Context) error {
-	fields, err := readFields(c)
+func (h *duplicateHandlers) decidePage(c echo.Context) error {
+	fields, err := body.Fields(c)
 	if err != nil {
 		return err
 	}
 	link := &store.Link{Original: store.Key{Tracker: fields.Get("original_tracker"), ID: fields.Get("original_id")}, Duplicate: fields.Has("duplicate")}
-	done, err := s.teach(c, store.Teaching{Report: keyIn(fields), Lesson: store.Lesson{Link: link}})
+	done, err := edit(c, h.teacher, store.Teaching{Report: body.KeyIn(fields), Lesson: store.Lesson{Link: link}})
 	if err != nil {
 		return err
 	}
 	next := url.Values{"page": {fields.Get("page")}, "tracker": {done.Report.Tracker}, "id": {done.Report.ID}, "edit": {done.Edit.ID}}
-	return redirect(c, "/duplicates?"+next.Encode()+"#pair-"+url.PathEscape(fields.Get("at")))
+	return respond.Redirect(c, "/duplicates?"+next.Encode()+"#pair-"+url.PathEscape(fields.Get("at")))
 }
 
 type linkRequest struct {
@@ -77,14 +90,14 @@ type linkRequest struct {
 	Base string `json:"base"`
 }
 
-func (s *Server) linkAPI(c echo.Context) error {
+func (h *duplicateHandlers) linkAPI(c echo.Context) error {
 	r := linkRequest{Link: store.Link{Duplicate: true}}
-	if err := readJSON(c, &r, maxSmallBody, true); err != nil {
+	if err := body.JSON(c, &r); err != nil {
 		return err
 	}
 	if r.Original.ID == "" {
 		return fmt.Errorf("%w link: name the original by tracker and id", store.ErrInvalid)
 	}
-	done, err := s.teach(c, store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Link: &r.Link}, Base: r.Base})
+	done, err := edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Link: &r.Link}, Base: r.Base})
 	return sendDone(c, done, err)
 }

@@ -18,6 +18,7 @@ import (
 )
 
 func TestSearchAPI(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReports(t, 3)...)
 	for _, c := range []struct{ query, want string }{
 		{"", "41 42 43"},
@@ -65,6 +66,7 @@ func TestPartialSearchSaysSo(t *testing.T) {
 }
 
 func TestSignaturesAPI(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReports(t, 2)...)
 	voucher := answerTo(t, h, voucherLog(t)).Failures[0].Signature
 	var drawer string
@@ -92,6 +94,7 @@ func TestSignaturesAPI(t *testing.T) {
 }
 
 func TestRejectedPairLeavesTheDuplicates(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReports(t, 2)...)
 	if got := call[duplicatesReply](t, h, get, "/duplicates", ""); len(got.Pairs) != 1 || got.Pairs[0].Later.ID != "42" || got.Pairs[0].Earlier.ID != "41" || got.More {
 		t.Errorf("got %+v", got)
@@ -104,6 +107,7 @@ func TestRejectedPairLeavesTheDuplicates(t *testing.T) {
 }
 
 func TestSeedMakesTheExamplesKnown(t *testing.T) {
+	t.Parallel()
 	h, count := newHandler(t), len(starter.Reports())
 	for _, want := range []seeds.Seeded{{Added: count}, {Unchanged: count}} {
 		if got := call[seeds.Seeded](t, h, post, "/seed", ""); got != want {

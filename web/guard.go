@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -53,7 +55,7 @@ func loopbackHost(next echo.HandlerFunc) echo.HandlerFunc {
 func (s *Server) sameOrigin() echo.MiddlewareFunc {
 	protection := http.NewCrossOriginProtection()
 	if s.BaseURL != nil { // a proxy may send a Host of its own
-		_ = protection.AddTrustedOrigin(s.origin()) // it is a scheme and a host, which is all that is checked
+		_ = protection.AddTrustedOrigin(s.origin()) // cannot fail for a scheme and a host
 	}
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
@@ -62,5 +64,19 @@ func (s *Server) sameOrigin() echo.MiddlewareFunc {
 			}
 			return next(c)
 		}
+	}
+}
+
+// withStack turns a panic into an error that has its stack.
+func withStack(_ echo.Context, err error, stack []byte) error {
+	return fmt.Errorf("panic: %w\n%s", err, stack)
+}
+
+// withBudget lets a request reserve memory for what it reads, until it is answered.
+func (s *Server) withBudget(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		release := s.budget.Open(c, auth.Sender(c))
+		defer release()
+		return next(c)
 	}
 }

@@ -10,84 +10,89 @@ import (
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // hintRequest marks a log's failure as its cause or as noise, or the log as that of a green run.
 // A signature that Seenit knows needs no log.
 type hintRequest struct {
-	picked
+	pickedLog
 	Kind      store.HintKind `json:"kind"`
 	Signature string         `json:"signature"`
 }
 
-func (s *Server) hint(c echo.Context, r *hintRequest) (*teach.Done, error) {
+func (h *teachHandlers) hint(c echo.Context, r *hintRequest) (*teach.Done, error) {
 	q, err := r.question()
 	if err != nil {
 		return nil, err
 	}
-	return s.teacher.Hint(c.Request().Context(), teach.HintRequest{Kind: r.Kind, Log: q, Signature: r.Signature, Author: visitor(c).Name})
+	return h.teacher.Hint(c.Request().Context(), teach.HintRequest{Kind: r.Kind, Log: q, Signature: r.Signature, Author: auth.Visitor(c).Name})
 }
 
-func (s *Server) hintAPI(c echo.Context) error {
+func (h *teachHandlers) hintAPI(c echo.Context) error {
 	var r hintRequest
-	if err := readJSON(c, &r, maxJSONWithLog, true); err != nil {
+	if err := body.JSONWithLog(c, &r); err != nil {
 		return err
 	}
-	done, err := s.hint(c, &r)
+	done, err := h.hint(c, &r)
 	return sendDone(c, done, err)
 }
 
-func (s *Server) hintPage(c echo.Context) error {
-	p, fields, err := s.readCarried(c)
+func (h *teachHandlers) hintPage(c echo.Context) error {
+	p, fields, err := h.answers.readFormPaste(c)
 	if err != nil {
 		return err
 	}
-	r := hintRequest{picked: picked{Text: p.text}, Kind: store.HintKind(fields.Get("kind")), Signature: fields.Get("signature")}
+	r := hintRequest{pickedLog: pickedLog{Text: p.text}, Kind: store.HintKind(fields.Get("kind")), Signature: fields.Get("signature")}
 	if r.Signature == "" {
 		var firstErr, lastErr error
-		r.FirstLine, firstErr = number(fields, "first_line")
-		r.LastLine, lastErr = number(fields, "last_line")
-		if err = cmp.Or(firstErr, lastErr); err == nil && r.FirstLine == 0 {
+		r.FirstLine, firstErr = body.Number(fields, "first_line")
+		r.LastLine, lastErr = body.Number(fields, "last_line")
+		err = cmp.Or(firstErr, lastErr)
+		if err == nil && r.FirstLine == 0 {
 			err = fmt.Errorf("%w lines: give the number of the first", store.ErrInvalid)
 		}
 	}
 	var done *teach.Done
 	if err == nil {
-		done, err = s.hint(c, &r)
+		done, err = h.hint(c, &r)
 	}
-	return s.answerAfter(c, p, done, err)
+	return h.answers.renderAfterEdit(c, p, done, err)
 }
 
 // greenRunPage asks for the log of a green run and, once that is sent, shows the answer without its errors.
-func (s *Server) greenRunPage(c echo.Context) error {
-	if mediaType(c) != echo.MIMEMultipartForm {
-		p, _, err := s.readCarried(c)
+func (h *teachHandlers) greenRunPage(c echo.Context) error {
+	if body.MediaType(c) != echo.MIMEMultipartForm {
+		p, _, err := h.answers.readFormPaste(c)
 		if err != nil {
 			return err
 		}
-		return render(c, http.StatusOK, views.GreenRun(p.Carry, ""))
+		return respond.Page(c, http.StatusOK, views.GreenRun(p.Carry, ""))
 	}
-	text, fields, unread := readForm(c)
-	if unread != nil && len(fields) == 0 {
-		return unread
+	text, fields, readErr := body.FormText(c)
+	if readErr != nil && len(fields) == 0 {
+		return readErr
 	}
-	p, err := s.unpack(c, fields)
+	p, err := h.answers.decodePaste(c, fields)
 	if err != nil {
 		return err
 	}
 	var done *teach.Done
-	if err = unread; err == nil {
-		done, err = s.hint(c, &hintRequest{picked: picked{Text: text}, Kind: store.GreenRun})
+	err = readErr
+	if err == nil {
+		done, err = h.hint(c, &hintRequest{pickedLog: pickedLog{Text: text}, Kind: store.GreenRun})
 	}
-	if status, refusal, ok := refused(err); ok {
-		return render(c, status, views.GreenRun(p.Carry, refusal))
+	if status, refusal, ok := respond.Refusal(err); ok {
+		return respond.Page(c, status, views.GreenRun(p.Carry, refusal))
 	}
-	return s.answerAfter(c, p, done, err)
+	return h.answers.renderAfterEdit(c, p, done, err)
 }
 
-func (s *Server) noisePage(c echo.Context) error {
-	if _, err := s.hint(c, &hintRequest{Kind: store.Noise, Signature: c.Param("id")}); err != nil {
+func (h *teachHandlers) noisePage(c echo.Context) error {
+	if _, err := h.hint(c, &hintRequest{Kind: store.Noise, Signature: c.Param("id")}); err != nil {
 		return err
 	}
-	return redirect(c, views.SignaturePath(c.Param("id")))
+	return respond.Redirect(c, views.SignaturePath(c.Param("id")))
 }

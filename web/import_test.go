@@ -18,6 +18,7 @@ func voucherCSV(t *testing.T) string {
 }
 
 func TestImportAPI(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t)
 	run := func(query, body string) store.Import {
 		var im store.Import
@@ -51,6 +52,7 @@ func TestImportAPI(t *testing.T) {
 }
 
 func TestDeletedReportsAreGoneFromTheIndex(t *testing.T) {
+	t.Parallel()
 	other := voucherReport(t)
 	other.Tracker = "copy"
 	h := newHandler(t, voucherReport(t), other)
@@ -69,6 +71,7 @@ func TestDeletedReportsAreGoneFromTheIndex(t *testing.T) {
 }
 
 func TestBrowserKeepsFilesDroppedOneByOne(t *testing.T) {
+	t.Parallel()
 	tab, site := startBrowser(t, newHandler(t))
 	storetest.Must(t, chromedp.Do(tab,
 		chromedp.Navigate(site+"/imports"),

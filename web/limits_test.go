@@ -4,14 +4,18 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"sort"
 	"strings"
 	"testing"
 
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
 func TestRateLimitIsForEachSenderButTheLocalUser(t *testing.T) {
-	s := newServer(t, Config{Personal: true, AnonymousReading: true, RateLimit: 1, Proxies: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}})
+	t.Parallel()
+	s := newServer(t, Config{Policy: auth.Policy{Personal: true, AnonymousReading: true, RateLimit: 1}, Proxies: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}})
 	for i, step := range []struct {
 		path, from string
 		want       int
@@ -30,12 +34,32 @@ func TestRateLimitIsForEachSenderButTheLocalUser(t *testing.T) {
 	}
 }
 
+// largestClaim returns the most bytes that one more request of a sender could reserve.
+func largestClaim(s *Server, sender string) int {
+	return sort.Search(1<<30, func(bytes int) bool {
+		c := s.echo.NewContext(nil, nil)
+		defer s.budget.Open(c, sender)()
+		return body.Reserve(c, int64(bytes+1)) != nil
+	})
+}
+
+// fillBudget reserves all that a sender may but for some bytes, until release is called.
+func fillBudget(t *testing.T, s *Server, sender string, but int) (release func()) {
+	t.Helper()
+	c := s.echo.NewContext(nil, nil)
+	release = s.budget.Open(c, sender)
+	storetest.Must(t, body.Reserve(c, int64(largestClaim(s, sender)-but)))
+	return release
+}
+
 func TestLargePastesWaitTheirTurnAndSmallOnesDoNot(t *testing.T) {
-	s := newServer(t, Config{Personal: true})
-	large := strings.Repeat("INFO all is well\n", 8*largePaste/17)
+	t.Parallel()
+	skipIfShort(t, "sends 8 MB several times")
+	s := newServer(t, Config{Policy: personal})
+	large, whole := strings.Repeat("INFO all is well\n", 8<<20/17), largestClaim(s, "")
 	saved, err := s.Store.SavePaste(t.Context(), "", large, 0)
 	storetest.Must(t, err)
-	s.budget.taken = largeBudget - largePaste
+	release := fillBudget(t, s, "", 1<<20)
 	for name, w := range map[string]*httptest.ResponseRecorder{
 		"plain":   send(t, s, post, "/api/v1/match", large),
 		"gzipped": send(t, s, post, "/api/v1/match", gzipped(t, large)),
@@ -48,17 +72,18 @@ func TestLargePastesWaitTheirTurnAndSmallOnesDoNot(t *testing.T) {
 		}
 	}
 	wantPage(t, send(t, s, post, "/api/v1/match", voucherLog(t)), 200)
-	if s.budget.taken != largeBudget-largePaste {
-		t.Errorf("%d bytes were not given back", s.budget.taken-largeBudget+largePaste)
+	release()
+	if left := largestClaim(s, ""); left != whole {
+		t.Errorf("%d bytes were not given back", whole-left)
 	}
-	s.budget.taken = 0
 	wantPage(t, send(t, s, post, "/api/v1/match", gzipped(t, large)), 200)
 }
 
 func TestOneSenderCannotTakeTheWholeBudget(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{})
 	greedy, other := signedIn(t, s, reader), signedIn(t, s, editor)
-	s.budget.senders["account reader"] = senderBudget
+	fillBudget(t, s, "account reader", 0)
 	wantPage(t, send(t, s, post, "/api/v1/match", voucherLog(t), greedy...), 429)
 	wantPage(t, send(t, s, post, "/api/v1/match", voucherLog(t), other...), 200)
 }

@@ -14,6 +14,7 @@ import (
 )
 
 func TestLinksLeadToAReportOrAnAnswer(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReport(t), store.Report{Key: store.Key{Tracker: "till", ID: "41"}, Title: "Till sticks"})
 	for _, query := range []string{"url=https://example.com/bugs/41%23comment-2", "id=%2341&tracker=shop"} {
 		if to := send(t, h, get, "/lookup?"+query, "").Header().Get("Location"); to != voucherPath {
@@ -31,22 +32,21 @@ func TestLinksLeadToAReportOrAnAnswer(t *testing.T) {
 }
 
 func TestBadgesTellOnlyThoseWhoMayRead(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, Config{}, voucherReport(t))
 	member := signedIn(t, s, reader)
 	send(t, s, post, "/api/v1/match", voucherLog(t), member...)
-	r, err := s.reports.Extract(t.Context(), voucherReport(t).Key)
+	r, err := s.reports.reports.Extract(t.Context(), voucherReport(t).Key)
 	storetest.Must(t, err)
 	locked := send(t, s, get, "/reports/shop/none/badge.svg", "").Body.String()
 	for _, path := range []string{voucherPath + "/badge.svg", views.SignaturePath(r.Failures[0].Signature) + "/badge.svg"} {
-		s.AnonymousReading = false
 		for _, headers := range [][]string{nil, append([]string{"Sec-Fetch-Site", "same-site"}, member...)} {
 			if got := send(t, s, get, path, "", headers...).Body.String(); got != locked || strings.Contains(got, "seen ") {
 				t.Errorf("%s tells a stranger %s", path, got)
 			}
 		}
 		wantPage(t, send(t, s, get, path, "", member...), 200, "seen twice · fixed")
-		s.AnonymousReading = true
-		w := send(t, s, get, path, "", "Sec-Fetch-Site", "cross-site")
+		w := send(t, withAnonymousReading(t, s), get, path, "", "Sec-Fetch-Site", "cross-site")
 		wantPage(t, w, 200, "seen twice · fixed")
 		if err := xml.Unmarshal(w.Body.Bytes(), new(struct{})); err != nil || w.Header().Get("Cross-Origin-Resource-Policy") != "cross-origin" {
 			t.Errorf("%s cannot be embedded: %v, %v", path, err, w.Header())
@@ -55,6 +55,7 @@ func TestBadgesTellOnlyThoseWhoMayRead(t *testing.T) {
 }
 
 func TestBrowserFollowsTheBookmarklet(t *testing.T) {
+	t.Parallel()
 	tab, site := openBrowser(t), serve(t, newHandler(t, voucherReport(t)))
 	const press = `window.open = (address) => (location.href = address);
 		new Function(decodeURIComponent(document.querySelector("#bookmarklet").href.replace("javascript:", "")))()`

@@ -9,13 +9,15 @@ import (
 
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/engine/searchtest"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 func TestAnswersDoNotWaitForAWriter(t *testing.T) {
-	t.Setenv("SEENIT_TEST_DATABASE", "") // it takes SQLite's lock
-	s := newServer(t, Config{AnonymousReading: true}, voucherReport(t))
+	t.Parallel()
+	s := newServerOn(t, storetest.OpenSQLite, searchtest.Cluster(t), Config{Policy: auth.Policy{AnonymousReading: true}}, voucherReport(t))
 	storetest.Must(t, s.Store.AddAccount(t.Context(), "ci", store.Reader, ""))
 	token, err := s.Store.Issue(t.Context(), store.Credential{Kind: store.APIToken, Account: "ci", Label: "ci", Role: store.Reader}, time.Hour)
 	storetest.Must(t, err)
@@ -34,7 +36,8 @@ func TestAnswersDoNotWaitForAWriter(t *testing.T) {
 		wantPage(t, w, 200)
 		var a answer.Answer
 		storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &a))
-		if signature = a.Failures[0].Signature; a.Failures[0].Seen.Count != before {
+		signature = a.Failures[0].Signature
+		if a.Failures[0].Seen.Count != before {
 			t.Errorf("it was seen %d times, want %d", a.Failures[0].Seen.Count, before)
 		}
 	}

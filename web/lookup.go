@@ -9,16 +9,23 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
+// lookupHandlers find a report by its bug's address or id.
+type lookupHandlers struct {
+	store    *store.Store
+	follower *follow.Follower
+}
+
 // lookUp finds the reports that a link's url, or its id and tracker, name, and the sources that may have the bug.
-func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
+func (h *lookupHandlers) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	ctx, address := c.Request().Context(), c.QueryParam("url")
 	page.Key, page.Found = store.Key{Tracker: c.QueryParam("tracker"), ID: strings.TrimPrefix(strings.TrimSpace(c.QueryParam("id")), "#")}, []answer.Reference{}
 	if address != "" {
@@ -30,11 +37,11 @@ func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	} else if page.ID == "" {
 		return page, fmt.Errorf("%w link: it needs a bug's url or id", store.ErrInvalid)
 	}
-	// A bug may be filed under a name of the team's choosing, and then only its address tells its tracker.
+	// A team may have renamed the tracker, and then only the bug's address identifies it.
 	wanted := func(tracker, address string) bool {
 		return page.Tracker == "" || page.Tracker == tracker || page.Tracker == record.TrackerOf(address)
 	}
-	sources, err := s.Store.Sources(ctx)
+	sources, err := h.store.Sources(ctx)
 	if err != nil {
 		return page, err
 	}
@@ -44,10 +51,10 @@ func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
 			page.Sources, synced = append(page.Sources, src.Name), append(synced, src.Tracker)
 		}
 	}
-	if _, err := s.awaitIndex(ctx); err != nil {
+	if _, err := awaitIndex(ctx, h.follower); err != nil {
 		return page, err
 	}
-	briefs, err := s.Store.WithID(ctx, page.ID)
+	briefs, err := h.store.WithID(ctx, page.ID)
 	for _, b := range briefs {
 		found := answer.Reference{Key: b.Key, Title: b.Title, URL: b.URL}
 		if wanted(b.Tracker, b.URL) || slices.Contains(synced, b.Tracker) {
@@ -59,17 +66,17 @@ func (s *Server) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	return page, err
 }
 
-func (s *Server) lookupPage(c echo.Context) error {
-	page, err := s.lookUp(c)
+func (h *lookupHandlers) lookupPage(c echo.Context) error {
+	page, err := h.lookUp(c)
 	switch {
 	case err != nil:
 		return err
 	case len(page.Found) == 1:
-		return redirect(c, views.ReportPath(page.Found[0].Key))
+		return respond.Redirect(c, views.ReportPath(page.Found[0].Key))
 	case len(page.Found)+len(page.Possible) == 0:
-		return render(c, http.StatusNotFound, views.Lookup(&page))
+		return respond.Page(c, http.StatusNotFound, views.Lookup(&page))
 	}
-	return render(c, http.StatusOK, views.Lookup(&page))
+	return respond.Page(c, http.StatusOK, views.Lookup(&page))
 }
 
 type lookupReply struct {
@@ -77,49 +84,36 @@ type lookupReply struct {
 	Possible []answer.Reference `json:"possible"`
 }
 
-func (s *Server) lookupAPI(c echo.Context) error {
-	page, err := s.lookUp(c)
+func (h *lookupHandlers) lookupAPI(c echo.Context) error {
+	page, err := h.lookUp(c)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, lookupReply{page.Found, append([]answer.Reference{}, page.Possible...)})
 }
 
-// fetchPage pulls a bug ahead of its source's next sync. A reader may, since that would bring it anyway.
-func (s *Server) fetchPage(c echo.Context) error {
+// fetchPage fetches a bug now. A reader may do so, since the source's next sync would fetch it anyway.
+func (h *lookupHandlers) fetchPage(c echo.Context) error {
 	ctx := c.Request().Context()
-	page, err := s.lookUp(c)
+	page, err := h.lookUp(c)
 	if err != nil {
 		return err
 	}
-	src, err := s.Store.Source(ctx, c.QueryParam("source"))
+	src, err := h.store.Source(ctx, c.QueryParam("source"))
 	if err != nil {
 		return err
 	}
-	key, err := seeds.Fetch(ctx, s.Store, src, page.ID)
+	key, err := seeds.Fetch(ctx, h.store, src, page.ID)
 	if err == nil {
-		err = s.Store.CheckExists(ctx, key)
+		err = h.store.CheckExists(ctx, key)
 	}
-	if errors.Is(err, store.ErrNotFound) { // a private bug reads the same
+	if errors.Is(err, store.ErrNotFound) { // a private bug gets the same message
 		err = echo.NewHTTPError(http.StatusNotFound, fmt.Sprintf("the source %s has no bug %s that Seenit may read", src.Name, page.ID))
 	}
 	if err != nil {
-		return renderForm(c, err, &page.Refusal, views.Lookup(&page))
+		return respond.Form(c, err, &page.Refusal, views.Lookup(&page))
 	}
-	return redirect(c, views.ReportPath(key))
+	return respond.Redirect(c, views.ReportPath(key))
 }
 
-// matchLinkPage answers the text of a link. Following a link is no sign of a failure, so it leaves no sighting.
-func (s *Server) matchLinkPage(c echo.Context) error {
-	text := c.QueryParam("text")
-	if strings.TrimSpace(text) == "" {
-		return redirect(c, "/")
-	}
-	page, err := s.answerView(c, index.Question{Text: strings.ToValidUTF8(text, "\ufffd")})
-	if err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, page)
-}
-
-func linksPage(c echo.Context) error { return render(c, http.StatusOK, views.Links()) }
+func linksPage(c echo.Context) error { return respond.Page(c, http.StatusOK, views.Links()) }

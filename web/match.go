@@ -1,26 +1,38 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/digest"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-func (s *Server) matchAPI(c echo.Context) error {
-	wait, err := flag(c.QueryParams(), "wait", false)
+// matchHandlers serve the home page, and answer one log or many.
+type matchHandlers struct {
+	store    *store.Store
+	follower *follow.Follower
+	answers  *answerer
+	dataDir  string
+}
+
+func (h *matchHandlers) matchAPI(c echo.Context) error {
+	wait, err := body.Flag(c.QueryParams(), "wait", false)
 	if err != nil {
 		return err
 	}
-	send, err := answerSender(c)
+	send, err := answerWriter(c)
 	if err != nil {
 		return err
 	}
@@ -29,18 +41,18 @@ func (s *Server) matchAPI(c echo.Context) error {
 		return err
 	}
 	if wait {
-		unhurried(c)
+		body.LiftTimeouts(c)
 	}
-	answer, err := s.match(c.Request().Context(), q, wait)
+	answer, err := h.answers.match(c.Request().Context(), q, wait)
 	if err != nil {
 		return err
 	}
 	return send(answer)
 }
 
-// answerSender returns what writes an answer in the format that the query string asks for.
-func answerSender(c echo.Context) (func(*answer.Answer) error, error) {
-	draft, err := flag(c.QueryParams(), "draft", false)
+// answerWriter returns what writes an answer in the format that the query string asks for.
+func answerWriter(c echo.Context) (func(*answer.Answer) error, error) {
+	draft, err := body.Flag(c.QueryParams(), "draft", false)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +65,7 @@ func answerSender(c echo.Context) (func(*answer.Answer) error, error) {
 	}
 	return func(a *answer.Answer) error {
 		if !draft {
-			return c.String(http.StatusOK, digest.Answer(a, format, site(c).ReportURL))
+			return c.String(http.StatusOK, digest.Answer(a, format, respond.Site(c).ReportURL))
 		}
 		if len(a.Failures) == 0 {
 			return fmt.Errorf("%w draft: no failure was found to report", store.ErrInvalid)
@@ -62,61 +74,57 @@ func answerSender(c echo.Context) (func(*answer.Answer) error, error) {
 	}, nil
 }
 
-func (s *Server) matchPage(c echo.Context) error {
-	page, err := s.answerPost(c)
-	if status, refusal, ok := refused(err); ok && status != http.StatusTooManyRequests {
-		return s.renderHome(c, status, refusal)
+func (h *matchHandlers) matchPage(c echo.Context) error {
+	page, err := h.answerPost(c)
+	if status, refusal, ok := respond.Refusal(err); ok && status != http.StatusTooManyRequests {
+		return h.renderHome(c, status, refusal)
 	} else if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, page)
+	return respond.Page(c, http.StatusOK, page)
 }
 
-func (s *Server) answerPost(c echo.Context) (templ.Component, error) {
-	if mediaType(c) == echo.MIMEMultipartForm {
-		return s.answerForm(c)
+func (h *matchHandlers) answerPost(c echo.Context) (templ.Component, error) {
+	if body.MediaType(c) == echo.MIMEMultipartForm {
+		return h.answerForm(c)
 	}
 	q, err := readQuestion(c)
 	if err != nil {
 		return nil, err
 	}
-	return s.answerView(c, q)
+	return h.answerView(c, q)
 }
 
-func (s *Server) answerView(c echo.Context, q index.Question) (templ.Component, error) {
-	answer, err := s.match(c.Request().Context(), q, false)
+func (h *matchHandlers) answerView(c echo.Context, q index.Question) (templ.Component, error) {
+	answer, err := h.answers.match(c.Request().Context(), q, false)
 	if err != nil {
 		return nil, err
 	}
-	return views.Answer(&views.AnswerPage{Answer: answer, Carry: pack(answer)}), nil
+	return views.Answer(&views.AnswerPage{Answer: answer, Carry: encodePaste(answer)}), nil
 }
 
-// match gives the index a moment to take in what was just stored. After that
-// it answers from what is indexed, and the answer says how much is not. With
-// wait, it gives the index as long as it needs, and fails if indexing does.
-func (s *Server) match(ctx context.Context, q index.Question, wait bool) (*answer.Answer, error) {
-	await := s.Index.Follower.AwaitBriefly
-	if wait {
-		await = s.Index.Follower.Await
+// matchLinkPage answers the text of a link. It records no sighting, since following a link does not mean that the failure happened again.
+func (h *matchHandlers) matchLinkPage(c echo.Context) error {
+	text := c.QueryParam("text")
+	if strings.TrimSpace(text) == "" {
+		return respond.Redirect(c, "/")
 	}
-	if err := await(ctx); err != nil {
-		return nil, err
+	page, err := h.answerView(c, index.Question{Text: strings.ToValidUTF8(text, "\ufffd")})
+	if err != nil {
+		return err
 	}
-	return s.matchNow(ctx, q)
+	return respond.Page(c, http.StatusOK, page)
 }
 
-func (s *Server) matchNow(ctx context.Context, q index.Question) (*answer.Answer, error) {
-	answer, err := s.Index.Matcher.Match(ctx, q)
-	if err == nil {
-		s.metrics.answers.WithLabelValues(string(answer.Verdict)).Inc()
+// backToAnswerPage returns from a form to the answer. The browser sends what was typed there too, which may be a whole log.
+func (h *matchHandlers) backToAnswerPage(c echo.Context) error {
+	fields, err := body.FieldsUpTo(c, plaintext.MaxSize)
+	if err != nil {
+		return err
 	}
-	return answer, err
-}
-
-// awaitIndex lets a list show a change that was just made, and returns how many reports are still not indexed.
-func (s *Server) awaitIndex(ctx context.Context) (pending int, err error) {
-	if err := s.Index.Follower.AwaitBriefly(ctx); err != nil {
-		return 0, err
+	p, err := h.answers.decodePaste(c, fields)
+	if err != nil {
+		return err
 	}
-	return s.Index.Follower.Pending(ctx)
+	return h.answers.renderAnswer(c, p, views.AnswerPage{})
 }

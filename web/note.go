@@ -11,6 +11,8 @@ import (
 
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 type noteRequest struct {
@@ -18,17 +20,17 @@ type noteRequest struct {
 	Base string `json:"base"`
 }
 
-func (s *Server) saveNoteAPI(c echo.Context) error {
+func (h *teachHandlers) saveNoteAPI(c echo.Context) error {
 	var r noteRequest
-	if err := readJSON(c, &r, maxSmallBody, true); err != nil {
+	if err := body.JSON(c, &r); err != nil {
 		return err
 	}
-	done, err := s.teach(c, store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Note: &r.Note}, Base: r.Base})
+	done, err := edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Note: &r.Note}, Base: r.Base})
 	return sendDone(c, done, err)
 }
 
-func (s *Server) removeNoteAPI(c echo.Context) error {
-	done, err := s.teach(c, store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
+func (h *teachHandlers) removeNoteAPI(c echo.Context) error {
+	done, err := edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
 	return sendDone(c, done, err)
 }
 
@@ -42,9 +44,10 @@ func noteIn(fields url.Values) store.Note {
 	}
 }
 
-// undecidedSecrets returns what redaction would hide in a form's note, or nil if that is nothing or its writer has seen just that and chosen.
-func (s *Server) undecidedSecrets(c echo.Context, note *store.Note, fields url.Values) (*views.Secrets, error) {
-	redactor, err := s.Store.Redactor(c.Request().Context())
+// undecidedSecrets returns the lines of a form's note that redaction would change. It returns nil
+// if there are none, or if the writer was shown exactly these lines and chose what to do.
+func (h *teachHandlers) undecidedSecrets(c echo.Context, note *store.Note, fields url.Values) (*views.Secrets, error) {
+	redactor, err := h.store.Redactor(c.Request().Context())
 	if err != nil {
 		return nil, err
 	}
@@ -56,13 +59,13 @@ func (s *Server) undecidedSecrets(c echo.Context, note *store.Note, fields url.V
 	return &views.Secrets{Lines: lines, Required: !note.MayBeVerbatim(redactor)}, nil
 }
 
-// editing returns the report in a request's path, and the latest edit of one of its lessons, which may be nil.
-func (s *Server) editing(c echo.Context, key store.Key, on store.Lesson) (views.Editing, error) {
-	r, err := s.Store.Report(c.Request().Context(), key)
+// editing returns a report and the latest edit, if any, of one of its annotations.
+func (h *teachHandlers) editing(c echo.Context, key store.Key, on store.Lesson) (views.Editing, error) {
+	r, err := h.store.Report(c.Request().Context(), key)
 	if err != nil {
 		return views.Editing{}, err
 	}
-	history, err := s.Store.History(c.Request().Context(), key)
+	history, err := h.store.History(c.Request().Context(), key)
 	e := views.Editing{Report: r, Latest: history.Latest(on)}
 	if e.Latest != nil {
 		e.Base = e.Latest.ID
@@ -70,18 +73,19 @@ func (s *Server) editing(c echo.Context, key store.Key, on store.Lesson) (views.
 	return e, err
 }
 
-// refuse notes why a form was not saved, and returns its status. After a conflict the
-// page shows the other person's version, so saving again may replace that.
-func refuse(e *views.Editing, sentBase string, err error) (status int, ok bool) {
-	if status, e.Refusal, ok = refused(err); !errors.Is(err, store.ErrConflict) {
+// setRefusal records why a form was not saved, and returns the status. After a conflict the page
+// shows the other person's version and takes it as the base, so that saving again replaces it.
+func setRefusal(e *views.Editing, sentBase string, err error) (status int, ok bool) {
+	status, e.Refusal, ok = respond.Refusal(err)
+	if !errors.Is(err, store.ErrConflict) {
 		e.Base = sentBase
 	}
 	e.Conflict = errors.Is(err, store.ErrConflict)
 	return status, ok
 }
 
-func (s *Server) notePage(c echo.Context) error {
-	e, err := s.editing(c, reportKey(c), store.Lesson{Note: &store.Note{}})
+func (h *teachHandlers) notePage(c echo.Context) error {
+	e, err := h.editing(c, body.ReportKey(c), store.Lesson{Note: &store.Note{}})
 	if err != nil {
 		return err
 	}
@@ -89,33 +93,34 @@ func (s *Server) notePage(c echo.Context) error {
 	if e.InForce() {
 		note = *e.Latest.Note
 	}
-	return render(c, http.StatusOK, views.NoteForm(&e, &note, nil))
+	return respond.Page(c, http.StatusOK, views.NoteForm(&e, &note, nil))
 }
 
-func (s *Server) saveNotePage(c echo.Context) error {
-	fields, err := readFields(c)
+func (h *teachHandlers) saveNotePage(c echo.Context) error {
+	fields, err := body.Fields(c)
 	if err != nil {
 		return err
 	}
 	note := noteIn(fields)
-	t := store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Note: &note}, Remove: fields.Has("remove"), Base: fields.Get("base")}
-	secrets, err := s.undecidedSecrets(c, &note, fields)
+	t := store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Note: &note}, Remove: fields.Has("remove"), Base: fields.Get("base")}
+	secrets, err := h.undecidedSecrets(c, &note, fields)
 	if err != nil {
 		return err
 	}
 	var failure error
 	if secrets == nil || t.Remove {
-		if _, failure = s.teach(c, t); failure == nil {
-			return redirect(c, views.ReportPath(t.Report))
+		_, failure = edit(c, h.teacher, t)
+		if failure == nil {
+			return respond.Redirect(c, views.ReportPath(t.Report))
 		}
 	}
-	e, err := s.editing(c, t.Report, t.Lesson)
+	e, err := h.editing(c, t.Report, t.Lesson)
 	if err != nil {
 		return err
 	}
-	status, ok := refuse(&e, t.Base, failure)
+	status, ok := setRefusal(&e, t.Base, failure)
 	if failure != nil && !ok {
 		return failure
 	}
-	return render(c, cmp.Or(status, http.StatusOK), views.NoteForm(&e, &note, secrets))
+	return respond.Page(c, cmp.Or(status, http.StatusOK), views.NoteForm(&e, &note, secrets))
 }

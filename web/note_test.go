@@ -24,7 +24,7 @@ func storedNote(t *testing.T, s *Server) *store.Note {
 func TestNoteFormAsksBeforeItHidesAnything(t *testing.T) {
 	t.Parallel()
 	for choice, want := range map[string]string{"keep": lookalike, "hide": lookalikeHidden} {
-		s := newServer(t, Config{Personal: true}, voucherReport(t))
+		s := newServer(t, Config{Policy: personal}, voucherReport(t))
 		fields := url.Values{"workaround": {lookalike}}
 		wantPage(t, postForm(t, s, voucherPath+"/note", fields), 200, "Not saved yet", lookalike, lookalikeHidden)
 
@@ -45,7 +45,7 @@ func TestNoteFormAsksBeforeItHidesAnything(t *testing.T) {
 
 func TestNoteAPISaysWhatItHid(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true}, voucherReport(t))
+	s := newServer(t, Config{Policy: personal}, voucherReport(t))
 	hid := call[teach.Done](t, s, put, voucherPath+"/note", `{"cause": "Skew", "fix": "`+lookalike+`"}`)
 	if !slices.Equal(hid.Hidden, []string{lookalikeHidden}) || storedNote(t, s).Fix != lookalikeHidden {
 		t.Errorf("got %+v", hid)

@@ -16,7 +16,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/follow"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 type metrics struct {
@@ -25,21 +26,21 @@ type metrics struct {
 	serve    echo.HandlerFunc
 }
 
-func newMetrics(ix *index.Index) *metrics {
+func newMetrics(follower *follow.Follower) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(registry)
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "seenit_index_pending", Help: "Changes that are stored and cannot be matched yet."}, func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		pending, err := ix.Follower.Pending(ctx)
+		pending, err := follower.Pending(ctx)
 		if err != nil {
 			return math.NaN()
 		}
 		return float64(pending)
 	})
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "seenit_degraded", Help: "1 while the search engine is away."}, func() float64 {
-		if ix.Follower.Degraded() {
+		if follower.Degraded() {
 			return 1
 		}
 		return 0
@@ -54,13 +55,13 @@ func newMetrics(ix *index.Index) *metrics {
 
 var quietRoutes = []string{"/static/:name", "/healthz", "/readyz", "/metrics"}
 
-// observe logs and counts a request by its route. Its own path and query may hold a log or a secret link.
+// observe logs and counts a request by its route, because its path and query may hold a log or a secret link.
 func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		start := time.Now()
 		if err := next(c); err != nil {
 			if c.Response().Committed {
-				// Only a broken connection can still tell the client that what it got is not whole.
+				// The status is sent already, so only a broken connection can tell the client that the response is incomplete.
 				defer panic(http.ErrAbortHandler)
 			}
 			c.Error(err)
@@ -72,12 +73,12 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		s.metrics.requests.WithLabelValues(method, route, strconv.Itoa(status)).Observe(took.Seconds())
 		level := slog.LevelInfo
-		// What one person does on their own machine, and what probes do, is of little interest.
-		if v := visitor(c); v.Local || slices.Contains(quietRoutes, route) {
+		// The local user's requests and the probes would only fill the log.
+		if v := auth.Visitor(c); v.Local || slices.Contains(quietRoutes, route) {
 			level = slog.LevelDebug
 		}
 		s.Log.Log(r.Context(), level, "request", "method", method, "route", route, "status", status,
-			"ms", took.Milliseconds(), "user", visitor(c).Name, "address", c.RealIP())
+			"ms", took.Milliseconds(), "user", auth.Visitor(c).Name, "address", c.RealIP())
 		return nil
 	}
 }

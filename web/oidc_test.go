@@ -12,6 +12,7 @@ import (
 	"github.com/oauth2-proxy/mockoidc"
 
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 // singleSignOn starts a provider and a server with an admin, owner@example.org. Its signIn goes to
@@ -20,7 +21,7 @@ func singleSignOn(t *testing.T, domains ...string) (signIn func(user mockoidc.Us
 	provider, err := mockoidc.Run()
 	storetest.Must(t, err)
 	t.Cleanup(func() { storetest.Must(t, provider.Shutdown()) })
-	s := newServer(t, Config{OIDC: OIDC{
+	s := newServer(t, Config{OIDC: auth.OIDC{
 		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, Role: reader, Domains: domains,
 	}})
 	site := httptest.NewServer(s)
@@ -49,6 +50,7 @@ func singleSignOn(t *testing.T, domains ...string) (signIn func(user mockoidc.Us
 }
 
 func TestSingleSignOn(t *testing.T) {
+	t.Parallel()
 	signIn := singleSignOn(t, "example.com")
 	for _, c := range []struct {
 		subject, email string
@@ -86,6 +88,7 @@ func (u splitUser) Userinfo([]string) ([]byte, error) {
 }
 
 func TestSingleSignOnAsksUserInfo(t *testing.T) {
+	t.Parallel()
 	signIn := singleSignOn(t)
 	type token = mockoidc.MockUser
 	const owner, invalid = `"email":"owner@example.org"`, "reply was not valid"

@@ -9,6 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 //go:embed openapi.yaml
@@ -24,13 +26,13 @@ type openAPIServer struct {
 	URL string `json:"url"`
 }
 
-// openAPI gives the server as a path, which holds under every name of the host and behind any proxy.
+// openAPI serves the document. The server's URL in it is only a path, so it is right for every host name and proxy.
 func openAPI(c echo.Context) error {
 	shared, err := openAPIDocument()
 	if err != nil {
 		return fmt.Errorf("reading the OpenAPI document: %w", err)
 	}
 	document := maps.Clone(shared)
-	document["servers"] = []openAPIServer{{site(c).Path(apiPrefix)}}
+	document["servers"] = []openAPIServer{{respond.Site(c).Path(apiPrefix)}}
 	return c.JSON(http.StatusOK, document)
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 // strictDocument is the OpenAPI document with every object closed to fields that it does not name.
@@ -59,7 +60,8 @@ func closeSchema(s *openapi3.Schema) {
 		maps.Copy(merged, part.Value.Properties)
 		s.Type, s.Properties, s.Required = &openapi3.Types{openapi3.TypeObject}, merged, slices.Concat(s.Required, part.Value.Required)
 	}
-	if s.AllOf = nil; len(s.Properties) > 0 {
+	s.AllOf = nil
+	if len(s.Properties) > 0 {
 		s.WithoutAdditionalProperties()
 	}
 }
@@ -140,8 +142,9 @@ func servedDocument(t *testing.T, h http.Handler, prefix string) *openapi3.T {
 }
 
 func TestOpenAPIIsValidAndNamesItsServer(t *testing.T) {
+	t.Parallel()
 	for _, prefix := range []string{"/kb", ""} {
-		s := newServer(t, Config{AnonymousReading: true, BaseURL: &url.URL{Scheme: "https", Host: "example.com", Path: prefix}})
+		s := newServer(t, Config{Policy: auth.Policy{AnonymousReading: true}, BaseURL: &url.URL{Scheme: "https", Host: "example.com", Path: prefix}})
 		document := servedDocument(t, s, prefix)
 		storetest.Must(t, document.Validate(t.Context()))
 		if len(document.Servers) != 1 || document.Servers[0].URL != prefix+apiPrefix {
@@ -151,10 +154,11 @@ func TestOpenAPIIsValidAndNamesItsServer(t *testing.T) {
 }
 
 func TestOpenAPIHasTheRoutesAndTheirRoles(t *testing.T) {
-	s, parameter := newServer(t, Config{Personal: true}), regexp.MustCompile(`:(\w+)`)
+	t.Parallel()
+	s, parameter := newServer(t, Config{Policy: personal}), regexp.MustCompile(`:(\w+)`)
 	routed, documented := map[string]store.Role{}, map[string]store.Role{}
 	for _, r := range s.apiRoutes() {
-		routed[r.method+" "+parameter.ReplaceAllString(r.path, "{$1}")] = r.needs
+		routed[r.method+" "+parameter.ReplaceAllString(r.path, "{$1}")] = r.role
 	}
 	for path, item := range servedDocument(t, s, "").Paths.Map() {
 		for method, operation := range item.Operations() {
@@ -190,10 +194,11 @@ func richReports(t *testing.T) []store.Report {
 
 // send checks each of these calls against the document.
 func TestEveryOperationSucceedsAsDocumented(t *testing.T) {
+	t.Parallel()
 	document, err := strictDocument()
 	storetest.Must(t, err)
 	reports, covered := richReports(t), map[*openapi3.Operation]bool{}
-	server, log := newServer(t, Config{Personal: true}, reports...), voucherLog(t)
+	server, log := newServer(t, Config{Policy: personal}, reports...), voucherLog(t)
 	h := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		server.ServeHTTP(w, r)
 		route, _ := operationOf(document, r.Method, strings.TrimPrefix(r.URL.EscapedPath(), apiPrefix))

@@ -27,7 +27,7 @@ func (w impatient) SetReadDeadline(time.Time) error {
 
 func TestStalledUploadIsATimeout(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true}, voucherReport(t))
+	s := newServer(t, Config{Policy: personal}, voucherReport(t))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.ServeHTTP(impatient{w}, r) }))
 	defer server.Close()
 	const form = "--b\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.log\"\r\n\r\nERROR no"
@@ -57,12 +57,12 @@ func TestStalledUploadIsATimeout(t *testing.T) {
 
 func TestNoFailureLeavesA200(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true, Log: slog.New(slog.DiscardHandler)})
+	s := newServer(t, Config{Policy: personal, Log: slog.New(slog.DiscardHandler)})
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	w := httptest.NewRecorder()
 	s.ServeHTTP(w, httptest.NewRequestWithContext(ended, post, "http://127.0.0.1/api/v1/pastes", strings.NewReader(drawerLog)))
-	wantPage(t, w, statusGone, "given up")
+	wantPage(t, w, 499, "given up")
 
 	s.echo.GET("/half", func(c echo.Context) error {
 		return errors.Join(c.String(http.StatusOK, "the first half"), errors.New("the second is lost"))
@@ -83,19 +83,19 @@ func TestNoFailureLeavesA200(t *testing.T) {
 
 func TestNotReadyWithoutTheDatabase(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	wantPage(t, send(t, s, get, "/readyz", ""), 200)
-	s.Store = storetest.Open(t, t.TempDir())
-	storetest.Must(t, s.Store.Close())
+	s.health.store = storetest.Open(t, t.TempDir())
+	storetest.Must(t, s.health.store.Close())
 	wantPage(t, send(t, s, get, "/readyz", ""), 503, "database does not answer")
 	wantPage(t, send(t, s, get, "/healthz", ""), 200)
 }
 
 func TestWaitingForAStoppedImportEnds(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	s.lifetime = stopped
+	s := New(stopped, newServer(t, Config{Policy: personal}).Config)
+	t.Cleanup(s.Wait)
 	wantPage(t, api(t, s, post, "/imports?wait=true", `{"title": "Jam"}`), 503, "send it again")
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 // balanced is two servers that share only a database and an index, and a browser whose requests go to each in turn.
@@ -66,10 +67,11 @@ func (b *balanced) onBoth(path string, status int, phrase string) {
 }
 
 func TestReplicasKeepNoState(t *testing.T) {
+	t.Parallel()
 	b := newBalanced(t, Config{})
 	var links []string
 	for _, replica := range b.replicas { // each prints one as it starts
-		link, err := FirstAdminPath(t.Context(), replica.Store)
+		link, err := auth.FirstAdminPath(t.Context(), replica.Store)
 		storetest.Must(t, err)
 		links = append(links, link)
 	}
@@ -101,10 +103,11 @@ func TestReplicasKeepNoState(t *testing.T) {
 }
 
 func TestSingleSignOnEndsOnAnotherReplica(t *testing.T) {
+	t.Parallel()
 	provider, err := mockoidc.Run()
 	storetest.Must(t, err)
 	defer func() { storetest.Must(t, provider.Shutdown()) }()
-	b := newBalanced(t, Config{OIDC: OIDC{Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, Role: reader}})
+	b := newBalanced(t, Config{OIDC: auth.OIDC{Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, Role: reader}})
 	provider.QueueUser(&mockoidc.MockUser{Subject: "1", Email: "member@example.com", EmailVerified: true})
 	b.visit(get, "/signin/oidc?next=/api/v1/me", "", 200, "member@example.com")
 	b.onBoth("/api/v1/me", 200, "member@example.com")

@@ -7,52 +7,63 @@ import (
 	"net/http"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
-// reportAPI and reportPage write to memory first, so that a slow client does not keep a large report's turn.
-func (s *Server) reportAPI(c echo.Context) error {
-	ctx := c.Request().Context()
-	large, err := s.Store.IsLarge(ctx, reportKey(c))
-	if err != nil {
-		return err
-	}
-	if large {
-		if err := largeDownloads.Acquire(ctx, 1); err != nil {
-			return err
-		}
-		defer largeDownloads.Release(1)
-	}
-	var body bytes.Buffer
-	err = s.reports.With(ctx, reportKey(c), func(r *browse.Report) error { return json.NewEncoder(&body).Encode(r) })
-	if err != nil {
-		return err
-	}
-	if large {
-		return sendSteadily(c, echo.MIMEApplicationJSON, body.Bytes())
-	}
-	return c.JSONBlob(http.StatusOK, body.Bytes())
+// reportHandlers show a report and its relatives.
+type reportHandlers struct {
+	store   *store.Store
+	reports *browse.Reports
+	// largeDownloads limits how many large reports are in memory while they are sent.
+	largeDownloads *semaphore.Weighted
 }
 
-func (s *Server) reportPage(c echo.Context) error {
+// reportAPI and reportPage write to memory first, so that a slow client does not block the store's other readers of large reports.
+func (h *reportHandlers) reportAPI(c echo.Context) error {
+	ctx := c.Request().Context()
+	large, err := h.store.IsLarge(ctx, body.ReportKey(c))
+	if err != nil {
+		return err
+	}
+	if large {
+		if err := h.largeDownloads.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer h.largeDownloads.Release(1)
+	}
+	var encoded bytes.Buffer
+	err = h.reports.With(ctx, body.ReportKey(c), func(r *browse.Report) error { return json.NewEncoder(&encoded).Encode(r) })
+	if err != nil {
+		return err
+	}
+	if large {
+		return body.SendPaced(c, echo.MIMEApplicationJSON, encoded.Bytes())
+	}
+	return c.JSONBlob(http.StatusOK, encoded.Bytes())
+}
+
+func (h *reportHandlers) reportPage(c echo.Context) error {
 	const maxDuplicates = 100
 	ctx := c.Request().Context()
-	relatives, err := s.reports.Relatives(ctx, reportKey(c), maxDuplicates)
+	relatives, err := h.reports.Relatives(ctx, body.ReportKey(c), maxDuplicates)
 	if err != nil {
 		return err
 	}
 	var page bytes.Buffer
-	err = s.reports.With(ctx, reportKey(c), func(r *browse.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
+	err = h.reports.With(ctx, body.ReportKey(c), func(r *browse.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
 	if err != nil {
 		return err
 	}
 	return c.HTMLBlob(http.StatusOK, page.Bytes())
 }
 
-func (s *Server) relativesAPI(c echo.Context) error {
-	relatives, err := s.reports.Relatives(c.Request().Context(), reportKey(c), math.MaxInt)
+func (h *reportHandlers) relativesAPI(c echo.Context) error {
+	relatives, err := h.reports.Relatives(c.Request().Context(), body.ReportKey(c), math.MaxInt)
 	if err != nil {
 		return err
 	}

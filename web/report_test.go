@@ -15,7 +15,7 @@ import (
 func TestPagesSayWhichDuplicateHasTheFix(t *testing.T) {
 	t.Parallel()
 	fixed, open := voucherReport(t), store.Report{Key: store.Key{Tracker: "shop", ID: "40"}, Title: "Prices are off", Status: "New"}
-	s := newServer(t, Config{Personal: true}, fixed, open)
+	s := newServer(t, Config{Policy: personal}, fixed, open)
 	storetest.Teach(t, s.Store, fixed.Key, store.Lesson{Link: &store.Link{Original: open.Key, Duplicate: true}})
 	storetest.Teach(t, s.Store, fixed.Key, store.Lesson{Note: &store.Note{Workaround: "Set the clock"}})
 	onPage := []string{"Fixed by commit 1a2b3c4", `href="/reports/shop/41#part-1"`, "same bug: <a", "This report alone says: Still open", "The workaround is from"}
@@ -33,7 +33,7 @@ func TestLongThreadIsCutOnItsPageAndWholeInTheAPI(t *testing.T) {
 	chatter := slices.Repeat([]store.Comment{{Body: strings.Repeat("<>", 1000)}}, 600)
 	r.Body, r.Comments = "It broke.", slices.Concat(chatter, []store.Comment{{Body: r.Body}, {Body: "Me too."}}, r.Comments, chatter)
 	r.Comments = append(r.Comments, store.Comment{Body: "The last word."})
-	s := newServer(t, Config{Personal: true}, r)
+	s := newServer(t, Config{Policy: personal}, r)
 
 	page := send(t, s, get, "/reports/shop/41", "")
 	wantPage(t, page, http.StatusOK, "too long to show whole", "messages left out", "It broke.", `id="part-601-L`, `id="part-603"`, "The last word.")

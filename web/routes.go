@@ -1,11 +1,15 @@
 package web
 
 import (
+	"mime"
 	"net/http"
+	"path"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 const (
@@ -25,86 +29,86 @@ const (
 	apiPrefix = "/api/v1"
 )
 
-// route is one thing that the server does. One for GET answers HEAD too.
+// route is a method and path with its handler. A route for GET answers HEAD too.
 type route struct {
 	method, path string
-	// needs is the least role that may.
-	needs  store.Role
+	// role is the least role that may use it.
+	role   store.Role
 	handle echo.HandlerFunc
 }
 
 func (s *Server) pageRoutes() []route {
 	return []route{
-		{get, "/", guest, s.homePage},
-		{get, "/match", guest, s.matchLinkPage},
-		{post, "/match", guest, s.matchPage},
-		{post, "/seed", editor, s.seedPage},
+		{get, "/", guest, s.match.homePage},
+		{get, "/match", guest, s.match.matchLinkPage},
+		{post, "/match", guest, s.match.matchPage},
+		{post, "/seed", editor, s.imports.SeedPage},
 
-		{post, "/answer", guest, s.answerAgain},
-		{post, "/answer/correct", editor, s.correctPage},
-		{post, "/answer/link", editor, s.linkPage},
-		{post, "/answer/record", editor, s.recordPage},
-		{post, "/answer/hint", editor, s.hintPage},
-		{post, "/answer/green", editor, s.greenRunPage},
-		{post, "/answer/rule", editor, s.ruleFromAnswerPage},
-		{post, "/answer/undo", editor, s.undoFromAnswerPage},
-		{post, "/answer/share", reader, s.sharePage},
-		{get, "/pastes/:id", guest, s.pastePage},
-		{get, "/pastes/:id/delete", reader, s.confirmDeletePaste},
-		{post, "/pastes/:id/delete", reader, s.deletePaste},
+		{post, "/answer", guest, s.match.backToAnswerPage},
+		{post, "/answer/correct", editor, s.teach.correctPage},
+		{post, "/answer/link", editor, s.teach.linkPage},
+		{post, "/answer/record", editor, s.teach.recordPage},
+		{post, "/answer/hint", editor, s.teach.hintPage},
+		{post, "/answer/green", editor, s.teach.greenRunPage},
+		{post, "/answer/rule", editor, s.teach.ruleFromAnswerPage},
+		{post, "/answer/undo", editor, s.teach.undoFromAnswerPage},
+		{post, "/answer/share", reader, s.pastes.sharePage},
+		{get, "/pastes/:id", guest, s.pastes.pastePage},
+		{get, "/pastes/:id/delete", reader, s.pastes.confirmDeletePaste},
+		{post, "/pastes/:id/delete", reader, s.pastes.deletePaste},
 
-		{get, "/search", guest, s.searchPage},
-		{get, "/signatures", guest, s.signaturesPage},
-		{get, "/signatures/:id", guest, s.signaturePage},
-		{post, "/signatures/:id/noise", editor, s.noisePage},
-		{get, "/duplicates", guest, s.duplicatesPage},
-		{post, "/duplicates", editor, s.settlePairPage},
+		{get, "/search", guest, s.search.searchPage},
+		{get, "/signatures", guest, s.signatures.signaturesPage},
+		{get, "/signatures/:id", guest, s.signatures.signaturePage},
+		{post, "/signatures/:id/noise", editor, s.teach.noisePage},
+		{get, "/duplicates", guest, s.duplicates.duplicatesPage},
+		{post, "/duplicates", editor, s.duplicates.decidePage},
 
-		{get, report, guest, s.reportPage},
-		{get, report + "/note", editor, s.notePage},
-		{post, report + "/note", editor, s.saveNotePage},
-		{get, report + "/rule", editor, s.rulePage},
-		{post, report + "/rule", editor, s.submitRulePage},
-		{post, report + "/history/:edit/undo", editor, s.undoPage},
-		{get, report + "/delete", admin, s.confirmDelete},
-		{post, report + "/delete", admin, s.deleteReport},
-		{get, tracker, admin, s.trackerPage},
-		{post, tracker + "/site", admin, s.setSitePage},
-		{post, tracker + "/rename", admin, s.renameTrackerPage},
-		{get, tracker + "/delete", admin, s.confirmDelete},
-		{post, tracker + "/delete", admin, s.deleteTracker},
-		{get, "/deleted", admin, s.deletedPage},
-		{post, "/deleted", admin, s.changeDeletedPage},
+		{get, report, guest, s.reports.reportPage},
+		{get, report + "/note", editor, s.teach.notePage},
+		{post, report + "/note", editor, s.teach.saveNotePage},
+		{get, report + "/rule", editor, s.teach.rulePage},
+		{post, report + "/rule", editor, s.teach.submitRulePage},
+		{post, report + "/history/:edit/undo", editor, s.teach.undoPage},
+		{get, report + "/delete", admin, s.deletions.ConfirmPage},
+		{post, report + "/delete", admin, s.deletions.DeleteReport},
+		{get, tracker, admin, s.trackers.Page},
+		{post, tracker + "/site", admin, s.trackers.SetSitePage},
+		{post, tracker + "/rename", admin, s.trackers.RenamePage},
+		{get, tracker + "/delete", admin, s.deletions.ConfirmPage},
+		{post, tracker + "/delete", admin, s.deletions.DeleteTracker},
+		{get, "/deleted", admin, s.deletions.ListPage},
+		{post, "/deleted", admin, s.deletions.ChangePage},
 
-		{get, "/imports", editor, s.importsPage},
-		{post, "/imports", editor, s.startImportPage},
-		{get, "/imports/:id", editor, s.importPage},
+		{get, "/imports", editor, s.imports.ListPage},
+		{post, "/imports", editor, s.imports.StartPage},
+		{get, "/imports/:id", editor, s.imports.Page},
 
 		{get, "/links", guest, linksPage},
-		{get, "/lookup", guest, s.lookupPage},
-		{post, "/lookup", reader, s.fetchPage},
-		{get, report + "/badge.svg", anyone, s.reportBadge},
-		{get, "/signatures/:id/badge.svg", anyone, s.signatureBadge},
-		{get, "/sources", admin, s.sourcesPage},
-		{post, "/sources", admin, s.addSourcePage},
-		{get, "/sources/:name", admin, s.sourcePage},
-		{post, "/sources/:name", admin, s.changeSourcePage},
-		{post, "/hooks/:name", anyone, s.webhook},
+		{get, "/lookup", guest, s.lookup.lookupPage},
+		{post, "/lookup", reader, s.lookup.fetchPage},
+		{get, report + "/badge.svg", anyone, s.badges.reportBadge},
+		{get, "/signatures/:id/badge.svg", anyone, s.badges.signatureBadge},
+		{get, "/sources", admin, s.sources.ListPage},
+		{post, "/sources", admin, s.sources.AddPage},
+		{get, "/sources/:name", admin, s.sources.Page},
+		{post, "/sources/:name", admin, s.sources.ChangePage},
+		{post, "/hooks/:name", anyone, s.sources.Webhook},
 
-		{get, "/signin", anyone, s.signInPage},
-		{post, "/signin", anyone, s.signIn},
-		{get, "/signin/oidc", anyone, s.leaveForProvider},
-		{get, callbackPath, anyone, s.returnFromProvider},
-		{get, "/welcome/:secret", anyone, s.welcomePage},
-		{post, "/welcome/:secret", anyone, s.welcomePage},
-		{post, "/signout", anyone, s.signOut},
-		{get, "/account", reader, inPerson(s.accountPage)},
-		{post, "/account/password", reader, inPerson(s.changePassword)},
-		{post, "/account/tokens", reader, inPerson(s.addToken)},
-		{post, "/account/tokens/:id/revoke", reader, inPerson(s.revokeToken)},
-		{get, "/people", admin, inPerson(s.peoplePage)},
-		{post, "/people", admin, inPerson(s.addPerson)},
-		{post, "/people/:name", admin, inPerson(s.changePerson)},
+		{get, "/signin", anyone, s.accounts.SignInPage},
+		{post, "/signin", anyone, s.accounts.SignIn},
+		{get, "/signin/oidc", anyone, s.accounts.StartOIDC},
+		{get, auth.CallbackPath, anyone, s.accounts.FinishOIDC},
+		{get, "/welcome/:secret", anyone, s.accounts.WelcomePage},
+		{post, "/welcome/:secret", anyone, s.accounts.WelcomePage},
+		{post, "/signout", anyone, s.accounts.SignOut},
+		{get, "/account", reader, auth.NoTokens(s.accounts.Page)},
+		{post, "/account/password", reader, auth.NoTokens(s.accounts.ChangePassword)},
+		{post, "/account/tokens", reader, auth.NoTokens(s.accounts.AddToken)},
+		{post, "/account/tokens/:id/revoke", reader, auth.NoTokens(s.accounts.RevokeToken)},
+		{get, "/people", admin, auth.NoTokens(s.people.Page)},
+		{post, "/people", admin, auth.NoTokens(s.people.Add)},
+		{post, "/people/:name", admin, auth.NoTokens(s.people.Change)},
 
 		{get, "/metrics", reader, s.metrics.serve},
 	}
@@ -114,66 +118,67 @@ func (s *Server) pageRoutes() []route {
 func (s *Server) apiRoutes() []route {
 	return []route{
 		{get, "/openapi.json", guest, openAPI},
-		{get, "/me", guest, meAPI},
-		{post, "/match", guest, s.matchAPI},
-		{post, "/match/batch", guest, s.batchAPI},
-		{post, "/corrections", editor, s.correctAPI},
-		{post, "/hints", editor, s.hintAPI},
-		{post, "/rules/propose", editor, s.proposeRuleAPI},
-		{post, "/pastes", reader, s.savePasteAPI},
-		{get, "/pastes/:id", guest, s.pasteAPI},
-		{remove, "/pastes/:id", reader, s.deletePaste},
+		{get, "/me", guest, auth.MeAPI},
+		{post, "/match", guest, s.match.matchAPI},
+		{post, "/match/batch", guest, s.match.batchAPI},
+		{post, "/corrections", editor, s.teach.correctAPI},
+		{post, "/hints", editor, s.teach.hintAPI},
+		{post, "/rules/propose", editor, s.teach.proposeRuleAPI},
+		{post, "/pastes", reader, s.pastes.savePasteAPI},
+		{get, "/pastes/:id", guest, s.pastes.pasteAPI},
+		{remove, "/pastes/:id", reader, s.pastes.deletePaste},
 
-		{get, "/search", guest, s.searchAPI},
-		{get, "/signatures", guest, s.signaturesAPI},
-		{get, "/signatures/:id", guest, s.signatureAPI},
-		{get, "/duplicates", guest, s.duplicatesAPI},
+		{get, "/search", guest, s.search.searchAPI},
+		{get, "/signatures", guest, s.signatures.signaturesAPI},
+		{get, "/signatures/:id", guest, s.signatures.signatureAPI},
+		{get, "/duplicates", guest, s.duplicates.duplicatesAPI},
 
-		{get, report, guest, s.reportAPI},
-		{remove, report, admin, s.deleteReport},
-		{get, report + "/relatives", guest, s.relativesAPI},
-		{put, report + "/note", editor, s.saveNoteAPI},
-		{remove, report + "/note", editor, s.removeNoteAPI},
-		{post, report + "/rules", editor, s.saveRuleAPI},
-		{post, report + "/rules/preview", editor, s.previewRuleAPI},
-		{put, report + "/rules/:rule", editor, s.saveRuleAPI},
-		{remove, report + "/rules/:rule", editor, s.removeRuleAPI},
-		{post, report + "/links", editor, s.linkAPI},
-		{get, report + "/history", guest, s.historyAPI},
-		{post, report + "/history/:edit/undo", editor, s.undoAPI},
-		{post, report + "/undelete", admin, s.undeleteAPI},
-		{get, tracker, admin, s.trackerAPI},
-		{put, tracker + "/site", admin, s.setSiteAPI},
-		{post, tracker + "/rename", admin, s.renameTrackerAPI},
-		{remove, tracker, admin, s.deleteTracker},
-		{post, tracker + "/undelete", admin, s.undeleteAPI},
-		{get, "/deleted", admin, s.deletedAPI},
+		{get, report, guest, s.reports.reportAPI},
+		{remove, report, admin, s.deletions.DeleteReport},
+		{get, report + "/relatives", guest, s.reports.relativesAPI},
+		{put, report + "/note", editor, s.teach.saveNoteAPI},
+		{remove, report + "/note", editor, s.teach.removeNoteAPI},
+		{post, report + "/rules", editor, s.teach.saveRuleAPI},
+		{post, report + "/rules/preview", editor, s.teach.previewRuleAPI},
+		{put, report + "/rules/:rule", editor, s.teach.saveRuleAPI},
+		{remove, report + "/rules/:rule", editor, s.teach.removeRuleAPI},
+		{post, report + "/links", editor, s.duplicates.linkAPI},
+		{get, report + "/history", guest, s.teach.historyAPI},
+		{post, report + "/history/:edit/undo", editor, s.teach.undoAPI},
+		{post, report + "/undelete", admin, s.deletions.UndeleteAPI},
+		{get, tracker, admin, s.trackers.API},
+		{put, tracker + "/site", admin, s.trackers.SetSiteAPI},
+		{post, tracker + "/rename", admin, s.trackers.RenameAPI},
+		{remove, tracker, admin, s.deletions.DeleteTracker},
+		{post, tracker + "/undelete", admin, s.deletions.UndeleteAPI},
+		{get, "/deleted", admin, s.deletions.ListAPI},
 
-		{get, "/imports", editor, s.importsAPI},
-		{post, "/imports", editor, s.startImportAPI},
-		{get, "/imports/:id", editor, s.importAPI},
-		{post, "/seed", editor, s.seedAPI},
-		{post, "/check", admin, s.checkAPI},
+		{get, "/imports", editor, s.imports.ListAPI},
+		{post, "/imports", editor, s.imports.StartAPI},
+		{get, "/imports/:id", editor, s.imports.API},
+		{post, "/seed", editor, s.imports.SeedAPI},
+		{post, "/check", admin, s.health.checkAPI},
 
-		{get, "/lookup", guest, s.lookupAPI},
-		{get, "/sources", admin, s.sourcesAPI},
-		{get, "/sources/:name", admin, s.sourceAPI},
-		{post, "/sources/:name/sync", admin, s.syncAPI},
+		{get, "/lookup", guest, s.lookup.lookupAPI},
+		{get, "/sources", admin, s.sources.ListAPI},
+		{get, "/sources/:name", admin, s.sources.API},
+		{post, "/sources/:name/sync", admin, s.sources.SyncAPI},
 	}
 }
 
-// probeRoutes tell nothing, so they neither ask who is there nor count against the rate limit.
+// probeRoutes reveal no data, so they skip sign-in and the rate limit.
 func (s *Server) probeRoutes() []route {
 	return []route{
 		{get, "/static/:name", anyone, asset},
-		{get, "/healthz", anyone, func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }},
-		{get, "/readyz", anyone, s.ready},
+		{get, "/healthz", anyone, alive},
+		{get, "/readyz", anyone, s.health.ready},
 	}
 }
 
 func (s *Server) register() {
 	add := func(r route, guards ...echo.MiddlewareFunc) {
-		if s.echo.Add(r.method, r.path, r.handle, guards...); r.method == get {
+		s.echo.Add(r.method, r.path, r.handle, guards...)
+		if r.method == get {
 			s.echo.HEAD(r.path, r.handle, guards...)
 		}
 	}
@@ -181,10 +186,20 @@ func (s *Server) register() {
 		add(r)
 	}
 	for _, r := range s.pageRoutes() {
-		add(r, s.admit(r.needs))
+		add(r, s.gate.Require(r.role), s.withBudget)
 	}
 	for _, r := range s.apiRoutes() {
 		r.path = apiPrefix + r.path
-		add(r, s.admit(r.needs))
+		add(r, s.gate.Require(r.role), s.withBudget)
 	}
+}
+
+func asset(c echo.Context) error {
+	content := views.Asset(c.Param("name"))
+	if content == nil {
+		return echo.ErrNotFound
+	}
+	// Pages name an asset with its version, so what is cached is never stale.
+	c.Response().Header().Set(echo.HeaderCacheControl, "public, max-age=31536000, immutable")
+	return c.Blob(http.StatusOK, mime.TypeByExtension(path.Ext(c.Param("name"))), content)
 }

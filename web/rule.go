@@ -8,6 +8,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
 type ruleRequest struct {
@@ -17,21 +18,21 @@ type ruleRequest struct {
 
 func readRule(c echo.Context) (*ruleRequest, error) {
 	var r ruleRequest
-	err := readJSON(c, &r, maxSmallBody, true)
-	r.ID = cmp.Or(pathParam(c, "rule"), r.ID, teach.NewRuleID())
+	err := body.JSON(c, &r)
+	r.ID = cmp.Or(body.PathParam(c, "rule"), r.ID, teach.NewRuleID())
 	return &r, err
 }
 
-func (s *Server) saveRule(c echo.Context, key store.Key, r *ruleRequest) (*teach.Done, error) {
+func (h *teachHandlers) saveRule(c echo.Context, key store.Key, r *ruleRequest) (*teach.Done, error) {
 	rule, err := teach.CheckRule(r.Rule)
 	if err != nil {
 		return nil, err
 	}
-	return s.teach(c, store.Teaching{Report: key, Lesson: store.Lesson{Rule: rule}, Base: r.Base})
+	return edit(c, h.teacher, store.Teaching{Report: key, Lesson: store.Lesson{Rule: rule}, Base: r.Base})
 }
 
-func (s *Server) removeRule(c echo.Context, id, base string) (*teach.Done, error) {
-	return s.teach(c, store.Teaching{Report: reportKey(c), Lesson: store.Lesson{Rule: &store.Rule{ID: id}}, Remove: true, Base: base})
+func (h *teachHandlers) removeRule(c echo.Context, id, base string) (*teach.Done, error) {
+	return edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Rule: &store.Rule{ID: id}}, Remove: true, Base: base})
 }
 
 // savedRule is the reply to saving a rule.
@@ -40,29 +41,29 @@ type savedRule struct {
 	Warnings []string `json:"warnings"`
 }
 
-func (s *Server) saveRuleAPI(c echo.Context) error {
+func (h *teachHandlers) saveRuleAPI(c echo.Context) error {
 	r, err := readRule(c)
 	if err != nil {
 		return err
 	}
-	done, err := s.saveRule(c, reportKey(c), r)
+	done, err := h.saveRule(c, body.ReportKey(c), r)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, savedRule{done, append([]string{}, done.Edit.Rule.Warnings()...)})
 }
 
-func (s *Server) removeRuleAPI(c echo.Context) error {
-	done, err := s.removeRule(c, pathParam(c, "rule"), c.QueryParam("base"))
+func (h *teachHandlers) removeRuleAPI(c echo.Context) error {
+	done, err := h.removeRule(c, body.PathParam(c, "rule"), c.QueryParam("base"))
 	return sendDone(c, done, err)
 }
 
-func (s *Server) previewRuleAPI(c echo.Context) error {
+func (h *teachHandlers) previewRuleAPI(c echo.Context) error {
 	r, err := readRule(c)
 	if err != nil {
 		return err
 	}
-	preview, err := s.previewer.Preview(c.Request().Context(), reportKey(c), r.Rule)
+	preview, err := h.previewer.Preview(c.Request().Context(), body.ReportKey(c), r.Rule)
 	if err != nil {
 		return err
 	}
@@ -70,20 +71,20 @@ func (s *Server) previewRuleAPI(c echo.Context) error {
 }
 
 type proposeRequest struct {
-	picked
+	pickedLog
 	Signature string `json:"signature"`
 }
 
-func (s *Server) proposeRuleAPI(c echo.Context) error {
+func (h *teachHandlers) proposeRuleAPI(c echo.Context) error {
 	var r proposeRequest
-	if err := readJSON(c, &r, maxJSONWithLog, true); err != nil {
+	if err := body.JSONWithLog(c, &r); err != nil {
 		return err
 	}
 	q, err := r.question()
 	if err != nil {
 		return err
 	}
-	paste, err := s.Index.Matcher.Read(c.Request().Context(), q)
+	paste, err := h.matcher.Read(c.Request().Context(), q)
 	if err != nil {
 		return err
 	}

@@ -15,11 +15,13 @@ import (
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-// rulePage edits the rule that the query string names or else starts one, from a failure if it names that.
-func (s *Server) rulePage(c echo.Context) error {
-	r, err := s.reports.Extract(c.Request().Context(), reportKey(c))
+// rulePage opens the editor on the rule that the query string names, or else on a new rule, proposed from a signature if one is named.
+func (h *teachHandlers) rulePage(c echo.Context) error {
+	r, err := h.reports.Extract(c.Request().Context(), body.ReportKey(c))
 	if err != nil {
 		return err
 	}
@@ -33,65 +35,67 @@ func (s *Server) rulePage(c echo.Context) error {
 	} else if example, ok := r.Example(c.QueryParam("signature")); ok {
 		rule, _ = taught.RuleFrom(example)
 	}
-	return s.openRuleEditor(c, r.Key, rule)
+	return h.openRuleEditor(c, r.Key, rule)
 }
 
-func (s *Server) ruleFromAnswerPage(c echo.Context) error {
-	p, fields, err := s.readCarried(c)
+func (h *teachHandlers) ruleFromAnswerPage(c echo.Context) error {
+	p, fields, err := h.answers.readFormPaste(c)
 	if err != nil {
 		return err
 	}
-	example, err := s.exampleIn(c, p, fields.Get("signature"))
+	example, err := h.answers.exampleIn(c, p, fields.Get("signature"))
 	if err != nil {
-		return s.answerAfter(c, p, nil, err)
+		return h.answers.renderAfterEdit(c, p, nil, err)
 	}
 	rule, _ := taught.RuleFrom(example)
-	return s.openRuleEditor(c, keyIn(fields), rule)
+	return h.openRuleEditor(c, body.KeyIn(fields), rule)
 }
 
-func (s *Server) openRuleEditor(c echo.Context, key store.Key, rule store.Rule) (err error) {
+func (h *teachHandlers) openRuleEditor(c echo.Context, key store.Key, rule store.Rule) (err error) {
 	rule.ID = cmp.Or(rule.ID, teach.NewRuleID())
 	page := views.RulePage{Rule: rule}
-	if page.Editing, err = s.editing(c, key, store.Lesson{Rule: &rule}); err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, views.RuleForm(&page))
-}
-
-// submitRulePage saves a rule only as it was last previewed. Otherwise it previews it.
-func (s *Server) submitRulePage(c echo.Context) error {
-	fields, err := readFields(c)
+	page.Editing, err = h.editing(c, key, store.Lesson{Rule: &rule})
 	if err != nil {
 		return err
 	}
-	key, r := reportKey(c), ruleRequest{Rule: ruleIn(fields), Base: fields.Get("base")}
+	return respond.Page(c, http.StatusOK, views.RuleForm(&page))
+}
+
+// submitRulePage saves a rule if its patterns are those that were last previewed. Otherwise it shows a preview.
+func (h *teachHandlers) submitRulePage(c echo.Context) error {
+	fields, err := body.Fields(c)
+	if err != nil {
+		return err
+	}
+	key, r := body.ReportKey(c), ruleRequest{Rule: ruleIn(fields), Base: fields.Get("base")}
 	page := views.RulePage{Rule: r.Rule}
 	var failure error
 	switch {
 	case fields.Has("remove"):
-		_, failure = s.removeRule(c, r.ID, r.Base)
+		_, failure = h.removeRule(c, r.ID, r.Base)
 	case fields.Has("save") && fields.Get("previewed") == fingerprint(r.Rule):
-		_, failure = s.saveRule(c, key, &r)
+		_, failure = h.saveRule(c, key, &r)
 	default:
-		page.Preview, failure = s.previewer.Preview(c.Request().Context(), key, r.Rule)
+		page.Preview, failure = h.previewer.Preview(c.Request().Context(), key, r.Rule)
 	}
 	if failure == nil && page.Preview == nil {
-		return redirect(c, views.ReportPath(key)+"#rules")
+		return respond.Redirect(c, views.ReportPath(key)+"#rules")
 	}
-	if page.Editing, err = s.editing(c, key, store.Lesson{Rule: &r.Rule}); err != nil {
+	page.Editing, err = h.editing(c, key, store.Lesson{Rule: &r.Rule})
+	if err != nil {
 		return err
 	}
-	status, ok := refuse(&page.Editing, r.Base, failure)
+	status, ok := setRefusal(&page.Editing, r.Base, failure)
 	if failure != nil && !ok {
 		return failure
 	}
 	if failure == nil || page.Conflict {
 		page.Previewed = fingerprint(r.Rule)
 	}
-	return render(c, cmp.Or(status, http.StatusOK), views.RuleForm(&page))
+	return respond.Page(c, cmp.Or(status, http.StatusOK), views.RuleForm(&page))
 }
 
-// fingerprint changes with what a rule hits.
+// fingerprint is a hash of the parts of a rule that decide what it hits.
 func fingerprint(r store.Rule) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%#v %#v %#v %t", r.All, r.Any, r.None, r.SameLine))
 	return hex.EncodeToString(sum[:8])

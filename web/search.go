@@ -4,20 +4,29 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/search"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-func (s *Server) search(c echo.Context) (page views.SearchPage, err error) {
+// searchHandlers search the reports.
+type searchHandlers struct {
+	follower *follow.Follower
+	searcher *search.Searcher
+}
+
+func (h *searchHandlers) search(c echo.Context) (page views.SearchPage, err error) {
 	const perPage = 20
 	ctx := c.Request().Context()
-	if page.Paging, err = readPaging(c, perPage); err != nil {
+	page.Paging, err = body.Paging(c, perPage)
+	if err != nil {
 		return page, err
 	}
 	query := search.Query{
@@ -30,11 +39,28 @@ func (s *Server) search(c echo.Context) (page views.SearchPage, err error) {
 	if err := cmp.Or(errs[:]...); err != nil {
 		return page, err
 	}
-	if page.Pending, err = s.awaitIndex(ctx); err != nil {
+	page.Pending, err = awaitIndex(ctx, h.follower)
+	if err != nil {
 		return page, err
 	}
-	page.Results, err = s.searcher.Search(ctx, query)
+	page.Results, err = h.searcher.Search(ctx, query)
 	return page, err
+}
+
+func (h *searchHandlers) searchPage(c echo.Context) error {
+	page, err := h.search(c)
+	if err != nil {
+		return err
+	}
+	return respond.Page(c, http.StatusOK, views.Search(&page))
+}
+
+func (h *searchHandlers) searchAPI(c echo.Context) error {
+	page, err := h.search(c)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, page.Results)
 }
 
 func date(c echo.Context, name string) (time.Time, error) {
@@ -44,23 +70,7 @@ func date(c echo.Context, name string) (time.Time, error) {
 	}
 	day, err := time.Parse(time.DateOnly, value)
 	if err != nil {
-		return day, fmt.Errorf("%w %s %s: it must be a date such as 2024-03-01", store.ErrInvalid, name, strconv.Quote(value))
+		return day, fmt.Errorf("%w %s %q: it must be a date such as 2024-03-01", store.ErrInvalid, name, value)
 	}
 	return day, nil
-}
-
-func (s *Server) searchPage(c echo.Context) error {
-	page, err := s.search(c)
-	if err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, views.Search(&page))
-}
-
-func (s *Server) searchAPI(c echo.Context) error {
-	page, err := s.search(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, page.Results)
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestSavedPasteIsRedactedAndMatchedAfresh(t *testing.T) {
+	t.Parallel()
 	h, log := newHandler(t), "connecting with password="+secret+"\n"+drawerLog
 	saved := call[savedPaste](t, h, post, "/pastes", withLog(log))
 	path := views.PastePath(saved.ID)
@@ -37,6 +38,7 @@ func TestSavedPasteIsRedactedAndMatchedAfresh(t *testing.T) {
 }
 
 func TestMatchWritesTextToCopy(t *testing.T) {
+	t.Parallel()
 	h, unknown := newHandler(t, voucherReport(t)), drawerLog+" password="+secret
 	for _, c := range []struct{ query, log, want string }{
 		{"format=json", voucherLog(t), `"verdict":"known"`},
@@ -55,6 +57,7 @@ func TestMatchWritesTextToCopy(t *testing.T) {
 }
 
 func TestTaughtTextStaysText(t *testing.T) {
+	t.Parallel()
 	const (
 		markup   = `"></textarea><script>alert(1)</script>`
 		markdown = markup + "\n\n[a](javascript:alert(1)) <javascript:alert(1)> ![b](javascript:alert(1))\n\n<img src=x onerror=alert(1)>"
@@ -65,7 +68,7 @@ func TestTaughtTextStaysText(t *testing.T) {
 		r := &reports[i]
 		r.Title, r.Body, r.Project, r.Component, r.Versions = markup, log, markup, markup, []string{markup}
 	}
-	h, carried := newHandler(t, reports...), compress(log)
+	h, formPaste := newHandler(t, reports...), compress(log)
 	note := url.Values{"cause": {markdown}, "workaround": {markdown}, "fix": {markdown}, "affected": {markup}, "fixed_in": {markup}}
 	wantPage(t, postForm(t, h, voucherPath+"/note", note), 303)
 	quoted := strings.ReplaceAll(markup, `"`, `\"`)
@@ -91,6 +94,6 @@ func TestTaughtTextStaysText(t *testing.T) {
 	note.Set("flake", "on")
 	check("a conflict", postForm(t, h, voucherPath+"/note", note), 409)
 	check("a preview", postForm(t, h, voucherPath+"/rule", url.Values{"rule": {"two"}, "need": {"all"}, "kind": {"phrase"}, "pattern": {markup}}), 200)
-	check("a refused link", postForm(t, h, "/answer/link", url.Values{"log": {carried}, "save": {"true"}, "url": {"javascript:" + markup}}), 400)
-	check("a recording", postForm(t, h, "/answer/record", url.Values{"log": {carried}, "save": {"true"}, "title": {markup}, "cause": {markdown}}), 200)
+	check("a refused link", postForm(t, h, "/answer/link", url.Values{"log": {formPaste}, "save": {"true"}, "url": {"javascript:" + markup}}), 400)
+	check("a recording", postForm(t, h, "/answer/record", url.Values{"log": {formPaste}, "save": {"true"}, "title": {markup}, "cause": {markdown}}), 200)
 }

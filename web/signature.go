@@ -8,35 +8,41 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
-func (s *Server) signatureList(c echo.Context) (page views.SignaturesPage, err error) {
+// signatureHandlers list and show signatures.
+type signatureHandlers struct {
+	follower   *follow.Follower
+	signatures *browse.Signatures
+}
+
+func (h *signatureHandlers) signatureList(c echo.Context) (page views.SignaturesPage, err error) {
 	const perPage = 25
-	if page.Paging, err = readPaging(c, perPage); err != nil {
+	page.Paging, err = body.Paging(c, perPage)
+	if err != nil {
 		return page, err
 	}
 	page.List = cmp.Or(store.SignatureList(c.QueryParam("list")), store.MostReported)
-	if page.Pending, err = s.awaitIndex(c.Request().Context()); err != nil {
+	page.Pending, err = awaitIndex(c.Request().Context(), h.follower)
+	if err != nil {
 		return page, err
 	}
-	page.Signatures, err = s.signatures.List(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
-	page.Signatures, page.More = firstOf(page.Signatures, page.Limit)
+	page.Signatures, err = h.signatures.List(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
+	page.Signatures, page.More = respond.CutPage(page.Signatures, page.Limit)
 	return page, err
 }
 
-// firstOf cuts a list that was read one longer than a page, and says whether there is another page.
-func firstOf[T any](list []T, limit int) (page []T, more bool) {
-	return list[:min(len(list), limit)], len(list) > limit
-}
-
-func (s *Server) signaturesPage(c echo.Context) error {
-	page, err := s.signatureList(c)
+func (h *signatureHandlers) signaturesPage(c echo.Context) error {
+	page, err := h.signatureList(c)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Signatures(&page))
+	return respond.Page(c, http.StatusOK, views.Signatures(&page))
 }
 
 type signaturesReply struct {
@@ -44,46 +50,46 @@ type signaturesReply struct {
 	More       bool             `json:"more"`
 }
 
-func (s *Server) signaturesAPI(c echo.Context) error {
-	page, err := s.signatureList(c)
+func (h *signatureHandlers) signaturesAPI(c echo.Context) error {
+	page, err := h.signatureList(c)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, signaturesReply{page.Signatures, page.More})
 }
 
-func (s *Server) signaturePage(c echo.Context) error {
-	return s.signature(c, "", func(d *browse.SignatureDetail, paging views.Paging) error {
-		return render(c, http.StatusOK, views.Signature(d, paging))
+func (h *signatureHandlers) signaturePage(c echo.Context) error {
+	return h.signature(c, "", func(d *browse.SignatureDetail, paging views.Paging) error {
+		return respond.Page(c, http.StatusOK, views.Signature(d, paging))
 	})
 }
 
-func (s *Server) signatureAPI(c echo.Context) error {
-	return s.signature(c, apiPrefix, func(d *browse.SignatureDetail, _ views.Paging) error { return c.JSON(http.StatusOK, d) })
+func (h *signatureHandlers) signatureAPI(c echo.Context) error {
+	return h.signature(c, apiPrefix, func(d *browse.SignatureDetail, _ views.Paging) error { return c.JSON(http.StatusOK, d) })
 }
 
-// signature shows a signature, or leads from an old one to what stands for it today.
-// That may change again, so the redirect is not a permanent one.
-func (s *Server) signature(c echo.Context, prefix string, show func(*browse.SignatureDetail, views.Paging) error) error {
+// signature shows a signature, or redirects an old one to its successor or its last report.
+// The target may change again, so the redirect is not permanent.
+func (h *signatureHandlers) signature(c echo.Context, prefix string, show func(*browse.SignatureDetail, views.Paging) error) error {
 	const perPage = 50
 	ctx, id := c.Request().Context(), c.Param("id")
-	paging, err := readPaging(c, perPage)
+	paging, err := body.Paging(c, perPage)
 	if err != nil {
 		return err
 	}
-	if _, err := s.awaitIndex(ctx); err != nil {
+	if _, err := awaitIndex(ctx, h.follower); err != nil {
 		return err
 	}
-	successor, last, err := s.signatures.Successor(ctx, id)
+	successor, last, err := h.signatures.Successor(ctx, id)
 	if err != nil {
 		return err
 	}
 	if successor != id {
-		return redirect(c, prefix+views.SignaturePath(successor))
+		return respond.Redirect(c, prefix+views.SignaturePath(successor))
 	}
-	d, err := s.signatures.Detail(ctx, id, paging.Offset(), paging.Limit)
+	d, err := h.signatures.Detail(ctx, id, paging.Offset(), paging.Limit)
 	if errors.Is(err, store.ErrNotFound) && last != nil {
-		return redirect(c, prefix+views.ReportPath(*last))
+		return respond.Redirect(c, prefix+views.ReportPath(*last))
 	} else if err != nil {
 		return err
 	}

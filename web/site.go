@@ -2,7 +2,6 @@ package web
 
 import (
 	"net"
-	"net/http"
 	"net/netip"
 	"strings"
 
@@ -12,21 +11,21 @@ import (
 	"github.com/seenit-kb/seenit/views"
 )
 
-// withSite tells the handlers and their pages where they are served. Below a
-// sub-path, it takes requests both with that and, as some proxies send them, without.
+// withSite tells the handlers and their pages where they are served. If the base URL has a path,
+// requests may come with that prefix or without it, since some proxies strip it.
 func (s *Server) withSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := c.Request()
-		at := &views.Site{Origin: "http://" + r.Host, Provider: s.provider != nil}
+		site := &views.Site{Origin: "http://" + r.Host, Provider: s.OIDC.Issuer != ""}
 		if s.BaseURL != nil {
-			at.Origin, at.Prefix = s.origin(), strings.TrimRight(s.BaseURL.Path, "/")
+			site.Origin, site.Prefix = s.origin(), strings.TrimRight(s.BaseURL.Path, "/")
 		} else if r.TLS != nil {
-			at.Origin = "https://" + r.Host
+			site.Origin = "https://" + r.Host
 		}
-		if rest, ok := strings.CutPrefix(r.URL.Path, at.Prefix); ok && (rest == "" || rest[0] == '/') {
-			r.URL.Path, r.URL.RawPath = "/"+strings.TrimPrefix(rest, "/"), strings.TrimPrefix(r.URL.RawPath, at.Prefix)
+		if rest, ok := strings.CutPrefix(r.URL.Path, site.Prefix); ok && (rest == "" || rest[0] == '/') {
+			r.URL.Path, r.URL.RawPath = "/"+strings.TrimPrefix(rest, "/"), strings.TrimPrefix(r.URL.RawPath, site.Prefix)
 		}
-		c.SetRequest(r.WithContext(views.WithSite(r.Context(), at)))
+		c.SetRequest(r.WithContext(views.WithSite(r.Context(), site)))
 		return next(c)
 	}
 }
@@ -41,24 +40,8 @@ func (c *Config) publicLink(key store.Key) string {
 	return c.BaseURL.String() + views.ReportPath(key)
 }
 
-func site(c echo.Context) *views.Site { return views.SiteOf(c.Request().Context()) }
-
-// redirect leads to one of Seenit's own paths.
-func redirect(c echo.Context, path string) error {
-	return c.Redirect(http.StatusSeeOther, site(c).Path(path))
-}
-
-// ownPath returns a path that a request named if it is one of this site's, and otherwise another.
-func ownPath(path, otherwise string) string {
-	leadsAway := strings.HasPrefix(path, "//") || strings.ContainsFunc(path, func(r rune) bool { return r == '\\' || r <= ' ' })
-	if !strings.HasPrefix(path, "/") || leadsAway {
-		return otherwise
-	}
-	return path
-}
-
-// addressBehind believes X-Forwarded-For from this machine and from the proxies.
-func addressBehind(proxies []netip.Prefix) echo.IPExtractor {
+// clientAddress finds a request's address. It trusts X-Forwarded-For from this machine and from the proxies.
+func clientAddress(proxies []netip.Prefix) echo.IPExtractor {
 	trust := []echo.TrustOption{echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, p := range proxies {
 		trust = append(trust, echo.TrustIPRange(&net.IPNet{IP: p.Masked().Addr().AsSlice(), Mask: net.CIDRMask(p.Bits(), p.Addr().BitLen())}))

@@ -19,6 +19,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/remote/remotetest"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/web/auth"
 )
 
 // tillProject has one fixed issue, from an hour ago.
@@ -45,7 +46,8 @@ func keepInSync(t *testing.T, s *Server) (stop func()) {
 func awaitPage(t *testing.T, s *Server, path, phrase string) (page string) {
 	t.Helper()
 	for due := time.Now().Add(30 * time.Second); time.Now().Before(due); time.Sleep(20 * time.Millisecond) {
-		if page = send(t, s, get, path, "").Body.String(); strings.Contains(page, phrase) {
+		page = send(t, s, get, path, "").Body.String()
+		if strings.Contains(page, phrase) {
 			return page
 		}
 	}
@@ -54,14 +56,16 @@ func awaitPage(t *testing.T, s *Server, path, phrase string) (page string) {
 }
 
 func TestASourceShowsItsRunsAndNeverItsToken(t *testing.T) {
+	t.Parallel()
 	const wrong = "mistyped-0123"
 	var log bytes.Buffer
-	s, project := newServer(t, Config{Personal: true, Log: slog.New(slog.NewTextHandler(&log, nil))}), tillProject(t)
+	s, project := newServer(t, Config{Policy: personal, Log: slog.New(slog.NewTextHandler(&log, nil))}), tillProject(t)
 	stop, shown := keepInSync(t, s), ""
 	submit := func(status int, phrase, path string, fields ...string) {
 		t.Helper()
 		got, page, _ := formAs(t, s, nil, path, fields...)
-		if shown += page; got != status || !strings.Contains(page, phrase) {
+		shown += page
+		if got != status || !strings.Contains(page, phrase) {
 			t.Errorf("%q: got %d, want %d with %q:\n%s", fields, got, status, phrase, page)
 		}
 	}
@@ -91,8 +95,9 @@ func TestASourceShowsItsRunsAndNeverItsToken(t *testing.T) {
 }
 
 func TestAWebhookOnlyWakesItsBug(t *testing.T) {
+	t.Parallel()
 	const delivery = `{"object_kind": "issue", "project": {"path_with_namespace": "shop/till"}, "object_attributes": {"iid": 1, "title": "Made up"}}`
-	s, project := newServer(t, Config{Personal: true}), tillProject(t)
+	s, project := newServer(t, Config{Policy: personal}), tillProject(t)
 	src := project.Source()
 	src.Minutes = 0
 	storetest.Must(t, seeds.AddSource(t.Context(), s.Store, src))
@@ -127,7 +132,8 @@ func TestAWebhookOnlyWakesItsBug(t *testing.T) {
 }
 
 func TestLookupFetchesFromASource(t *testing.T) {
-	s, project := newServer(t, Config{AnonymousReading: true}), tillProject(t)
+	t.Parallel()
+	s, project := newServer(t, Config{Policy: auth.Policy{AnonymousReading: true}}), tillProject(t)
 	project.Put(remotetest.Issue{ID: 2, Title: "Theft", Confidential: true})
 	storetest.Must(t, seeds.AddSource(t.Context(), s.Store, project.Source()))
 	member, link := signedIn(t, s, reader), "/lookup?url="+url.QueryEscape(project.URL+"/shop/till/-/issues/")
@@ -152,7 +158,7 @@ func TestLookupFetchesFromASource(t *testing.T) {
 // previewing returns a server that has previewed a comment on the project's second issue.
 func previewing(t *testing.T) (*Server, *remotetest.Project) {
 	t.Helper()
-	s, project := newServer(t, Config{Personal: true}), tillProject(t)
+	s, project := newServer(t, Config{Policy: personal}), tillProject(t)
 	src := project.Source()
 	src.Answer = store.AnswerPreview
 	storetest.Must(t, seeds.AddSource(t.Context(), s.Store, src))
@@ -165,6 +171,7 @@ func previewing(t *testing.T) (*Server, *remotetest.Project) {
 }
 
 func TestAServerPreviewsAndThenPosts(t *testing.T) {
+	t.Parallel()
 	s, project := previewing(t)
 	wantPage(t, api(t, s, get, "/sources/till", ""), 200, `"state":"previewed"`, "Fixed by commit 1a2b3c4")
 	time.Sleep(2 * time.Second) // past the date of the second issue
@@ -178,6 +185,7 @@ func TestAServerPreviewsAndThenPosts(t *testing.T) {
 }
 
 func TestBrowserFindsSourcesAndLinksAccessible(t *testing.T) {
+	t.Parallel()
 	axe, tab := readAxe(t), openBrowser(t)
 	s, project := previewing(t)
 	storetest.Put(t, s.Store, store.Report{Key: store.Key{Tracker: "other", ID: "1"}, Title: "Till sticks"})
@@ -213,7 +221,7 @@ func troubledProject(t *testing.T, s *Server) {
 
 func TestAnAdminSeesAndConfirmsWhatVanished(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	troubledProject(t, s)
 	wantPage(t, send(t, s, get, "/sources", ""), 200, "too many to believe", "1 bug could not be read")
 	wantPage(t, send(t, s, get, "/sources/till", ""), 200, "Withdraw 3 bugs", "Bug 5", "lacks a permission")
@@ -231,7 +239,7 @@ func TestAnAdminSeesAndConfirmsWhatVanished(t *testing.T) {
 
 func TestASourceOfADeletedTrackerSaysSo(t *testing.T) {
 	t.Parallel()
-	s, project := newServer(t, Config{Personal: true}), tillProject(t)
+	s, project := newServer(t, Config{Policy: personal}), tillProject(t)
 	storetest.Must(t, seeds.AddSource(t.Context(), s.Store, project.Source()))
 	_, err := seeds.Sync(t.Context(), s.Store, "till")
 	storetest.Must(t, err)
@@ -242,8 +250,9 @@ func TestASourceOfADeletedTrackerSaysSo(t *testing.T) {
 }
 
 func TestBrowserFindsATroubledSourceAccessible(t *testing.T) {
+	t.Parallel()
 	axe, tab := readAxe(t), openBrowser(t)
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	troubledProject(t, s)
 	storetest.Must(t, chromedp.Do(tab, chromedp.Navigate(serve(t, s)+"/sources/till"), shows(t, ".rows", "Bug 5"), audit(t, axe)))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
 func undoPath(done teach.Done) string {
@@ -23,6 +24,7 @@ func undoPath(done teach.Done) string {
 }
 
 func TestCorrectionAnswersTheNextPaste(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, fields, title string
 		recorded            bool
@@ -49,6 +51,7 @@ func TestCorrectionAnswersTheNextPaste(t *testing.T) {
 }
 
 func TestNotTheSameHoldsUntilUndone(t *testing.T) {
+	t.Parallel()
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
 	done := call[teach.Done](t, h, post, "/corrections", withLog(log, `"tracker": "shop", "id": "41", "same": false`))
 	wantVerdict(t, h, log, rank.New)
@@ -57,6 +60,7 @@ func TestNotTheSameHoldsUntilUndone(t *testing.T) {
 }
 
 func TestHintsChangeWhichFailureLeads(t *testing.T) {
+	t.Parallel()
 	log := drawerLog + "\n\n" + voucherLog(t) + "the shutter stayed half open overnight\n"
 	h := newHandler(t, voucherReport(t))
 	before := answerTo(t, h, log).Failures
@@ -81,20 +85,22 @@ func TestHintsChangeWhichFailureLeads(t *testing.T) {
 }
 
 func TestGreenRunFormKeepsThePaste(t *testing.T) {
-	h, carried := newHandler(t), compress(drawerLog)
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	storetest.Must(t, form.WriteField("log", carried))
+	t.Parallel()
+	h, encoded := newHandler(t), compress(drawerLog)
+	var upload bytes.Buffer
+	form := multipart.NewWriter(&upload)
+	storetest.Must(t, form.WriteField("log", encoded))
 	storetest.Must(t, form.WriteField("file", "\x89PNG"))
 	storetest.Must(t, form.Close())
-	wantPage(t, send(t, h, post, "/answer/green", body.String(), "Content-Type", form.FormDataContentType()), 415, "PNG image", carried)
+	wantPage(t, send(t, h, post, "/answer/green", upload.String(), "Content-Type", form.FormDataContentType()), 415, "PNG image", encoded)
 
 	// Going back sends whatever was typed, too.
-	typed := strings.Repeat("all checks passed\n", maxSmallBody/10)
-	wantPage(t, postForm(t, h, "/answer", url.Values{"log": {carried}, "text": {typed}}), 200, drawerLog)
+	typed := strings.Repeat("all checks passed\n", body.MaxSmall/10)
+	wantPage(t, postForm(t, h, "/answer", url.Values{"log": {encoded}, "text": {typed}}), 200, drawerLog)
 }
 
 func TestNoteRefusesAStaleBaseAndUndoRestoresIt(t *testing.T) {
+	t.Parallel()
 	const path = voucherPath + "/note"
 	h := newHandler(t, voucherReport(t))
 	first := call[teach.Done](t, h, put, path, `{"fix": "Renew it", "flake": true}`)
@@ -120,6 +126,7 @@ func TestNoteRefusesAStaleBaseAndUndoRestoresIt(t *testing.T) {
 }
 
 func TestNoteFormSavesEveryField(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReport(t))
 	wantPage(t, postForm(t, h, voucherPath+"/note", url.Values{
 		"cause": {"Old"}, "workaround": {"Retry"}, "fix": {"Renew"}, "affected": {"4.4, 4.5,"}, "fixed_in": {"4.6"}, "flake": {"on"},
@@ -129,6 +136,7 @@ func TestNoteFormSavesEveryField(t *testing.T) {
 }
 
 func TestRuleFromProposalToRemoval(t *testing.T) {
+	t.Parallel()
 	const rules = voucherPath + "/rules"
 	h := newHandler(t, voucherReport(t), store.Report{Key: store.Key{Tracker: "shop", ID: "7"}, Title: "Till is stuck", Body: drawerLog})
 	proposed := api(t, h, post, "/rules/propose", withLog(drawerLog)).Body.String()
@@ -157,6 +165,7 @@ func TestRuleFromProposalToRemoval(t *testing.T) {
 }
 
 func TestLinksResolveChainsAndRefuseCycles(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t, voucherReports(t, 3)...)
 	original := func(id string) string { return `{"original": {"tracker": "shop", "id": "` + id + `"}}` }
 	wantPage(t, api(t, h, post, "/reports/shop/43/links", original("42")), 200)

@@ -24,7 +24,7 @@ func lookUp(t *testing.T, s *Server, address string) lookupReply {
 func TestExportThatNamesNoSite(t *testing.T) {
 	t.Parallel()
 	const page = "https://bugs.example.com/show_bug.cgi?id="
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	im := call[store.Import](t, s, post, "/imports?wait=true", restBug("5", "Till leaks"))
 	wantPage(t, send(t, s, get, views.ImportPath(im.ID), ""), 200, "names no site", "Give the site")
 	if found := lookUp(t, s, page+"5"); len(found.Reports) != 0 || len(found.Possible) != 1 {
@@ -50,7 +50,7 @@ func TestExportThatNamesNoSite(t *testing.T) {
 
 func TestSiteOfAnImportNamesItsTracker(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	call[store.Import](t, s, post, "/imports?wait=true", restBug("5", "Till leaks"))
 	im := call[store.Import](t, s, post, "/imports?wait=true&site=https://bugs.example.com", restBug("5", "Till leaks"))
 	if r := call[browse.Report](t, s, get, "/reports/bugs.example.com/5", ""); im.Updated != 1 || !strings.HasSuffix(r.URL, "show_bug.cgi?id=5") {
@@ -61,7 +61,7 @@ func TestSiteOfAnImportNamesItsTracker(t *testing.T) {
 
 func TestSameExportUnderAnotherNameIsNoticedAndMerged(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	call[store.Import](t, s, post, "/imports?wait=true&tracker=old", restBug("5", "Till leaks")+restBug("6", "Till hums"))
 	call[teach.Done](t, s, put, "/reports/old/5/note", `{"fix": "Seal it"}`)
 	im := call[store.Import](t, s, post, "/imports?wait=true&tracker=new", restBug("5", "Till leaks"))
@@ -86,7 +86,7 @@ func TestSameExportUnderAnotherNameIsNoticedAndMerged(t *testing.T) {
 
 func TestRenameNeverMergesDifferentBugs(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	call[store.Import](t, s, post, "/imports?wait=true&tracker=shop", restBug("4", "Till hums")+restBug("5", "Till leaks"))
 	other := strings.Replace(restBug("5", "No ink"), "2025", "2021", 1)
 	if im := call[store.Import](t, s, post, "/imports?wait=true&tracker=printer", other); len(im.Copies) > 0 {
@@ -100,7 +100,7 @@ func TestMergingTrackersBringsNoDeletedReportBack(t *testing.T) {
 	t.Parallel()
 	bugs := restBug("4", "Till hums") + restBug("5", "Till leaks") + restBug("6", "Till smokes")
 	for _, names := range [][2]string{{"old", "new"}, {"new", "old"}} {
-		s, deleted, other := newServer(t, Config{Personal: true}), "/reports/"+names[0], "/reports/"+names[1]
+		s, deleted, other := newServer(t, Config{Policy: personal}), "/reports/"+names[0], "/reports/"+names[1]
 		for _, name := range names {
 			call[store.Import](t, s, post, "/imports?wait=true&tracker="+name, bugs)
 		}
@@ -116,7 +116,7 @@ func TestMergingTrackersBringsNoDeletedReportBack(t *testing.T) {
 		}
 		call[store.Renamed](t, s, post, "/trackers/old/rename", `{"name": "new"}`)
 		wantPage(t, api(t, s, get, "/reports/new/5", ""), 200, "Seal it")
-		left := call[deletedReply](t, s, get, "/deleted", "").Deleted
+		left := call[struct{ Deleted []store.Removal }](t, s, get, "/deleted", "").Deleted
 		if len(left) != 1 || left[0].String() != "new/6" || left[0].Reason != store.DeletedByAdmin || left[0].Edits != 1 {
 			t.Errorf("deleted from %s: left %+v", names[0], left)
 		}

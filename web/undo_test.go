@@ -55,7 +55,7 @@ func TestUndoneCorrectionLeavesNoReportBehind(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newServer(t, Config{Personal: true}, voucherReport(t))
+			s := newServer(t, Config{Policy: personal}, voucherReport(t))
 			done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, fields))
 			wantKnown(t, s, drawerLog, done.Report, answer.ByCorrection)
 			undone := call[teach.Done](t, s, post, undoPath(done), "")
@@ -96,7 +96,7 @@ func TestUndoneCorrectionKeepsAKnownIssueThatWasImported(t *testing.T) {
 
 func TestImportFillsAnUnlistedStub(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true})
+	s := newServer(t, Config{Policy: personal})
 	done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, `"url": "https://github.com/shop/till/issues/7"`))
 	call[teach.Done](t, s, post, undoPath(done), "")
 	storetest.Put(t, s.Store, store.Report{Key: done.Report, Title: "The drawer is stuck"})
@@ -108,7 +108,7 @@ func TestImportFillsAnUnlistedStub(t *testing.T) {
 
 func TestHintsAreNoReportToFind(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, Config{Personal: true}, voucherReport(t))
+	s := newServer(t, Config{Policy: personal}, voucherReport(t))
 	done := call[teach.Done](t, s, post, "/hints", withLog(drawerLog, `"kind": "noise"`))
 	wantOnlyTheVoucher(t, s, "ERROR no hints for reading logs")
 	if w := send(t, s, get, views.ReportPath(done.Report), ""); w.Code != http.StatusOK || !strings.Contains(w.Body.String(), "harmless noise") {

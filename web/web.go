@@ -1,20 +1,16 @@
-// Package web serves Seenit's pages and its JSON API.
+// Package web serves Seenit's pages and its JSON API. routes.go lists every route. The handlers that match, teach
+// and browse are here, grouped in a type for each feature. The others are in packages auth and manage.
 package web
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
-	"mime"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"path"
 	"sync"
 	"time"
 
-	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 	"golang.org/x/sync/semaphore"
@@ -25,8 +21,11 @@ import (
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
-	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/manage"
 	"github.com/seenit-kb/seenit/web/reply"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // Config is what the server works with.
@@ -37,44 +36,89 @@ type Config struct {
 	Log   *slog.Logger
 	// DataDir is shown to the user as the folder to import into.
 	DataDir string
-	// Token is what commands on this machine send, to be taken for the local user.
-	Token string
 
-	// Personal is set when only this machine is meant to reach the server. It
-	// then needs no sign-in for as long as there is no account.
-	Personal bool
-	// BaseURL is where users reach the server, or is nil if requests say so themselves.
+	// BaseURL is where users reach the server. If it is nil, each request's Host is used.
 	BaseURL *url.URL
-	// Proxies are those whose X-Forwarded-For is believed, beside this machine.
+	// Proxies are the networks whose X-Forwarded-For is trusted, beside this machine.
 	Proxies []netip.Prefix
-	// AnonymousReading lets people match and browse without signing in.
-	AnonymousReading bool
-	OIDC             OIDC
-	// RateLimit is the requests a minute that one account or address may make, or 0 for any number.
-	RateLimit int
+	auth.Policy
+	OIDC auth.OIDC
 }
 
-// Server handles every route.
+// Server routes each request through the middleware to its handler.
 type Server struct {
 	Config
-	echo *echo.Echo
-	// jobs are the imports that outlive their requests. They end with lifetime.
-	jobs      sync.WaitGroup
-	lifetime  context.Context
-	importing *semaphore.Weighted
+	handlers
+	echo    *echo.Echo
+	gate    *auth.Gate
+	budget  *body.Budget
+	metrics *metrics
+	replier *reply.Replier
+}
 
-	reports    *browse.Reports
-	signatures *browse.Signatures
-	pairs      *browse.Pairs
-	searcher   *search.Searcher
-	teacher    *teach.Teacher
-	previewer  *teach.Previewer
+// handlers has a group of handlers for each feature.
+type handlers struct {
+	match      *matchHandlers
+	pastes     *pasteHandlers
+	teach      *teachHandlers
+	search     *searchHandlers
+	signatures *signatureHandlers
+	duplicates *duplicateHandlers
+	reports    *reportHandlers
+	lookup     *lookupHandlers
+	badges     *badgeHandlers
+	health     *healthHandlers
+	imports    *manage.Imports
+	sources    *manage.Sources
+	trackers   *manage.Trackers
+	deletions  *manage.Deletions
+	accounts   *auth.Accounts
+	people     *auth.People
+}
 
-	replier                                     *reply.Replier
-	provider                                    *provider
-	requests, guessesFrom, guessesBy, guessesAt *throttle
-	budget                                      budget
-	metrics                                     *metrics
+// New returns a server whose imports are interrupted when lifetime ends.
+func New(lifetime context.Context, config Config) *Server {
+	e := echo.New()
+	s := &Server{
+		Config: config, echo: e, gate: auth.NewGate(config.Store, config.Policy), budget: body.NewBudget(), metrics: newMetrics(config.Index.Follower),
+		replier: &reply.Replier{Store: config.Store, Index: config.Index, Log: config.Log, Link: config.publicLink},
+	}
+	s.handlers = s.newHandlers(lifetime)
+	errorHandler := respond.ErrorHandler{Store: s.Store, Follower: s.Index.Follower, Log: s.Log}
+	e.HTTPErrorHandler, e.IPExtractor = errorHandler.Handle, clientAddress(s.Proxies)
+	e.Pre(s.withSite)
+	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: withStack, DisableStackAll: true, DisableErrorHandler: true}), secureHeaders)
+	if s.Personal {
+		e.Use(loopbackHost)
+	}
+	e.Use(s.sameOrigin())
+	s.register()
+	return s
+}
+
+func (s *Server) newHandlers(lifetime context.Context) handlers {
+	const maxLargeDownloads = 3
+	ix, follower := s.Index, s.Index.Follower
+	reports, signatures, searcher, teacher := browse.NewReports(ix), browse.NewSignatures(ix), search.New(ix), teach.NewTeacher(ix)
+	answers := &answerer{store: s.Store, matcher: ix.Matcher, follower: follower, verdicts: s.metrics.answers}
+	return handlers{
+		match:      &matchHandlers{store: s.Store, follower: follower, answers: answers, dataDir: s.DataDir},
+		pastes:     &pasteHandlers{store: s.Store, answers: answers},
+		teach:      &teachHandlers{store: s.Store, matcher: ix.Matcher, teacher: teacher, previewer: teach.NewPreviewer(ix, searcher), reports: reports, answers: answers},
+		search:     &searchHandlers{follower: follower, searcher: searcher},
+		signatures: &signatureHandlers{follower: follower, signatures: signatures},
+		duplicates: &duplicateHandlers{store: s.Store, follower: follower, pairs: browse.NewPairs(ix), teacher: teacher},
+		reports:    &reportHandlers{store: s.Store, reports: reports, largeDownloads: semaphore.NewWeighted(maxLargeDownloads)},
+		lookup:     &lookupHandlers{store: s.Store, follower: follower},
+		badges:     &badgeHandlers{reports: reports, signatures: signatures, anonymousReading: s.AnonymousReading},
+		health:     &healthHandlers{store: s.Store, follower: follower, log: s.Log},
+		imports:    manage.NewImports(lifetime, s.Store, follower, s.Log),
+		sources:    manage.NewSources(s.Store, s.replier),
+		trackers:   manage.NewTrackers(s.Store),
+		deletions:  manage.NewDeletions(s.Store),
+		accounts:   auth.NewAccounts(s.Store, s.Log, s.OIDC),
+		people:     auth.NewPeople(s.Store),
+	}
 }
 
 // ServeHTTP implements http.Handler.
@@ -89,76 +133,4 @@ func (s *Server) KeepInSync(ctx context.Context, tick time.Duration) {
 }
 
 // Wait returns when the imports that the server started have ended.
-func (s *Server) Wait() { s.jobs.Wait() }
-
-// New returns a server whose imports are interrupted when lifetime ends.
-func New(lifetime context.Context, config Config) *Server {
-	e := echo.New()
-	s := &Server{
-		Config: config, echo: e, lifetime: lifetime, importing: semaphore.NewWeighted(maxImports), metrics: newMetrics(config.Index),
-		budget:      budget{senders: map[string]int64{}},
-		guessesFrom: newThrottle("too many wrong passwords came from your address", 10*time.Second, 30),
-		guessesBy:   newThrottle("too many wrong passwords were tried for this name", time.Minute, 10),
-		guessesAt:   newThrottle("too many wrong passwords were tried for this name, from several addresses", 10*time.Second, 100),
-	}
-	s.reports, s.signatures, s.pairs = browse.NewReports(s.Index), browse.NewSignatures(s.Index), browse.NewPairs(s.Index)
-	s.searcher, s.teacher = search.New(s.Index), teach.NewTeacher(s.Index)
-	s.previewer = teach.NewPreviewer(s.Index, s.searcher)
-	s.replier = &reply.Replier{Store: s.Store, Index: s.Index, Log: s.Log, Link: s.publicLink}
-	if s.RateLimit > 0 {
-		s.requests = newThrottle(fmt.Sprintf("you are over the limit of %d requests a minute", s.RateLimit), time.Minute/time.Duration(s.RateLimit), s.RateLimit)
-	}
-	if s.OIDC.Issuer != "" {
-		s.provider = &provider{OIDC: s.OIDC, client: &http.Client{Timeout: 15 * time.Second}}
-	}
-	e.HTTPErrorHandler, e.IPExtractor = s.handleError, addressBehind(s.Proxies)
-	e.Pre(s.withSite)
-	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicked, DisableStackAll: true, DisableErrorHandler: true}), secureHeaders)
-	if s.Personal {
-		e.Use(loopbackHost)
-	}
-	e.Use(s.sameOrigin())
-	s.register()
-	return s
-}
-
-func (s *Server) ready(c echo.Context) error {
-	const patience = 3 * time.Second
-	ctx, cancel := context.WithTimeout(c.Request().Context(), patience)
-	defer cancel()
-	if err := s.Store.Ping(ctx); err != nil {
-		s.Log.DebugContext(ctx, "the database does not answer", "error", err)
-		return echo.NewHTTPError(http.StatusServiceUnavailable, "the database does not answer")
-	}
-	if !s.Index.Follower.Ready() {
-		return echo.NewHTTPError(http.StatusServiceUnavailable, "the index is still catching up")
-	}
-	return c.String(http.StatusOK, "ok\n")
-}
-
-func asset(c echo.Context) error {
-	content := views.Asset(c.Param("name"))
-	if content == nil {
-		return echo.ErrNotFound
-	}
-	// Pages name an asset with its version, so what is cached is never stale.
-	c.Response().Header().Set(echo.HeaderCacheControl, "public, max-age=31536000, immutable")
-	return c.Blob(http.StatusOK, mime.TypeByExtension(path.Ext(c.Param("name"))), content)
-}
-
-func render(c echo.Context, status int, page templ.Component) error {
-	c.Response().Header().Set(echo.HeaderContentType, echo.MIMETextHTMLCharsetUTF8)
-	c.Response().WriteHeader(status)
-	return page.Render(c.Request().Context(), c.Response())
-}
-
-// renderForm shows a form, with why it was refused if it was. Any other failure is returned.
-func renderForm(c echo.Context, failure error, refusal *string, page templ.Component) error {
-	status, why, ok := refused(failure)
-	if failure != nil && !ok {
-		return failure
-	}
-	*refusal = why
-	setRetryAfter(c, failure)
-	return render(c, cmp.Or(status, http.StatusOK), page)
-}
+func (s *Server) Wait() { s.imports.Wait() }

@@ -24,9 +24,14 @@ import (
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 const commitURL = "https://example.com/shop/commit/1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
+
+// personal is the policy of a server on its user's own machine.
+var personal = auth.Policy{Personal: true}
 
 func voucherLog(t *testing.T) string {
 	t.Helper()
@@ -47,18 +52,18 @@ func voucherReport(t *testing.T) store.Report {
 // newHandler serves the reports, with an index that follows the store until the test ends.
 func newHandler(t *testing.T, reports ...store.Report) http.Handler {
 	t.Helper()
-	return newServer(t, Config{Personal: true}, reports...)
+	return newServer(t, Config{Policy: personal}, reports...)
 }
 
 func newServer(t *testing.T, config Config, reports ...store.Report) *Server {
 	t.Helper()
-	return newServerOn(t, searchtest.Cluster(t), config, reports...)
+	return newServerOn(t, storetest.Open, searchtest.Cluster(t), config, reports...)
 }
 
-func newServerOn(t *testing.T, cluster *follow.Cluster, config Config, reports ...store.Report) *Server {
+func newServerOn(t *testing.T, open func(testing.TB, string) *store.Store, cluster *follow.Cluster, config Config, reports ...store.Report) *Server {
 	t.Helper()
 	dir, log := t.TempDir(), slog.New(slog.NewTextHandler(t.Output(), nil))
-	s := storetest.Open(t, dir)
+	s := open(t, dir)
 	storetest.Put(t, s, reports...)
 	ix, err := index.Open(t.Context(), dir, cluster, s, log)
 	storetest.Must(t, err)
@@ -73,6 +78,21 @@ func newServerOn(t *testing.T, cluster *follow.Cluster, config Config, reports .
 	server := New(t.Context(), config)
 	t.Cleanup(server.Wait)
 	return server
+}
+
+// withAnonymousReading returns a second server on the store and index of s, which lets guests read.
+func withAnonymousReading(t *testing.T, s *Server) *Server {
+	t.Helper()
+	config := s.Config
+	config.AnonymousReading = true
+	return New(t.Context(), config)
+}
+
+func skipIfShort(t *testing.T, slow string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipping with -short: it " + slow)
+	}
 }
 
 // send makes a request, and holds one to the API against openapi.yaml. Headers come as name and value in turn.
@@ -125,8 +145,9 @@ func wantPage(t *testing.T, w *httptest.ResponseRecorder, status int, phrases ..
 }
 
 func TestMatchAPITakesALogInAnyForm(t *testing.T) {
+	t.Parallel()
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
-	asJSON, err := json.Marshal(matchRequest{picked: picked{Text: log}, Tracker: "shop", Limit: 1})
+	asJSON, err := json.Marshal(matchRequest{pickedLog: pickedLog{Text: log}, Tracker: "shop", Limit: 1})
 	storetest.Must(t, err)
 	for _, c := range []struct{ contentType, body string }{
 		{"application/json; charset=utf-8", string(asJSON)},
@@ -145,6 +166,7 @@ func TestMatchAPITakesALogInAnyForm(t *testing.T) {
 }
 
 func TestRefusalsAreProblemDetails(t *testing.T) {
+	t.Parallel()
 	h := newHandler(t)
 	const match = "/api/v1/match"
 	asJSON := []string{"Content-Type", "application/json"}
@@ -160,10 +182,8 @@ func TestRefusalsAreProblemDetails(t *testing.T) {
 		{http.MethodPost, match, `{"text": "x", "before": "May"}`, asJSON, 400, "RFC 3339"},
 		{http.MethodPost, match + "?limit=ten", "x", nil, 400, "whole number"},
 		{http.MethodPost, match, gzipped(t, "some text")[:15], nil, 400, "cut short"},
-		{http.MethodPost, match, `{"text": "[[", "x":` + strings.Repeat("[", maxNesting), asJSON, 413, "nested deeper"},
+		{http.MethodPost, match, `{"text": "[[", "x":` + strings.Repeat("[", 32), asJSON, 413, "nested deeper"},
 		{http.MethodPost, match, "%PDF-1.7", nil, 415, "PDF"},
-		{http.MethodPost, match, strings.Repeat("a", plaintext.MaxSize+1), nil, 413, "64 MB"},
-		{http.MethodPost, match, gzipped(t, strings.Repeat("a", plaintext.MaxSize+1)), nil, 413, "64 MB"},
 		{http.MethodPost, match, "x", []string{"Sec-Fetch-Site", "cross-site"}, 403, "another site"},
 		{http.MethodPost, match, "x", []string{"Origin", "http://127.0.0.1:9999"}, 403, "another site"},
 		{http.MethodGet, "/", "", []string{"Host", "localhost.example.com"}, 403, "localhost.example.com"},
@@ -172,16 +192,31 @@ func TestRefusalsAreProblemDetails(t *testing.T) {
 		{http.MethodGet, "/api/v1/reports/shop/1", "", nil, 404, "shop/1 was not found"},
 		{http.MethodGet, "/static/none.css", "", nil, 404, "nothing at this address"},
 	} {
-		var p Problem
-		w := send(t, h, c.method, c.path, c.body, c.headers...)
-		storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &p))
-		if w.Code != c.status || p.Status != c.status || !strings.Contains(p.Detail, c.says) || w.Header().Get("Content-Type") != "application/problem+json" {
-			t.Errorf("%s %s: got %d %s, want %d with %q", c.method, c.path, w.Code, w.Body, c.status, c.says)
-		}
+		t.Run(c.says, func(t *testing.T) {
+			wantProblem(t, send(t, h, c.method, c.path, c.body, c.headers...), c.status, c.says)
+		})
 	}
 }
 
+func wantProblem(t *testing.T, w *httptest.ResponseRecorder, status int, says string) {
+	t.Helper()
+	var p respond.Problem
+	storetest.Must(t, json.Unmarshal(w.Body.Bytes(), &p))
+	if w.Code != status || p.Status != status || !strings.Contains(p.Detail, says) || w.Header().Get("Content-Type") != "application/problem+json" {
+		t.Errorf("got %d %s, want %d with %q", w.Code, w.Body, status, says)
+	}
+}
+
+func TestLogOverTheLimitIsRefused(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t, "sends 64 MB")
+	h, log := newHandler(t), strings.Repeat("a", plaintext.MaxSize+1)
+	wantProblem(t, send(t, h, post, "/api/v1/match", log), 413, "64 MB")
+	wantProblem(t, send(t, h, post, "/api/v1/match", gzipped(t, log)), 413, "64 MB")
+}
+
 func TestPages(t *testing.T) {
+	t.Parallel()
 	wantPage(t, send(t, newHandler(t), http.MethodGet, "/", ""), 200, "knowledge base is empty", "seenit import --data")
 
 	h := newHandler(t, voucherReport(t))
@@ -197,6 +232,7 @@ func TestPages(t *testing.T) {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
+	t.Parallel()
 	const markup = `"><script>alert(1)</script>`
 	r := store.Report{
 		Key: store.Key{Tracker: `a b%"<`, ID: "1/2?#%41"}, URL: "javascript:alert(1)", Title: markup, Project: markup,
@@ -215,6 +251,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestLongLogGivesALightPage(t *testing.T) {
+	t.Parallel()
 	routine := strings.Repeat("2025-02-03 10:15:01 INFO adding item 17 to the cart of a customer who is waiting\n", 2000)
 	w := submit(t, newHandler(t, voucherReport(t)), "file", strings.Repeat(routine+voucherLog(t), 20))
 	wantPage(t, w, 200, "Known issue", "Occurs 20 times", `id="L2008"`, "left out")

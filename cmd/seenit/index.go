@@ -13,7 +13,7 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
-	"github.com/seenit-kb/seenit/web/local"
+	"github.com/seenit-kb/seenit/web/client"
 )
 
 // searchSettings are the flags that select OpenSearch.
@@ -62,18 +62,18 @@ func (a *app) locateIndex(ctx context.Context, s *store.Store) error {
 }
 
 // reachIndex opens the index, or returns the server that has it open. It waits while another command has the index open.
-func (a *app) reachIndex(ctx context.Context, s *store.Store) (*index.Index, *local.Server, error) {
+func (a *app) reachIndex(ctx context.Context, s *store.Store) (*index.Index, *client.Local, error) {
 	return a.reachIndexWith(ctx, s, index.Open)
 }
 
-func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *local.Server, error) {
+func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *client.Local, error) {
 	const pause, announceAfter = 50 * time.Millisecond, 20
 	for attempt := 1; ; attempt++ {
 		ix, err := a.openIndex(ctx, s, open)
 		if !errors.Is(err, follow.ErrBusy) {
 			return ix, nil, err
 		}
-		if server := local.Find(ctx, a.dataDir); server != nil {
+		if server := client.Find(ctx, a.dataDir); server != nil {
 			return nil, server, nil
 		}
 		if attempt == announceAfter {

@@ -46,9 +46,13 @@ var layout = []struct{ pkg, imports string }{
 	{"views/words", ""},
 	{"views/digest", "store index/answer index/batch index/rank views/words"},
 	{"views", "store store/plaintext index/answer index/batch index/browse index/rank index/search index/signature index/teach views/* index/logtext"},
-	{"web", "store store/* seeds seeds/record seeds/remote seeds/starter index index/answer index/batch index/browse index/engine index/follow index/search index/taught index/teach index/testrun views views/* web/reply"},
+	{"web/respond", "store store/* seeds index/engine index/follow views views/words"},
+	{"web/body", "store store/plaintext views web/respond"},
+	{"web/auth", "store seeds/record views web/body web/respond"},
+	{"web/manage", "store seeds seeds/remote index/follow views views/words web/auth web/body web/reply web/respond"},
+	{"web", "store store/plaintext seeds seeds/record seeds/starter index index/answer index/batch index/browse index/follow index/search index/taught index/teach index/testrun views views/digest web/auth web/body web/manage web/reply web/respond"},
 	{"web/reply", "store seeds seeds/remote index index/answer index/browse index/engine index/rank views/digest"},
-	{"web/local", "index index/batch index/follow web"},
+	{"web/client", "index index/batch index/follow"},
 	{"cmd/seenit", "* */*"},
 }
 

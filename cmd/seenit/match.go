@@ -14,7 +14,7 @@ import (
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views/digest"
 	"github.com/seenit-kb/seenit/views/words"
-	"github.com/seenit-kb/seenit/web/local"
+	"github.com/seenit-kb/seenit/web/client"
 )
 
 // matchRun is one run of the match command.
@@ -84,7 +84,7 @@ func (m *matchRun) start(ctx context.Context, paths []string) error {
 			return m.run(ctx, paths)
 		})
 	}
-	remote, err := local.NewRemote(m.server, m.getenv("SEENIT_TOKEN"))
+	remote, err := client.NewRemote(m.server, m.getenv("SEENIT_TOKEN"))
 	if err != nil {
 		return fmt.Errorf("--server: %w", err)
 	}

@@ -16,7 +16,8 @@ import (
 
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web"
-	"github.com/seenit-kb/seenit/web/local"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/client"
 )
 
 const day = 24 * time.Hour
@@ -65,7 +66,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings
 		return err
 	}
 	defer closeAll(listeners)
-	self := local.Server{URL: "http://" + listeners[len(listeners)-1].Addr().String(), Token: config.Token, Site: settings.site(listeners[0])}
+	self := client.Local{URL: "http://" + listeners[len(listeners)-1].Addr().String(), Token: config.Token, Site: settings.site(listeners[0])}
 	if a.search.url == "" { // with OpenSearch, commands reach the index directly
 		withdraw, err := self.Announce(a.dataDir)
 		if err != nil {
@@ -104,7 +105,7 @@ func (a *app) greet(ctx context.Context, config *web.Config, listener net.Listen
 	some, _, err := config.Store.HasAccounts(ctx)
 	if err == nil && (some || !config.Personal) {
 		var path string
-		path, err = web.FirstAdminPath(ctx, config.Store)
+		path, err = auth.FirstAdminPath(ctx, config.Store)
 		if path != "" {
 			greeting += fmt.Sprintf("There is no admin yet. Within an hour, make one at %s%s\n", site, path)
 		}

@@ -56,6 +56,11 @@ func (b *Batcher) Held() int { return b.held }
 // Add takes the logs in a file's text.
 func (b *Batcher) Add(ctx context.Context, file, text string) error {
 	logs, damage := testrun.Split(ctx, text)
+	return b.AddSplit(ctx, file, logs, damage)
+}
+
+// AddSplit is Add for a caller that has the results of [testrun.Split] already.
+func (b *Batcher) AddSplit(ctx context.Context, file string, logs []testrun.Log, damage error) error {
 	for i, log := range logs {
 		if b.MaxLogs > 0 && b.grouping.result.Logs+len(b.waiting) >= b.MaxLogs {
 			b.Refuse(file, fmt.Sprintf("Over the limit of %d logs at once: %d of this file's were left out.", b.MaxLogs, len(logs)-i))

@@ -25,9 +25,3 @@ func Split(ctx context.Context, text string) ([]Log, error) {
 	}
 	return splitEmbedded(text), nil
 }
-
-// IsReport reports whether a text is a test runner's report, and undamaged.
-func IsReport(ctx context.Context, text string) bool {
-	logs, err := Split(ctx, text)
-	return err == nil && (len(logs) != 1 || logs[0] != Log{Text: text})
-}

@@ -57,7 +57,8 @@ func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 		return err
 	}
 	// Waiting may have taken long enough for an admin to change their mind.
-	if src, err = r.Store.Source(ctx, src.Name); err != nil {
+	src, err = r.Store.Source(ctx, src.Name)
+	if err != nil {
 		return err
 	}
 	if seeds.IsLimited(src) || src.TokenLost {

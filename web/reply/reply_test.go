@@ -87,6 +87,7 @@ func (b *bench) wantState(want store.ReplyState) {
 }
 
 func TestAKnownFailureGetsOneComment(t *testing.T) {
+	t.Parallel()
 	b := newBench(t, answering, earlier())
 	comment := b.posted(later())
 	for _, phrase := range []string{"2 This failure", "[`#1`](" + b.URL + "/shop/till/-/issues/1)", "Drawer jams", commit, "till drawer jammed", "https://seenit.example.com/reports/till/1"} {
@@ -104,6 +105,7 @@ func TestAKnownFailureGetsOneComment(t *testing.T) {
 }
 
 func TestSilence(t *testing.T) {
+	t.Parallel()
 	with := func(is remotetest.Issue, change func(*remotetest.Issue)) remotetest.Issue {
 		change(&is)
 		return is
@@ -132,6 +134,7 @@ func TestSilence(t *testing.T) {
 }
 
 func TestTheBacklogIsNotAnswered(t *testing.T) {
+	t.Parallel()
 	justFiled := later()
 	justFiled.Created = time.Now().Add(-time.Millisecond)
 	if comment := newBench(t, answering, earlier(), justFiled).posted(justFiled); comment != "" {
@@ -140,6 +143,7 @@ func TestTheBacklogIsNotAnswered(t *testing.T) {
 }
 
 func TestPreviewPostsNothing(t *testing.T) {
+	t.Parallel()
 	b := newBench(t, func(src *store.Source) { src.Answer = store.AnswerPreview }, earlier())
 	if comment := b.posted(later()); comment != "" {
 		t.Errorf("posted %s", comment)
@@ -148,6 +152,7 @@ func TestPreviewPostsNothing(t *testing.T) {
 }
 
 func TestAReportFromElsewhereIsNamedOnlyIfAllowed(t *testing.T) {
+	t.Parallel()
 	for _, tracker := range []string{"warehouse", "till"} {
 		for _, allowed := range []bool{false, true} {
 			b := newBench(t, func(src *store.Source) { src.Answer, src.NameOthers = store.AnswerOn, allowed })
@@ -160,6 +165,7 @@ func TestAReportFromElsewhereIsNamedOnlyIfAllowed(t *testing.T) {
 }
 
 func TestAnOutcomeFromPrivateCommentsIsNotTold(t *testing.T) {
+	t.Parallel()
 	fixed := earlier()
 	fixed.Notes, fixed.InternalNotes = nil, fixed.Notes
 	comment := newBench(t, func(src *store.Source) { src.Answer, src.Private = store.AnswerOn, true }, fixed).posted(later())
@@ -169,6 +175,7 @@ func TestAnOutcomeFromPrivateCommentsIsNotTold(t *testing.T) {
 }
 
 func TestQuotedTextMentionsNobodyAndRunsNothing(t *testing.T) {
+	t.Parallel()
 	first, second := earlier(), later()
 	first.Title, first.Body = "/close and tell @all", jam+" ``` by @all /close"
 	second.Body = first.Body
@@ -180,6 +187,7 @@ func TestQuotedTextMentionsNobodyAndRunsNothing(t *testing.T) {
 }
 
 func TestOnlyARateLimitHasACommentSentAgain(t *testing.T) {
+	t.Parallel()
 	for status, want := range map[int]store.ReplyState{
 		http.StatusForbidden: store.ReplyFailed, http.StatusBadGateway: store.ReplySent, http.StatusTooManyRequests: store.ReplyDue,
 	} {
@@ -197,6 +205,7 @@ func TestOnlyARateLimitHasACommentSentAgain(t *testing.T) {
 }
 
 func TestACommentWaitsOutTheRateLimitOfTheSync(t *testing.T) {
+	t.Parallel()
 	b := newBench(t, answering, earlier())
 	b.Put(later())
 	progress, err := seeds.Sync(t.Context(), b.Store, "till")

@@ -1,4 +1,4 @@
-package local
+package client
 
 import (
 	"io"
@@ -27,6 +27,7 @@ func remoteFor(t *testing.T, handler http.HandlerFunc) *Remote {
 }
 
 func TestRemoteAsksAgainAfter429(t *testing.T) {
+	t.Parallel()
 	var calls atomic.Int32
 	remote := remoteFor(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -49,7 +50,7 @@ func TestNoClientTakesAnEmpty200ForAnAnswer(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"", "\n", "null", "{}", `{"answer": {}}`, "<html>"} {
 		remote := remoteFor(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
-		server, dataDir := &Server{URL: remote.Site, Token: testToken}, t.TempDir()
+		server, dataDir := &Local{URL: remote.Site, Token: testToken}, t.TempDir()
 		for _, logs := range [][]batch.RepeatedLog{twoLogs[:1], twoLogs} {
 			remote.down = nil
 			for _, reply := range append(remote.Match(t.Context(), index.Question{}, logs), server.Match(t.Context(), index.Question{}, logs)...) {
@@ -80,6 +81,7 @@ func TestRemoteKeepsTheAnswersBeforeABreak(t *testing.T) {
 }
 
 func TestRemoteRefusals(t *testing.T) {
+	t.Parallel()
 	elsewhere := remoteFor(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") })
 	for _, c := range []struct {
 		status                    int

@@ -1,4 +1,4 @@
-package local
+package client
 
 import (
 	"context"
@@ -22,7 +22,7 @@ type Remote struct {
 	Site   string
 	token  string
 	client *retryablehttp.Client
-	// down is an error that any later question would meet too.
+	// down is set after an error that later questions would get too, so that they are not sent.
 	down error
 }
 
@@ -43,11 +43,11 @@ func NewRemote(address, token string) (*Remote, error) {
 	return &Remote{Site: strings.TrimRight(u.String(), "/"), token: strings.TrimSpace(token), client: client}, nil
 }
 
-// isBusy retries only a 429, after which no sighting can have been left, and only if the wait is one that a job can afford.
+// isBusy allows a retry only after a 429, which leaves no sightings, and only if the wait is short enough for a CI job.
 func isBusy(ctx context.Context, response *http.Response, _ error) (bool, error) {
-	const patience = 5 * time.Minute
+	const maxWait = 5 * time.Minute
 	busy := response != nil && response.StatusCode == http.StatusTooManyRequests
-	return busy && retryablehttp.DefaultBackoff(0, 0, 0, response) <= patience, ctx.Err()
+	return busy && retryablehttp.DefaultBackoff(0, 0, 0, response) <= maxWait, ctx.Err()
 }
 
 // Match asks the server a question of each log, to be answered from what it has indexed so far.
@@ -66,8 +66,8 @@ func (r *Remote) sendUnlessDown(ctx context.Context, request *matchRequest) ([]b
 	if r.token != "" {
 		err = errors.New(strings.ReplaceAll(err.Error(), r.token, hiddenToken))
 	}
-	ofTheseLogs := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusInternalServerError}
-	if len(replies) == 0 && !slices.Contains(ofTheseLogs, status) {
+	causedByLogs := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusInternalServerError}
+	if len(replies) == 0 && !slices.Contains(causedByLogs, status) {
 		r.down = err
 	}
 	return replies, err

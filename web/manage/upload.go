@@ -1,4 +1,4 @@
-package web
+package manage
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"mime/multipart"
 	"net/http"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 const (
@@ -39,28 +43,29 @@ type upload struct {
 
 // startImport takes a request's files and imports them in the background, so
 // that the client may leave. done gives the error that ended the import, or nil.
-func (s *Server) startImport(c echo.Context) (id int64, done <-chan error, err error) {
-	if !s.importing.TryAcquire(1) {
-		return 0, nil, &busyError{fmt.Sprintf("%d imports are running already", maxImports), 10 * time.Second}
+func (h *Imports) startImport(c echo.Context) (id int64, done <-chan error, err error) {
+	if !h.slots.TryAcquire(1) {
+		return 0, nil, &respond.BusyError{Why: fmt.Sprintf("%d imports are running already", maxImports), RetryAfter: 10 * time.Second}
 	}
-	unhurried(c)
-	u := upload{options: seeds.Options{Undelete: isAdmin(c)}, release: func() { s.importing.Release(1) }}
+	body.LiftTimeouts(c)
+	u := upload{options: seeds.Options{Undelete: auth.IsAdmin(c)}, release: func() { h.slots.Release(1) }}
 	var im *seeds.Import
-	if err = u.read(c); err == nil {
-		im, err = seeds.New(c.Request().Context(), s.Store, u.options, u.inputs)
+	err = u.read(c)
+	if err == nil {
+		im, err = seeds.New(c.Request().Context(), h.store, u.options, u.inputs)
 	}
 	if err != nil {
 		u.discard()
 		return 0, nil, err
 	}
 	ended := make(chan error, 1)
-	s.jobs.Go(func() {
-		err := im.Run(s.lifetime)
+	h.running.Go(func() {
+		err := im.Run(h.lifetime)
 		u.discard()
-		if s.lifetime.Err() != nil {
+		if h.lifetime.Err() != nil {
 			err = errImportStopped
 		} else if err != nil {
-			s.Log.ErrorContext(s.lifetime, "an import failed", "import", im.Status().ID, "error", err)
+			h.log.ErrorContext(h.lifetime, "an import failed", "import", im.Status().ID, "error", err)
 		}
 		ended <- err
 	})
@@ -81,7 +86,7 @@ func (u *upload) read(c echo.Context) error {
 		}
 	}
 	var err error
-	if mediaType(c) == echo.MIMEMultipartForm {
+	if body.MediaType(c) == echo.MIMEMultipartForm {
 		err = u.readForm(r)
 	} else {
 		err = u.add(cmp.Or(c.QueryParam("name"), "upload"), r.Body)
@@ -93,29 +98,29 @@ func (u *upload) read(c echo.Context) error {
 }
 
 func (u *upload) readForm(r *http.Request) error {
-	const maxField = 1 << 10
-	parts, err := r.MultipartReader()
-	for err == nil {
-		part, partErr := parts.NextPart()
-		switch {
-		case errors.Is(partErr, io.EOF):
-			return nil
-		case partErr != nil:
-			return partErr
-		case part.FileName() != "" || part.FormName() == "file":
-			err = u.add(cmp.Or(part.FileName(), "upload"), part)
-		default:
-			var value []byte
-			if value, err = io.ReadAll(io.LimitReader(part, maxField)); err == nil {
-				err = u.set(part.FormName(), string(value))
-			}
+	form, err := body.OpenForm(r)
+	for ; err == nil && form.Part != nil; err = form.Next() {
+		if err := u.readPart(form.Part); err != nil {
+			return err
 		}
 	}
 	return err
 }
 
+func (u *upload) readPart(part *multipart.Part) error {
+	const maxField = 1 << 10
+	if part.FileName() != "" || part.FormName() == "file" {
+		return u.add(cmp.Or(part.FileName(), "upload"), part)
+	}
+	value, err := io.ReadAll(io.LimitReader(part, maxField))
+	if err != nil {
+		return err
+	}
+	return u.set(part.FormName(), string(value))
+}
+
 func (u *upload) set(name, value string) (err error) {
-	// A dry run that is spelled as on the command line must not turn into a real one.
+	// Every spelling is accepted, or dry-run, as the command line spells it, would start a real import.
 	switch strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name)) {
 	case "tracker":
 		u.options.Tracker = value
@@ -145,7 +150,8 @@ func (u *upload) add(name string, r io.Reader) error {
 		return err
 	}
 	// A form sends one empty part when no file was chosen.
-	if u.discards = append(u.discards, discard); input.Size > 0 || name != "upload" {
+	u.discards = append(u.discards, discard)
+	if input.Size > 0 || name != "upload" {
 		u.inputs = append(u.inputs, input)
 	}
 	return nil
@@ -158,7 +164,7 @@ func (u *upload) discard() {
 	u.release()
 }
 
-// uploadError tells the client's faults from those of our own disk.
+// uploadError marks an error as the client's fault, unless it came from the server's disk.
 func uploadError(err error) error {
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	_, ours := errors.AsType[*fs.PathError](err)

@@ -1,4 +1,4 @@
-package local
+package client
 
 import (
 	"bufio"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/batch"
-	"github.com/seenit-kb/seenit/web"
 )
 
 // matchRequest asks a question of some logs.
@@ -22,21 +21,23 @@ type matchRequest struct {
 	query             url.Values
 	body              []byte
 	logs              int
-	// lone is set if the body is the one log itself, and the reply is its answer.
-	lone bool
+	// single is set if the body is the one log itself, and the reply is its answer.
+	single bool
 }
 
-// newMatchRequest sends a lone log as it is: it may be as long as the server allows, and JSON would make it longer.
+// newMatchRequest sends a single log as it is: it may be as long as the server allows, and JSON would make it longer.
 func newMatchRequest(q index.Question, logs []batch.RepeatedLog) (*matchRequest, error) {
-	r := &matchRequest{logs: len(logs), lone: len(logs) == 1 && logs[0].Count == 1, query: url.Values{
+	r := &matchRequest{logs: len(logs), single: len(logs) == 1 && logs[0].Count == 1, query: url.Values{
 		"tracker": {q.Tracker}, "project": {q.Project}, "limit": {strconv.Itoa(q.Limit)},
 		"sight": {strconv.FormatBool(q.Sight)}, "job": {q.Origin.Job}, "branch": {q.Origin.Branch}, "build_url": {q.Origin.BuildURL},
 	}}
-	if r.lone {
+	if r.single {
 		r.path, r.contentType, r.body = "/api/v1/match", "text/plain; charset=utf-8", []byte(logs[0].Text)
 		return r, nil
 	}
-	body, err := json.Marshal(web.BatchRequest{Logs: logs})
+	body, err := json.Marshal(struct {
+		Logs []batch.RepeatedLog `json:"logs"`
+	}{logs})
 	r.path, r.contentType, r.body = "/api/v1/match/batch", "application/json", body
 	return r, err
 }
@@ -76,7 +77,7 @@ func (r *matchRequest) readReplies(body io.Reader, token string) (replies []batc
 
 func (r *matchRequest) parseReply(line []byte) (reply batch.Reply, ok bool) {
 	var err error
-	if r.lone {
+	if r.single {
 		err = json.Unmarshal(line, &reply.Answer)
 	} else {
 		err = json.Unmarshal(line, &reply)
@@ -87,7 +88,7 @@ func (r *matchRequest) parseReply(line []byte) (reply batch.Reply, ok bool) {
 	return reply, err == nil && reply.Answer.Verdict != ""
 }
 
-// matchWith returns a reply for each log. Those that send leaves without one get its error.
+// matchWith returns a reply for each log. If send fails, the logs that have no reply get its error.
 func matchWith(ctx context.Context, q index.Question, logs []batch.RepeatedLog, send func(context.Context, *matchRequest) ([]batch.Reply, error)) []batch.Reply {
 	var replies []batch.Reply
 	request, err := newMatchRequest(q, logs)

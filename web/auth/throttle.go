@@ -1,9 +1,7 @@
-package web
+package auth
 
 import (
-	"fmt"
 	"maps"
-	"math"
 	"net/netip"
 	"sync"
 	"time"
@@ -11,20 +9,8 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
 
-	"github.com/seenit-kb/seenit/views/words"
+	"github.com/seenit-kb/seenit/web/respond"
 )
-
-// busyError refuses a request for now.
-type busyError struct {
-	why   string
-	retry time.Duration
-}
-
-func (e *busyError) seconds() int { return max(int(math.Ceil(e.retry.Seconds())), 1) }
-
-func (e *busyError) Error() string {
-	return fmt.Sprintf("%s: try again in %s", e.why, words.Count(e.seconds(), "second"))
-}
 
 // throttle limits how often each of many senders may do something.
 type throttle struct {
@@ -41,7 +27,7 @@ func newThrottle(why string, every time.Duration, burst int) *throttle {
 	return &throttle{why: why, rate: rate.Every(every), burst: burst, senders: map[string]*rate.Limiter{}}
 }
 
-// take uses up one of a sender's turns, and returns what gives it back.
+// take counts one action against a sender, or returns a [respond.BusyError]. Calling refund takes the count back.
 func (t *throttle) take(sender string) (refund func(), err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -53,25 +39,25 @@ func (t *throttle) take(sender string) (refund func(), err error) {
 	if t.senders[sender] == nil {
 		t.senders[sender] = rate.NewLimiter(t.rate, t.burst)
 	}
-	turn := t.senders[sender].ReserveN(now, 1)
-	refund = func() { turn.CancelAt(now) }
-	if wait := turn.DelayFrom(now); wait > 0 {
+	reservation := t.senders[sender].ReserveN(now, 1)
+	refund = func() { reservation.CancelAt(now) }
+	if wait := reservation.DelayFrom(now); wait > 0 {
 		refund()
-		return nil, &busyError{t.why, wait}
+		return nil, &respond.BusyError{Why: t.why, RetryAfter: wait}
 	}
 	return refund, nil
 }
 
-func (s *Server) limitRate(c echo.Context) (err error) {
-	if s.requests != nil && sender(c) != "" {
-		_, err = s.requests.take(sender(c))
+func (g *Gate) limitRate(c echo.Context) (err error) {
+	if g.requests != nil && Sender(c) != "" {
+		_, err = g.requests.take(Sender(c))
 	}
 	return err
 }
 
-// sender names whom a request counts against: its account, or else its address. The local user is "".
-func sender(c echo.Context) string {
-	switch v := visitor(c); {
+// Sender names whom a request counts against: its account, or else its address. The local user is "".
+func Sender(c echo.Context) string {
+	switch v := Visitor(c); {
 	case v.Local:
 		return ""
 	case v.Name != "":
@@ -80,10 +66,11 @@ func sender(c echo.Context) string {
 	return network(c)
 }
 
-// network returns a request's address or, since one IPv6 user has a whole /64, that.
+// network returns a request's IPv4 address, or its IPv6 /64, since one user often has a whole /64.
 func network(c echo.Context) string {
 	ip, err := netip.ParseAddr(c.RealIP())
-	if ip = ip.Unmap(); err != nil || ip.Is4() {
+	ip = ip.Unmap()
+	if err != nil || ip.Is4() {
 		return ip.String()
 	}
 	return netip.PrefixFrom(ip.WithZone(""), 64).Masked().String()

@@ -1,7 +1,6 @@
-// Package local lets a command reach the server that runs on its data folder.
-// Only one process can have the index open, so a server that has it leaves its
-// address there, and other commands ask it instead. Remote asks a server elsewhere.
-package local
+// Package client lets commands ask a server. Only one process can have the index open, so a server
+// leaves its address in its data folder, where [Find] looks. [Remote] asks a server at any address.
+package client
 
 import (
 	"bytes"
@@ -10,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -19,13 +19,12 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/follow"
-	"github.com/seenit-kb/seenit/web"
 )
 
 const serverFile = "server.json"
 
-// Server is a server on this machine.
-type Server struct {
+// Local is a server on this machine.
+type Local struct {
 	URL   string `json:"url"`
 	Token string `json:"token"`
 	// Site is where people reach it.
@@ -33,7 +32,7 @@ type Server struct {
 }
 
 // Announce leaves the server's address for other commands, until withdraw is called.
-func (s *Server) Announce(dataDir string) (withdraw func(), err error) {
+func (s *Local) Announce(dataDir string) (withdraw func(), err error) {
 	content, err := json.Marshal(s)
 	if err != nil {
 		return nil, err
@@ -44,13 +43,13 @@ func (s *Server) Announce(dataDir string) (withdraw func(), err error) {
 }
 
 // Find returns the server announced in a data folder, if it answers to its token.
-func Find(ctx context.Context, dataDir string) *Server {
-	var s Server
+func Find(ctx context.Context, dataDir string) *Local {
+	var s Local
 	content, err := os.ReadFile(filepath.Join(dataDir, serverFile))
 	if err != nil || json.Unmarshal(content, &s) != nil {
 		return nil
 	}
-	if u, err := url.Parse(s.URL); err != nil || !web.IsLoopback(u.Hostname()) {
+	if u, err := url.Parse(s.URL); err != nil || !net.ParseIP(u.Hostname()).IsLoopback() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
@@ -68,11 +67,11 @@ func Find(ctx context.Context, dataDir string) *Server {
 }
 
 // Match asks the server a question of each log, once it has indexed all that is stored.
-func (s *Server) Match(ctx context.Context, q index.Question, logs []batch.RepeatedLog) []batch.Reply {
+func (s *Local) Match(ctx context.Context, q index.Question, logs []batch.RepeatedLog) []batch.Reply {
 	return matchWith(ctx, q, logs, s.send)
 }
 
-func (s *Server) send(ctx context.Context, request *matchRequest) ([]batch.Reply, error) {
+func (s *Local) send(ctx context.Context, request *matchRequest) ([]batch.Reply, error) {
 	request.query.Set("wait", "true")
 	body, err := s.call(ctx, http.MethodPost, request.target(), request.contentType, request.body)
 	if err != nil {
@@ -87,7 +86,7 @@ func (s *Server) send(ctx context.Context, request *matchRequest) ([]batch.Reply
 }
 
 // Check asks the server to verify its database and index.
-func (s *Server) Check(ctx context.Context) (*follow.Checkup, error) {
+func (s *Local) Check(ctx context.Context) (*follow.Checkup, error) {
 	body, err := s.call(ctx, http.MethodPost, "/api/v1/check", "", nil)
 	if err != nil {
 		return nil, err
@@ -101,7 +100,7 @@ func (s *Server) Check(ctx context.Context) (*follow.Checkup, error) {
 }
 
 // call returns the body of a 200, which the caller closes.
-func (s *Server) call(ctx context.Context, method, path, contentType string, body []byte) (io.ReadCloser, error) {
+func (s *Local) call(ctx context.Context, method, path, contentType string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -125,10 +124,10 @@ func (s *Server) call(ctx context.Context, method, path, contentType string, bod
 	return nil, fmt.Errorf("the running server answered %s", response.Status)
 }
 
-// problemDetail returns the cause that a refusal names. A proxy's page names none.
+// problemDetail returns the message of an error response, or "" for another body, such as a proxy's page.
 func problemDetail(response *http.Response) string {
 	const maxProblem = 1 << 20
-	var problem web.Problem
+	var problem struct{ Detail string }
 	_ = json.NewDecoder(io.LimitReader(response.Body, maxProblem)).Decode(&problem)
 	return problem.Detail
 }

@@ -1,4 +1,4 @@
-package web
+package auth
 
 import (
 	"cmp"
@@ -20,6 +20,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // OIDC is the OpenID Connect provider that people may sign in with, if Issuer is set.
@@ -27,11 +28,11 @@ type OIDC struct {
 	Issuer, ClientID, ClientSecret string
 	// Role is given to whoever has no account yet. With store.Nobody, they are refused.
 	Role store.Role
-	// Domains, if there are any, keep that to people with a verified address in one of them.
+	// Domains, if there are any, limit new accounts to people with a verified address in one of them.
 	Domains []string
 }
 
-// provider is discovered at the first sign-in, so that Seenit starts while it is away.
+// provider is discovered at the first sign-in, so that Seenit can start while it is unavailable.
 type provider struct {
 	OIDC
 	client     *http.Client
@@ -41,39 +42,42 @@ type provider struct {
 const (
 	// attemptCookie holds what ties a provider's reply to the browser that asked for it.
 	attemptCookie = "seenit_oidc"
-	callbackPath  = "/signin/oidc/callback"
+	// CallbackPath is where the provider sends the browser back to.
+	CallbackPath = "/signin/oidc/callback"
 )
 
-func (s *Server) oauth(c echo.Context) (context.Context, *oidc.Provider, *oauth2.Config, error) {
-	p := s.provider
+func (h *Accounts) oauth(c echo.Context) (context.Context, *oidc.Provider, *oauth2.Config, error) {
+	p := h.provider
 	if p == nil {
 		return nil, nil, nil, echo.ErrNotFound
 	}
-	ctx, found := oidc.ClientContext(c.Request().Context(), p.client), p.discovered.Load()
-	if found == nil {
+	ctx, discovered := oidc.ClientContext(c.Request().Context(), p.client), p.discovered.Load()
+	if discovered == nil {
 		var err error
-		if found, err = oidc.NewProvider(ctx, p.Issuer); err != nil {
-			return nil, nil, nil, s.providerFailed(c, err)
+		discovered, err = oidc.NewProvider(ctx, p.Issuer)
+		if err != nil {
+			return nil, nil, nil, h.providerFailed(c, err)
 		}
-		p.discovered.Store(found)
+		p.discovered.Store(discovered)
 	}
-	return ctx, found, &oauth2.Config{
-		ClientID: p.ClientID, ClientSecret: p.ClientSecret, Endpoint: found.Endpoint(),
-		RedirectURL: site(c).URL(callbackPath), Scopes: []string{oidc.ScopeOpenID, "email", "profile"},
+	return ctx, discovered, &oauth2.Config{
+		ClientID: p.ClientID, ClientSecret: p.ClientSecret, Endpoint: discovered.Endpoint(),
+		RedirectURL: respond.Site(c).URL(CallbackPath), Scopes: []string{oidc.ScopeOpenID, "email", "profile"},
 	}, nil
 }
 
-func (s *Server) providerFailed(c echo.Context, err error) error {
+func (h *Accounts) providerFailed(c echo.Context, err error) error {
 	cause := err.Error()
-	if secret := s.provider.ClientSecret; secret != "" {
+	if secret := h.provider.ClientSecret; secret != "" {
 		cause = strings.ReplaceAll(cause, secret, "…") // a provider may quote it back
 	}
-	s.Log.WarnContext(c.Request().Context(), "single sign-on failed", "error", cause)
+	h.log.WarnContext(c.Request().Context(), "single sign-on failed", "error", cause)
 	return echo.NewHTTPError(http.StatusBadGateway, "the sign-in provider could not be reached, or its reply was not valid; the server's log has the cause")
 }
 
-func (s *Server) leaveForProvider(c echo.Context) error {
-	_, _, config, err := s.oauth(c)
+// StartOIDC sends the browser to the provider.
+func (h *Accounts) StartOIDC(c echo.Context) error {
+	_, _, config, err := h.oauth(c)
 	if err != nil {
 		return err
 	}
@@ -87,49 +91,50 @@ func (s *Server) leaveForProvider(c echo.Context) error {
 	return c.Redirect(http.StatusSeeOther, config.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)))
 }
 
-func (s *Server) returnFromProvider(c echo.Context) error {
+// FinishOIDC checks the provider's reply, and starts a session.
+func (h *Accounts) FinishOIDC(c echo.Context) error {
 	var attempt url.Values
 	if cookie, err := c.Cookie(attemptCookie); err == nil {
-		attempt, _ = url.ParseQuery(cookie.Value) // one that is damaged has no state
+		attempt, _ = url.ParseQuery(cookie.Value) // a damaged cookie has no state, and is refused below
 	}
 	setCookie(c, attemptCookie, "", -time.Second)
-	who, err := s.personFrom(c, attempt)
+	who, err := h.personFrom(c, attempt)
 	var name string
 	if err == nil {
-		name, err = s.accountFor(c, who)
+		name, err = h.accountFor(c, who)
 	}
 	if err != nil {
-		return s.renderSignIn(c, views.SignInPage{Next: attempt.Get("next")}, err)
+		return h.renderSignIn(c, views.SignInPage{Next: attempt.Get("next")}, err)
 	}
-	return s.startSession(c, name, attempt.Get("next"))
+	return h.startSession(c, name, attempt.Get("next"))
 }
 
 // person is someone whom the provider has signed in.
 type person struct {
 	store.Identity
-	// unread is why UserInfo, which may have had their address, could not be read.
-	unread error
+	// userInfoErr is why UserInfo, which may have had their address, could not be read.
+	userInfoErr error
 }
 
-// accountFor lets those with an account in while UserInfo is away. It makes
-// no account then, which would keep a name without the address for good.
-func (s *Server) accountFor(c echo.Context, who person) (string, error) {
-	role := s.provider.roleFor(who.Identity)
-	if who.unread != nil {
+// accountFor returns a person's account, and creates one if their role allows it. While UserInfo is
+// unavailable it creates none, since the account would be named without their address for good.
+func (h *Accounts) accountFor(c echo.Context, who person) (string, error) {
+	role := h.provider.roleFor(who.Identity)
+	if who.userInfoErr != nil {
 		role = store.Nobody
 	}
-	name, err := s.Store.AccountFor(c.Request().Context(), who.Identity, role)
+	name, err := h.store.AccountFor(c.Request().Context(), who.Identity, role)
 	switch {
 	case !errors.Is(err, store.ErrNotFound):
 		return name, err
-	case who.unread != nil:
-		return "", s.providerFailed(c, who.unread)
+	case who.userInfoErr != nil:
+		return "", h.providerFailed(c, who.userInfoErr)
 	}
 	return "", echo.NewHTTPError(http.StatusForbidden, fmt.Sprintf("you have no account here: ask an admin, for whom you are %s", who.Name))
 }
 
-func (s *Server) personFrom(c echo.Context, attempt url.Values) (who person, err error) {
-	ctx, found, config, err := s.oauth(c)
+func (h *Accounts) personFrom(c echo.Context, attempt url.Values) (who person, err error) {
+	ctx, discovered, config, err := h.oauth(c)
 	switch {
 	case err != nil:
 		return who, err
@@ -140,10 +145,10 @@ func (s *Server) personFrom(c echo.Context, attempt url.Values) (who person, err
 	}
 	grant, err := config.Exchange(ctx, c.QueryParam("code"), oauth2.VerifierOption(attempt.Get("verifier")))
 	if err != nil {
-		return who, s.providerFailed(c, err)
+		return who, h.providerFailed(c, err)
 	}
 	raw, _ := grant.Extra("id_token").(string)
-	token, err := found.Verifier(&oidc.Config{ClientID: config.ClientID}).Verify(ctx, raw)
+	token, err := discovered.Verifier(&oidc.Config{ClientID: config.ClientID}).Verify(ctx, raw)
 	if err == nil && (token.Nonce != attempt.Get("nonce") || token.Subject == "") {
 		err = errors.New("the ID token has the wrong nonce, or no subject")
 	}
@@ -152,16 +157,16 @@ func (s *Server) personFrom(c echo.Context, attempt url.Values) (who person, err
 		err = token.Claims(&claims)
 	}
 	if err != nil {
-		return who, s.providerFailed(c, err)
+		return who, h.providerFailed(c, err)
 	}
 	// A provider may keep the claims of the scopes for UserInfo alone (OpenID Connect Core, 5.4).
-	if !claims.hasVerifiedAddress() && found.UserInfoEndpoint() != "" {
-		info, err := userInfo(ctx, found, grant)
+	if !claims.hasVerifiedAddress() && discovered.UserInfoEndpoint() != "" {
+		info, err := userInfo(ctx, discovered, grant)
 		if err == nil && info.Subject != token.Subject {
-			return who, s.providerFailed(c, errors.New("UserInfo is about another subject than the ID token"))
+			return who, h.providerFailed(c, errors.New("UserInfo is about another subject than the ID token"))
 		}
 		claims.complete(info)
-		who.unread = err
+		who.userInfoErr = err
 	}
 	who.Identity = claims.identity(token.Issuer)
 	return who, nil
@@ -175,9 +180,9 @@ type profileClaims struct {
 	Username string      `json:"preferred_username"`
 }
 
-func userInfo(ctx context.Context, found *oidc.Provider, grant *oauth2.Token) (profileClaims, error) {
+func userInfo(ctx context.Context, discovered *oidc.Provider, grant *oauth2.Token) (profileClaims, error) {
 	var claims profileClaims
-	info, err := found.UserInfo(ctx, oauth2.StaticTokenSource(grant))
+	info, err := discovered.UserInfo(ctx, oauth2.StaticTokenSource(grant))
 	if err == nil {
 		err = info.Claims(&claims)
 	}
@@ -191,7 +196,7 @@ func (p *profileClaims) hasVerifiedAddress() bool {
 	return bool(p.Verified) && strings.Contains(p.Email, "@")
 }
 
-// complete adds what UserInfo knows better. An address and the word that it is verified come only together.
+// complete fills in claims from UserInfo. It takes an address and its verified flag only together.
 func (p *profileClaims) complete(info profileClaims) {
 	if p.Email == "" || info.hasVerifiedAddress() {
 		p.Email, p.Verified = info.Email, info.Verified

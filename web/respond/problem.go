@@ -1,4 +1,4 @@
-package web
+package respond
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
+	"math"
 	"net/http"
 	"os"
 	"strconv"
@@ -24,9 +26,22 @@ import (
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/redact"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
-// Problem is an error as RFC 9457 has it.
+// BusyError refuses a request for now, with a 429.
+type BusyError struct {
+	Why        string
+	RetryAfter time.Duration
+}
+
+func (e *BusyError) seconds() int { return max(int(math.Ceil(e.RetryAfter.Seconds())), 1) }
+
+func (e *BusyError) Error() string {
+	return fmt.Sprintf("%s: try again in %s", e.Why, words.Count(e.seconds(), "second"))
+}
+
+// Problem is the body of an error response, in the format of RFC 9457.
 type Problem struct {
 	Type   string `json:"type"`
 	Title  string `json:"title"`
@@ -41,8 +56,8 @@ func problemOf(err error) Problem {
 		status, detail = known.Code, fmt.Sprint(known.Message)
 	}
 	tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err)
-	_, isTrackers := errors.AsType[seeds.TrackerError](err)
-	_, isBusy := errors.AsType[*busyError](err)
+	_, fromTracker := errors.AsType[seeds.TrackerError](err)
+	_, isBusy := errors.AsType[*BusyError](err)
 	switch {
 	case errors.Is(err, store.ErrFull):
 		status, detail = http.StatusInsufficientStorage, "the server's disk is full, so this was not done"
@@ -50,7 +65,7 @@ func problemOf(err error) Problem {
 		status, detail = http.StatusServiceUnavailable, "the search engine is away. Pastes are still matched, by rules and signatures"
 	case errors.Is(err, store.ErrBusy), errors.Is(err, follow.ErrStopped):
 		status = http.StatusServiceUnavailable
-	case isTrackers:
+	case fromTracker:
 		status = http.StatusBadGateway
 	case isBusy:
 		status = http.StatusTooManyRequests
@@ -78,9 +93,9 @@ func problemOf(err error) Problem {
 	return Problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: sentence(redact.Text(detail))}
 }
 
-// refused says why a request was refused, if that is what the error is. A form shows it beside what was typed.
-// After a timeout the request has ended, so no form can be filled.
-func refused(err error) (status int, why string, ok bool) {
+// Refusal returns an error's status and message. ok is set if a form can show that message beside what was typed:
+// it is not for nil, for a fault of the server, or for a timeout, after which the request has ended.
+func Refusal(err error) (status int, why string, ok bool) {
 	if err == nil {
 		return 0, "", false
 	}
@@ -93,24 +108,32 @@ func sentence(s string) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + "."
 }
 
-// statusGone is nginx's status for a request whose sender left.
-const statusGone = 499
+// statusClientClosed is nginx's status for a request whose sender left.
+const statusClientClosed = 499
 
-// handleError answers even when the request's context has ended: a read deadline ends it too, and
-// a handler that writes nothing sends 200.
-func (s *Server) handleError(err error, c echo.Context) {
+// ErrorHandler answers the errors that handlers return, and logs those that are the server's fault.
+type ErrorHandler struct {
+	// Store has the patterns that are redacted from the log.
+	Store    *store.Store
+	Follower *follow.Follower
+	Log      *slog.Logger
+}
+
+// Handle is an [echo.HTTPErrorHandler]. It answers even if the request's context has ended,
+// because a read deadline ends that too, and writing nothing would send a 200.
+func (h *ErrorHandler) Handle(err error, c echo.Context) {
 	p := problemOf(err)
 	if p.Status == http.StatusInternalServerError && c.Request().Context().Err() != nil {
-		p = Problem{Type: p.Type, Title: "Client Closed Request", Status: statusGone, Detail: "The request was given up before it was answered."}
+		p = Problem{Type: p.Type, Title: "Client Closed Request", Status: statusClientClosed, Detail: "The request was given up before it was answered."}
 	}
 	ctx := context.WithoutCancel(c.Request().Context())
 	c.SetRequest(c.Request().WithContext(ctx))
 	if p.Status >= http.StatusInternalServerError && p.Status != http.StatusServiceUnavailable {
-		redactor, _ := s.Store.Redactor(ctx) // without it, the built-in rules still apply
-		s.Log.ErrorContext(ctx, "request failed", "route", c.Path(), "error", redactor.Text(p.Detail))
+		redactor, _ := h.Store.Redactor(ctx) // without it, the built-in rules still apply
+		h.Log.ErrorContext(ctx, "request failed", "route", c.Path(), "error", redactor.Text(p.Detail))
 	}
-	if errors.Is(err, engine.ErrAway) && !s.Index.Follower.Degraded() { // else the cause is logged already
-		s.Log.WarnContext(ctx, "request failed", "route", c.Path(), "error", err)
+	if errors.Is(err, engine.ErrAway) && !h.Follower.Degraded() { // in degraded mode, the follower has logged the cause
+		h.Log.WarnContext(ctx, "request failed", "route", c.Path(), "error", err)
 	}
 	if p.Status == http.StatusInternalServerError {
 		p.Detail = "The server failed. Its log has the cause."
@@ -120,12 +143,12 @@ func (s *Server) handleError(err error, c echo.Context) {
 	}
 	setRetryAfter(c, err)
 	if err := sendProblem(c, p); err != nil {
-		s.Log.DebugContext(ctx, "could not send an error", "error", err)
+		h.Log.DebugContext(ctx, "could not send an error", "error", err)
 	}
 }
 
 func setRetryAfter(c echo.Context, err error) {
-	if busy, ok := errors.AsType[*busyError](err); ok {
+	if busy, ok := errors.AsType[*BusyError](err); ok {
 		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(busy.seconds()))
 	}
 }
@@ -134,7 +157,7 @@ func sendProblem(c echo.Context, p Problem) (err error) {
 	r, header := c.Request(), c.Response().Header()
 	var body bytes.Buffer
 	contentType := "application/problem+json"
-	if wantsPage(r) {
+	if WantsPage(r) {
 		contentType, err = echo.MIMETextHTMLCharsetUTF8, views.Problem(p.Title, p.Detail).Render(r.Context(), &body)
 	} else {
 		err = json.NewEncoder(&body).Encode(p)
@@ -150,22 +173,20 @@ func sendProblem(c echo.Context, p Problem) (err error) {
 	header.Set(echo.HeaderContentType, contentType)
 	header.Set(echo.HeaderContentLength, strconv.Itoa(body.Len()))
 	control := http.NewResponseController(c.Response().Writer)
-	// Many clients read no reply until they have sent all, and would see only a broken connection.
+	// Many clients read no response until they have sent the whole body. Unless that is drained, they see only a broken connection.
 	draining := (r.ContentLength < 0 || r.ContentLength > 64<<10) && control.EnableFullDuplex() == nil
 	if draining {
 		header.Set(echo.HeaderConnection, "close")
 	}
-	if err = c.Blob(p.Status, contentType, body.Bytes()); err == nil && draining && control.Flush() == nil {
+	err = c.Blob(p.Status, contentType, body.Bytes())
+	if err == nil && draining && control.Flush() == nil {
 		_ = control.SetReadDeadline(time.Now().Add(10 * time.Second))
 		_, _ = io.CopyN(io.Discard, r.Body, 2*plaintext.MaxSize)
 	}
 	return err
 }
 
-func wantsPage(r *http.Request) bool {
+// WantsPage reports whether a request should get HTML rather than JSON.
+func WantsPage(r *http.Request) bool {
 	return !strings.HasPrefix(r.URL.Path, "/api/") && strings.Contains(r.Header.Get(echo.HeaderAccept), echo.MIMETextHTML)
-}
-
-func panicked(_ echo.Context, err error, stack []byte) error {
-	return fmt.Errorf("panic: %w\n%s", err, stack)
 }

@@ -10,15 +10,16 @@ import (
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
+	"github.com/seenit-kb/seenit/web/body"
 )
 
-// BatchRequest is the JSON body of a batch whose sender splits and groups the logs itself.
-type BatchRequest struct {
+// batchRequest is the JSON body of a batch whose sender splits and groups the logs itself.
+type batchRequest struct {
 	Logs []batch.RepeatedLog `json:"logs"`
 }
 
-// check takes a count that is left out for 1.
-func (r *BatchRequest) check() error {
+// check refuses a request that is empty or over the limits, and sets a missing count to 1.
+func (r *batchRequest) check() error {
 	if len(r.Logs) == 0 {
 		return fmt.Errorf(`%w request: it has no "logs"`, store.ErrInvalid)
 	}
@@ -41,10 +42,10 @@ func (r *BatchRequest) check() error {
 	return nil
 }
 
-// answerEachAPI sends a line of JSON for each log as soon as it is answered, so that it holds one answer at a
+// batchJSON sends a line of JSON for each log as soon as it is answered, so that it holds one answer at a
 // time. The whole request is read and checked first: one that is refused has left no sightings, and can be sent again.
-func (s *Server) answerEachAPI(c echo.Context) error {
-	wait, err := flag(c.QueryParams(), "wait", false)
+func (h *matchHandlers) batchJSON(c echo.Context) error {
+	wait, err := body.Flag(c.QueryParams(), "wait", false)
 	if err != nil {
 		return err
 	}
@@ -52,18 +53,18 @@ func (s *Server) answerEachAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var request BatchRequest
-	if err := readJSON(c, &request, maxJSONWithLog, true); err != nil {
+	var request batchRequest
+	if err := body.JSONWithLog(c, &request); err != nil {
 		return err
 	}
 	if err := request.check(); err != nil {
 		return err
 	}
 	if wait {
-		unhurried(c)
+		body.LiftTimeouts(c)
 	}
 	c.Response().Header().Set(echo.HeaderContentType, "application/x-ndjson")
-	matcher, lines := s.newLogMatcher(q, wait), json.NewEncoder(c.Response())
+	matcher, lines := h.newLogMatcher(q, wait), json.NewEncoder(c.Response())
 	for _, log := range request.Logs {
 		reply, err := matcher.match(c.Request().Context(), log)
 		if err != nil {

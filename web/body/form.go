@@ -1,0 +1,194 @@
+package body
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/seenit-kb/seenit/store/plaintext"
+	"github.com/seenit-kb/seenit/web/respond"
+)
+
+// Form streams a multipart form. The standard parser would spool its files to disk.
+type Form struct {
+	// Part is the part to read next, or nil after the last.
+	Part  *multipart.Part
+	parts *multipart.Reader
+}
+
+// OpenForm returns a request's form, at its first part. The caller limits the body.
+func OpenForm(r *http.Request) (*Form, error) {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, err
+	}
+	f := &Form{parts: parts}
+	return f, f.Next()
+}
+
+// Next moves to the next part.
+func (f *Form) Next() (err error) {
+	f.Part, err = f.parts.NextPart()
+	if err == io.EOF { // an error that only wraps it means that the form was cut short
+		return nil
+	}
+	return err
+}
+
+// atLog reports whether the part is the paste box or a file.
+func (f *Form) atLog() bool { return f.Part.FormName() == "text" || f.Part.FormName() == "file" }
+
+func (f *Form) atFile() bool { return f.Part != nil && f.Part.FileName() != "" }
+
+// read reads the part as text. held is the bytes of earlier parts that the caller still holds.
+func (f *Form) read(budget *claim, held int) Log {
+	text, err := plaintext.ReadWithin(f.Part, 0, plaintext.MaxSize, func(length int64) error { return budget.raise(int64(held) + length) })
+	return Log{Name: cmp.Or(f.Part.FileName(), "The paste"), Text: text, IsFile: f.atFile(), Err: Invalid(err)}
+}
+
+// Log is a form's paste box, or one of its files.
+type Log struct {
+	Name, Text string
+	IsFile     bool
+	// Err says why it could not be read as text.
+	Err error
+}
+
+// IsBlank reports whether the log was read and holds only white space.
+func (l *Log) IsBlank() bool { return l.Err == nil && strings.TrimSpace(l.Text) == "" }
+
+// Join makes one text of several logs, or returns the first of their errors.
+func Join(logs []Log) (string, error) {
+	var texts []string
+	for _, log := range logs {
+		if log.Err != nil {
+			return "", log.Err
+		}
+		if !log.IsBlank() {
+			texts = append(texts, log.Text)
+		}
+	}
+	return strings.Join(texts, "\n"), nil
+}
+
+// FormText reads a whole form, and returns its logs joined and its other fields. With an error, it returns the fields before that.
+func FormText(c echo.Context) (text string, fields url.Values, err error) {
+	if err := limitBody(c, maxFormWithLog); err != nil {
+		return "", nil, err
+	}
+	if err := Reserve(c, c.Request().ContentLength); err != nil {
+		return "", nil, err
+	}
+	var logs []Log
+	fields = url.Values{}
+	form, err := OpenForm(c.Request())
+	for held := 0; err == nil && form.Part != nil; err = form.Next() {
+		part := form.read(claimOf(c), held)
+		switch {
+		case part.Err != nil:
+			return "", fields, part.Err
+		case form.atLog():
+			logs = append(logs, part)
+		default:
+			fields.Set(form.Part.FormName(), part.Text)
+		}
+		held += len(part.Text)
+		if held > plaintext.MaxSize {
+			return "", fields, plaintext.ErrTooLarge
+		}
+	}
+	if err != nil {
+		return "", fields, Invalid(err)
+	}
+	text, err = Join(logs)
+	return text, fields, err
+}
+
+// The limits on a form of many logs. Each log also has the limit of a paste.
+const (
+	maxBatchSize = 1 << 30
+	MaxBatchLogs = 1000
+)
+
+var errBatchTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, fmt.Sprintf("send at most %d files and %d MB at once", MaxBatchLogs, maxBatchSize>>20))
+
+// Logs reads a form's logs one at a time, so that it reserves memory only for the largest. It skips other fields.
+type Logs struct {
+	form   *Form
+	body   *pacedBody
+	budget *claim
+	parts  int
+}
+
+// OpenLogs returns the logs of a request's form.
+func OpenLogs(c echo.Context) (*Logs, error) {
+	r := c.Request()
+	if r.ContentLength > maxBatchSize {
+		return nil, errBatchTooLarge
+	}
+	l := &Logs{body: newPacedBody(c), budget: claimOf(c)}
+	r.Body = http.MaxBytesReader(c.Response().Writer, l.body, maxBatchSize)
+	err := l.budget.raise(min(r.ContentLength, maxFormWithLog))
+	if err != nil {
+		return nil, err
+	}
+	l.form, err = OpenForm(r)
+	return l, l.skipFields(err)
+}
+
+// skipFields moves on until the form is at a log or at its end. err is from the move to the current part.
+func (l *Logs) skipFields(err error) error {
+	for ; err == nil && l.More(); err = l.form.Next() {
+		if l.parts > MaxBatchLogs { // the paste box is one more
+			return errBatchTooLarge
+		}
+		l.parts++
+		if l.form.atLog() {
+			return nil
+		}
+	}
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		return errBatchTooLarge
+	}
+	return Invalid(err)
+}
+
+// More reports whether a log is left to read.
+func (l *Logs) More() bool { return l.form.Part != nil }
+
+// Read returns the next log. held is the bytes of earlier logs that the caller still holds.
+// An error of the log alone is in its Err, and one that is returned ends the request.
+func (l *Logs) Read(held int) (Log, error) {
+	log := l.form.read(l.budget, held)
+	if _, busy := errors.AsType[*respond.BusyError](log.Err); busy {
+		return log, log.Err
+	}
+	return log, l.skipFields(l.form.Next())
+}
+
+// ReadUntilSecondFile returns the logs that come before the form's second file.
+func (l *Logs) ReadUntilSecondFile() (logs []Log, err error) {
+	for held, hasFile := 0, false; l.More() && (!hasFile || !l.form.atFile()); {
+		log, err := l.Read(held)
+		if err != nil {
+			return nil, err
+		}
+		held += len(log.Text)
+		if held > plaintext.MaxSize {
+			return nil, plaintext.ErrTooLarge
+		}
+		logs, hasFile = append(logs, log), hasFile || log.IsFile
+	}
+	return logs, nil
+}
+
+// ExtendDeadline gives the sender more time, to make up for time in which the server was not reading.
+func (l *Logs) ExtendDeadline(by time.Duration) { l.body.deadline = l.body.deadline.Add(by) }

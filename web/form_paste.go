@@ -1,0 +1,130 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+)
+
+// formPaste is the paste that an answer page sends back with each of its buttons.
+// The server keeps no paste, so the page holds its text, or the id of a saved one.
+type formPaste struct {
+	views.Carry
+	text  string
+	saved *store.Paste
+	// extracted is set once the failures are extracted, so that a request does that only once.
+	extracted *index.Paste
+}
+
+func (a *answerer) extract(c echo.Context, p *formPaste) (err error) {
+	if p.extracted == nil {
+		p.extracted, err = a.matcher.Read(c.Request().Context(), index.Question{Text: p.text})
+	}
+	return err
+}
+
+// exampleIn returns the example of a form paste's failure.
+func (a *answerer) exampleIn(c echo.Context, p *formPaste, signature string) (store.Example, error) {
+	if err := a.extract(c, p); err != nil {
+		return store.Example{}, err
+	}
+	return p.extracted.Example(signature)
+}
+
+func (a *answerer) readFormPaste(c echo.Context) (*formPaste, url.Values, error) {
+	fields, err := body.Fields(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := a.decodePaste(c, fields)
+	return p, fields, err
+}
+
+func (a *answerer) decodePaste(c echo.Context, fields url.Values) (p *formPaste, err error) {
+	p = &formPaste{Carry: views.Carry{Log: fields.Get("log"), Paste: fields.Get("paste"), Cut: fields.Has("cut")}}
+	if p.Paste == "" {
+		p.text, err = body.TextFrom(c, base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(p.Log)), 0)
+		return p, err
+	}
+	p.saved, err = a.loadPaste(c, p.Paste)
+	if err != nil {
+		return nil, err
+	}
+	p.text = p.saved.Text
+	return p, nil
+}
+
+// encodePaste compresses an answer's paste for the page's forms: all of it if that is
+// small enough, and otherwise its end and the surroundings of its failures.
+func encodePaste(a *answer.Answer) views.Carry {
+	const maxTried, maxEncoded = 2 << 20, 120 << 10
+	if len(a.Text) <= maxTried {
+		if encoded := compress(a.Text); len(encoded) <= maxEncoded {
+			return views.Carry{Log: encoded}
+		}
+	}
+	for margin := 60; ; margin /= 2 {
+		if encoded := compress(abridge(a, margin)); len(encoded) <= maxEncoded || margin == 0 {
+			return views.Carry{Log: encoded, Cut: true}
+		}
+	}
+}
+
+// abridge keeps the lines within margin of the paste's end and of each failure's first, main and
+// last line. It blanks the others, so that the line numbers stay the same.
+func abridge(a *answer.Answer, margin int) string {
+	const maxLine = 32 << 10
+	kept := map[int]bool{}
+	keep := func(lines ...int) {
+		for _, line := range lines {
+			for n := line - margin; n <= line+margin; n++ {
+				kept[n] = true
+			}
+		}
+	}
+	keep(strings.Count(a.Text, "\n") + 1)
+	for i := range a.Failures[:min(len(a.Failures), margin+1)] {
+		keep(a.Failures[i].FirstLine, a.Failures[i].Line, a.Failures[i].LastLine)
+	}
+	var b strings.Builder
+	n := 0
+	for line := range strings.SplitSeq(a.Text, "\n") {
+		n++
+		if kept[n] {
+			b.WriteString(line[:min(len(line), maxLine)])
+		}
+		b.WriteByte('\n')
+	}
+	return strings.ToValidUTF8(b.String(), "")
+}
+
+func compress(text string) string {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	// Writing to memory cannot fail.
+	_, _ = io.WriteString(w, text)
+	_ = w.Close()
+	return base64.RawURLEncoding.EncodeToString(b.Bytes())
+}
+
+func (a *answerer) loadPaste(c echo.Context, id string) (*store.Paste, error) {
+	size, err := a.store.PasteSize(c.Request().Context(), id)
+	if err == nil {
+		err = body.Reserve(c, size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.store.Paste(c.Request().Context(), id)
+}

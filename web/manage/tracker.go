@@ -1,0 +1,124 @@
+package manage
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
+)
+
+// Trackers has the handlers that show a tracker, set its site and rename it.
+type Trackers struct{ store *store.Store }
+
+// NewTrackers returns the handlers for a store's trackers.
+func NewTrackers(s *store.Store) *Trackers { return &Trackers{s} }
+
+// Page shows a tracker and its forms.
+func (h *Trackers) Page(c echo.Context) error {
+	page := views.TrackerPage{NewName: c.QueryParam("name"), TypedSite: c.QueryParam("site")}
+	// The query string gives a form's result only as counts, so that a link cannot put words on the page.
+	for _, count := range []struct {
+		name string
+		into *int
+	}{{"addressed", &page.Addressed}, {"renamed", &page.Renamed.Reports}, {"merged", &page.Renamed.Merged}} {
+		*count.into, _ = body.Number(c.QueryParams(), count.name) // a count that is not a number is left out
+	}
+	page.SiteSaved = c.QueryParams().Has("addressed")
+	return h.renderTracker(c, page, nil)
+}
+
+func (h *Trackers) renderTracker(c echo.Context, page views.TrackerPage, failure error) (err error) {
+	page.TrackerDetail, err = h.store.Tracker(c.Request().Context(), body.PathParam(c, "tracker"))
+	if err != nil {
+		return err
+	}
+	if page.TypedSite == "" {
+		page.TypedSite = string(page.Site)
+	}
+	return respond.Form(c, failure, &page.Refusal, views.Tracker(&page))
+}
+
+func (h *Trackers) setSite(c echo.Context, text string) (changed int, err error) {
+	site, err := store.ParseSite(text)
+	if err != nil {
+		return 0, err
+	}
+	body.LiftTimeouts(c)
+	return h.store.SetSite(c.Request().Context(), body.PathParam(c, "tracker"), site)
+}
+
+func (h *Trackers) rename(c echo.Context, name string) (store.Renamed, error) {
+	body.LiftTimeouts(c)
+	return h.store.RenameTracker(c.Request().Context(), body.PathParam(c, "tracker"), name)
+}
+
+// SetSitePage sets a tracker's site from the form.
+func (h *Trackers) SetSitePage(c echo.Context) error {
+	fields, err := body.Fields(c)
+	if err != nil {
+		return err
+	}
+	changed, err := h.setSite(c, fields.Get("site"))
+	if err != nil {
+		return h.renderTracker(c, views.TrackerPage{TypedSite: fields.Get("site")}, err)
+	}
+	return respond.Redirect(c, views.TrackerPath(body.PathParam(c, "tracker"))+"?addressed="+strconv.Itoa(changed))
+}
+
+// RenamePage renames a tracker from the form.
+func (h *Trackers) RenamePage(c echo.Context) error {
+	fields, err := body.Fields(c)
+	if err != nil {
+		return err
+	}
+	done, err := h.rename(c, fields.Get("name"))
+	if err != nil {
+		return h.renderTracker(c, views.TrackerPage{NewName: fields.Get("name")}, err)
+	}
+	counts := url.Values{"renamed": {strconv.Itoa(done.Reports)}, "merged": {strconv.Itoa(done.Merged)}}
+	return respond.Redirect(c, views.TrackerPath(done.Name)+"?"+counts.Encode())
+}
+
+// API returns a tracker.
+func (h *Trackers) API(c echo.Context) error {
+	t, err := h.store.Tracker(c.Request().Context(), body.PathParam(c, "tracker"))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, t)
+}
+
+// SetSiteAPI sets a tracker's site, and returns the tracker.
+func (h *Trackers) SetSiteAPI(c echo.Context) error {
+	var r struct {
+		Site string `json:"site"`
+	}
+	if err := body.JSON(c, &r); err != nil {
+		return err
+	}
+	if _, err := h.setSite(c, r.Site); err != nil {
+		return err
+	}
+	return h.API(c)
+}
+
+// RenameAPI renames a tracker, and returns how many reports were moved and merged.
+func (h *Trackers) RenameAPI(c echo.Context) error {
+	var r struct {
+		Name string `json:"name"`
+	}
+	if err := body.JSON(c, &r); err != nil {
+		return err
+	}
+	done, err := h.rename(c, r.Name)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, done)
+}

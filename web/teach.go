@@ -1,0 +1,79 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/teach"
+	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
+)
+
+// teachHandlers take corrections, hints, notes and rules, and undo them.
+type teachHandlers struct {
+	store     *store.Store
+	matcher   *index.Matcher
+	teacher   *teach.Teacher
+	previewer *teach.Previewer
+	reports   *browse.Reports
+	answers   *answerer
+}
+
+// edit makes an edit in the name of the request's sender.
+func edit(c echo.Context, teacher *teach.Teacher, request store.Teaching) (*teach.Done, error) {
+	request.Author = auth.Visitor(c).Name
+	return teacher.Edit(c.Request().Context(), request)
+}
+
+func (h *teachHandlers) undo(c echo.Context, key store.Key, id string) (*teach.Done, error) {
+	return h.teacher.Undo(c.Request().Context(), key, id, auth.Visitor(c).Name)
+}
+
+func sendDone(c echo.Context, done *teach.Done, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, done)
+}
+
+type historyReply struct {
+	History store.History `json:"history"`
+}
+
+func (h *teachHandlers) historyAPI(c echo.Context) error {
+	if err := h.store.CheckExists(c.Request().Context(), body.ReportKey(c)); err != nil {
+		return err
+	}
+	history, err := h.store.History(c.Request().Context(), body.ReportKey(c))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, historyReply{history})
+}
+
+func (h *teachHandlers) undoAPI(c echo.Context) error {
+	done, err := h.undo(c, body.ReportKey(c), body.PathParam(c, "edit"))
+	return sendDone(c, done, err)
+}
+
+func (h *teachHandlers) undoPage(c echo.Context) error {
+	if _, err := h.undo(c, body.ReportKey(c), body.PathParam(c, "edit")); err != nil {
+		return err
+	}
+	return respond.RedirectBack(c, c.QueryParam("back"), views.ReportPath(body.ReportKey(c))+"#history")
+}
+
+func (h *teachHandlers) undoFromAnswerPage(c echo.Context) error {
+	p, fields, err := h.answers.readFormPaste(c)
+	if err != nil {
+		return err
+	}
+	done, err := h.undo(c, body.KeyIn(fields), fields.Get("edit"))
+	return h.answers.renderAfterEdit(c, p, done, err)
+}
