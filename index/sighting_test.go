@@ -22,3 +22,13 @@ func TestAnswerCountsTheEarlierPastesThatLeftASighting(t *testing.T) {
 		}
 	}
 }
+
+func TestEachCopyOfALogLeavesASighting(t *testing.T) {
+	t.Parallel()
+	ix, q := indextest.Of(t), index.Question{Text: indextest.Sample(t, "ledger"), Sight: true, Copies: 3}
+	for _, before := range []int{0, 3} {
+		if seen := indextest.Ask(t, ix, q).Failures[0].Seen; seen.Count != before {
+			t.Errorf("it was seen %d times, want %d", seen.Count, before)
+		}
+	}
+}

@@ -1,8 +1,7 @@
 package duplicate
 
 import (
-	"strings"
-
+	"github.com/seenit-kb/seenit/index/outcome"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -38,7 +37,7 @@ func priorityOf(o *store.Outcome, isOriginal bool) priority {
 		return workaroundGiven
 	case !isOriginal:
 		return duplicatesVerdicts[o.Kind]
-	case strings.Contains(o.Summary, "disputed or undone"):
+	case outcome.FixUndone(o):
 		return originalFixUndone
 	}
 	return originalsVerdicts[o.Kind]

@@ -129,12 +129,3 @@ func (f *Follower) save(ctx context.Context, b *batch) error {
 	}
 	return f.store.MarkDerived(ctx, b.position)
 }
-
-// apply gives a batch to one of the engine's indexes.
-func (f *Follower) apply(ctx context.Context, to *engine.Build, b *batch, checkpoint store.Checkpoint) error {
-	err := f.engine.Apply(ctx, to, &engine.Batch{Documents: b.documents, Deleted: b.deleted, Checkpoint: checkpoint})
-	if err == nil {
-		to.Checkpoint = checkpoint
-	}
-	return err
-}

@@ -16,8 +16,8 @@ var errForeign = errors.New("the index was not made from this database as it now
 // liveTurn is how long the live index may take in what is new before a rebuild goes on.
 const liveTurn = 5 * time.Second
 
-// advance brings the engine up to date or, if it cannot be, at least what is derived
-// from reports. It returns how many changes the newest index took in. The caller has the indexingJob.
+// advance brings the engine up to date. If the engine is unavailable, it still stores the reports'
+// analyses. It returns how many changes the newest index took in. The caller has the indexingJob.
 func (f *Follower) advance(ctx context.Context) (applied int64, err error) {
 	f.applying.Lock()
 	defer f.applying.Unlock()
@@ -82,7 +82,11 @@ func (f *Follower) feeder(generation int64, build *engine.Build, next checkpoint
 		if err != nil {
 			return err
 		}
-		return f.apply(ctx, build, b, checkpoint)
+		err = f.engine.Apply(ctx, build, &engine.Batch{Documents: b.documents, Deleted: b.deleted, Checkpoint: checkpoint})
+		if err == nil {
+			build.Checkpoint = checkpoint
+		}
+		return err
 	}
 }
 
@@ -169,7 +173,7 @@ func (f *Follower) prepare(ctx context.Context) (indexing store.Indexing, builds
 	return indexing, builds, err
 }
 
-// keepOrDrop deletes the live index, which may be nil, unless it can be relied on until its successor is whole.
+// keepOrDrop deletes the live index, which may be nil, unless it can serve until the rebuild is done.
 func (f *Follower) keepOrDrop(ctx context.Context, indexing store.Indexing, live *engine.Build) error {
 	switch {
 	case live == nil:

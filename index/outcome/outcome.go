@@ -134,7 +134,7 @@ func (t *thread) asOpen(s state, fixes []fix) ending {
 	e := ending{kind: store.StillOpen, summary: "Still open"}
 	switch {
 	case t.setback.found():
-		e.summary, e.passage = "Still open, after a fix that was disputed or undone", t.setback
+		e.summary, e.passage = "Still open"+afterUndoneFix, t.setback
 	case len(fixes) > 0 && s == stateOpen:
 		e.summary, e.passage = "Still open, though the thread reports a fix", fixes[0].passage
 	case t.proposal.found() || s == stateInReview:
@@ -147,7 +147,7 @@ func (t *thread) asOpen(s state, fixes []fix) ending {
 // there is no telling whether the bug is still open.
 func (t *thread) asUnsettled() ending {
 	if t.setback.found() && !t.proposal.after(t.setback) {
-		return ending{kind: store.Unknown, summary: "No outcome recorded, after a fix that was disputed or undone", passage: t.setback}
+		return ending{kind: store.Unknown, summary: "No outcome recorded" + afterUndoneFix, passage: t.setback}
 	}
 	return ending{kind: store.Unknown, summary: "No outcome recorded, with a fix proposed", passage: t.proposal}
 }
