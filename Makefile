@@ -37,7 +37,7 @@ test:
 # The tests that open a store or an index, on PostgreSQL and OpenSearch, which it starts and stops.
 # -short leaves out what `make test` has shown and no back end or race can change: the browser, and the largest inputs.
 test-cluster:
-	.ci/cluster go test -short -count=1 $$(grep -rlE 'storetest\.Open\(|searchtest\.' --include='*_test.go' . | xargs -n1 dirname | sort -u)
+	.ci/cluster go test -short -count=1 $$(grep -rlE 'storetest\.Open\(|searchtest\.|indextest\.' --include='*_test.go' . | xargs -n1 dirname | sort -u)
 
 race:
 	CGO_ENABLED=1 go test -short -race ./...
