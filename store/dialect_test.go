@@ -37,7 +37,7 @@ func TestFollowerMissesNoChangeOfConcurrentWriters(t *testing.T) {
 	defer writing.Wait()
 	total := 0
 	for w := range writers {
-		// Batches of unlike sizes would overtake each other.
+		// Without the write lock, batches of different sizes would commit out of order.
 		s, size := storetest.Open(t, dir), 1+w*w*5
 		total += batches * size
 		writing.Go(func() {
@@ -136,7 +136,7 @@ func TestRedactingAgainLeavesASoundDatabase(t *testing.T) {
 	t.Parallel()
 	const secret = "marzipan-77"
 	s, ctx := storetest.Open(t, t.TempDir()), t.Context()
-	furnish(t, s, "the till said "+secret)
+	fillEveryTable(t, s, "the till said "+secret)
 	_, err := s.AddSecretPattern(ctx, `marzipan-\d+`)
 	storetest.Must(t, err)
 	done, err := s.RedactAgain(ctx)
@@ -161,7 +161,7 @@ func TestCheckNamesDamageAndItsRemedy(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		s := storetest.Open(t, dir)
-		furnish(t, s, "jammed")
+		fillEveryTable(t, s, "jammed")
 		storetest.Exec(t, dir, c.harm)
 		faults, err := s.Check(t.Context())
 		if err != nil || len(faults) == 0 || !strings.Contains(faults[0].Problem, c.want) || strings.Contains(faults[0].Remedy, "pg_restore") != s.Shared() {

@@ -11,7 +11,7 @@ func TestCommitsAreSynced(t *testing.T) {
 	t.Parallel()
 	const full = 2
 	var synchronous int
-	must(t, stocked(t, t.TempDir()).writer.QueryRowContext(t.Context(), `PRAGMA synchronous`).Scan(&synchronous))
+	must(t, storeWithNote(t, t.TempDir()).writer.QueryRowContext(t.Context(), `PRAGMA synchronous`).Scan(&synchronous))
 	if synchronous != full {
 		t.Errorf("synchronous is %d, want %d", synchronous, full)
 	}
@@ -19,7 +19,7 @@ func TestCommitsAreSynced(t *testing.T) {
 
 func TestFullDiskIsNamedAndDoesNoDamage(t *testing.T) {
 	t.Parallel()
-	s := stocked(t, t.TempDir())
+	s := storeWithNote(t, t.TempDir())
 	var long strings.Builder
 	for range 1000 {
 		long.WriteString(strings.ToLower(rand.Text()[:8]) + " ")

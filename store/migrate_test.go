@@ -28,8 +28,8 @@ func execute(t *testing.T, db *sql.DB, statement string, args ...any) {
 
 var tillKey = Key{Tracker: "shop", ID: "7"}
 
-// stocked returns a store that has an analysed report with a note.
-func stocked(t *testing.T, dir string) *Store {
+// storeWithNote returns a store that has an analysed report with a note.
+func storeWithNote(t *testing.T, dir string) *Store {
 	t.Helper()
 	s, err := Open(t.Context(), dir)
 	must(t, err)
@@ -75,7 +75,7 @@ func writeEarlier(t *testing.T, path string, version int64, from string) (tables
 func TestEveryEarlierSchemaIsMigratedWithItsData(t *testing.T) {
 	t.Parallel()
 	presentDir := t.TempDir()
-	present := stocked(t, presentDir)
+	present := storeWithNote(t, presentDir)
 	want, err := present.Report(t.Context(), tillKey)
 	must(t, err)
 	migrator, err := sqliteSchema.migrator(present.writer)
@@ -124,7 +124,7 @@ func TestNewerDatabaseIsLeftUntouched(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			source, dir := t.TempDir(), t.TempDir()
-			s := stocked(t, source)
+			s := storeWithNote(t, source)
 			must(t, s.reader.Close())
 			execute(t, s.writer, `PRAGMA journal_mode = `+c.journal)
 			execute(t, s.writer, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`)

@@ -16,9 +16,9 @@ import (
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
-// furnish puts a row in every table, with the text wherever one fits, and returns a session's secret.
+// fillEveryTable puts a row in every table, with the text wherever one fits, and returns a session's secret.
 // The report with the highest number, 3, is deleted.
-func furnish(t *testing.T, s *store.Store, text string) (session string) {
+func fillEveryTable(t *testing.T, s *store.Store, text string) (session string) {
 	t.Helper()
 	ctx := t.Context()
 	must := func(_ any, err error) {
@@ -56,7 +56,7 @@ func furnish(t *testing.T, s *store.Store, text string) (session string) {
 	return session
 }
 
-// contents returns what can be read back of furnish's rows.
+// contents returns what can be read back of fillEveryTable's rows.
 func contents(t *testing.T, s *store.Store) string {
 	t.Helper()
 	ctx, all := t.Context(), []any{storetest.All(t, s)}
@@ -88,7 +88,7 @@ func TestMoveTakesEverything(t *testing.T) {
 	t.Parallel()
 	dir, ctx := t.TempDir(), t.Context()
 	url, source := storetest.PostgresURL(t, dir), storetest.OpenSQLite(t, dir)
-	session := furnish(t, source, "Till jams")
+	session := fillEveryTable(t, source, "Till jams")
 	want := contents(t, source)
 	if _, err := store.Move(ctx, dir, url); err == nil || !strings.Contains(err.Error(), "stop it first") {
 		t.Errorf("a folder in use gave %v", err)
@@ -144,7 +144,7 @@ func TestMoveThatFailsCopiesNothing(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		url, source := storetest.PostgresURL(t, dir), storetest.OpenSQLite(t, dir)
-		furnish(t, source, "Till jams")
+		fillEveryTable(t, source, "Till jams")
 		storetest.Must(t, source.Close())
 		texts(t, "sqlite", filepath.Join(dir, "seenit.db"), c.harm)
 		if _, err := store.Move(t.Context(), dir, url); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -162,7 +162,7 @@ func TestAnUpgradeRedactsAndRewritesPostgres(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	url, old := storetest.PostgresURL(t, dir), storetest.Open(t, dir)
-	furnish(t, old, "the till said marzipan-77")
+	fillEveryTable(t, old, "the till said marzipan-77")
 	_, err := old.AddSecretPattern(t.Context(), `marzipan-\d+`)
 	storetest.Must(t, err)
 	storetest.Exec(t, dir, `UPDATE redaction SET rules = 1`)

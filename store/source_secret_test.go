@@ -44,7 +44,7 @@ func openBeside(t *testing.T, other *store.Store, dir string, options ...store.O
 	return s
 }
 
-// wantSecrets expects an empty secret to be lost.
+// wantSecrets checks a source's secrets. An empty one must be reported as lost.
 func wantSecrets(t *testing.T, s *store.Store, name, token, hookSecret string) {
 	t.Helper()
 	src, err := s.Source(t.Context(), name)

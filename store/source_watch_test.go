@@ -10,7 +10,7 @@ func TestBugsThatAnEarlierReleaseSyncedAreWatched(t *testing.T) {
 	t.Parallel()
 	const released = 7
 	ctx, presentDir, dir := t.Context(), t.TempDir(), t.TempDir()
-	present := stocked(t, presentDir)
+	present := storeWithNote(t, presentDir)
 	src := &Source{Name: "till", SourceSettings: SourceSettings{Tracker: tillKey.Tracker, SourceOptions: DefaultSourceOptions()}}
 	must(t, present.AddSource(ctx, src))
 	_, err := present.PutOne(ctx, Entry{Report: Report{Key: Key{Tracker: "depot", ID: "9"}, Title: "From a source that had the same name"}})

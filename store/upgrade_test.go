@@ -39,7 +39,7 @@ const (
 	clearToken = leaked + "-token-0001"
 )
 
-// writeReleased gives dir a database as a release that missed a secret left it. Every so many of its reports have that.
+// writeReleased gives dir a database as a release that missed a secret left it. Some of its reports have the secret.
 func writeReleased(t testing.TB, dir string, reports, every int) *sql.DB {
 	t.Helper()
 	ctx := t.Context()
@@ -189,7 +189,7 @@ func TestAnUpgradeGoesOnWhereItStopped(t *testing.T) {
 		t.Fatalf("got %v, want no store while secrets remain", err)
 	}
 	execute(t, db, `DROP TRIGGER fails`)
-	// A pass that began anew would find this damage.
+	// A sweep that restarted, instead of resuming, would find this damage.
 	execute(t, db, `UPDATE reports SET content = x'00' WHERE num = 2`)
 	_, log := openLogged(t, dir)
 	wantLog(t, log, "resumed=true", "reports=2 history_changes=0 saved_pastes=1")
@@ -232,7 +232,7 @@ func TestAWipeThatALongReadPreventsIsTriedAgain(t *testing.T) {
 
 func TestRedactingKeepsWhatAnotherWriterStoredMeanwhile(t *testing.T) {
 	t.Parallel()
-	s, ctx := stocked(t, t.TempDir()), t.Context()
+	s, ctx := storeWithNote(t, t.TempDir()), t.Context()
 	w := &sweep{Store: s}
 	tables := textTables(&w.done)
 	reports := tables[slices.IndexFunc(tables, func(t textTable) bool { return t.name == "reports" })]
@@ -314,7 +314,7 @@ func TestADiskThatTakesNoWriteIsReadWithItsLog(t *testing.T) {
 func TestAWriteThatWaitsTooLongIsBusy(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	s := stocked(t, dir)
+	s := storeWithNote(t, dir)
 	other, _ := openLogged(t, dir)
 	execute(t, s.writer, `PRAGMA busy_timeout = 1`)
 	must(t, other.write(t.Context(), func(*sql.Tx) error {

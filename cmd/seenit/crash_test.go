@@ -36,7 +36,7 @@ type crashTrial struct {
 	binary         string
 	crashed, clean shell
 	random         *rand.Rand
-	// logs holds each report's body, by its id. The first noted of them have been sent a note.
+	// logs holds each report's body, by its id. noted counts those, from the first, that have been sent a note.
 	logs  []string
 	noted int
 	// cutShort counts the kills that came before the work was done, by its kind.
@@ -177,7 +177,7 @@ func (c *crashTrial) killDuringNotes() {
 
 func noteFor(id int) *store.Note { return &store.Note{Cause: fmt.Sprintf("Coin %d is stuck", id)} }
 
-// copyNotes wants every note that was acknowledged. The one after them may have been stored too.
+// copyNotes checks that every acknowledged note was stored. The one after them may have been stored too.
 func (c *crashTrial) copyNotes(from, to *store.Store, acknowledged int) error {
 	for id := c.noted; id <= c.noted+acknowledged; id++ {
 		key := store.Key{Tracker: "shop", ID: fmt.Sprint(id)}
@@ -201,7 +201,7 @@ func (c *crashTrial) withStore(s shell, fn func(*store.Store) error) error {
 	return a.withStore(c.t.Context(), fn)
 }
 
-// send fails the test on a refusal. The error is for getting no reply.
+// send fails the test if the server refuses a request, and returns an error if there is no reply.
 func (c *crashTrial) send(method, url string, body any) ([]byte, error) {
 	content, err := json.Marshal(body)
 	storetest.Must(c.t, err)

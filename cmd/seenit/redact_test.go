@@ -24,8 +24,8 @@ import (
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
-// waysIn name the ways by which plant sends a secret. The secret ends in the name, so that a leak tells its way.
-var waysIn = []string{
+// entryPoints name the entry points that plant uses. Each secret ends in that name, which shows where a leak came from.
+var entryPoints = []string{
 	"jsonl", "xml", "csv", "text", "fragment", "rejected", "filename", "upload",
 	"paste", "job", "branch", "buildurl", "saved", "note", "correction", "hint", "sample",
 }
@@ -54,7 +54,7 @@ func (s shell) serveLogged() (address string, stop func() string) {
 	}
 }
 
-// plant sends a secret that starts with stem through every way in, and returns all that was answered.
+// plant sends a secret that starts with stem through every entry point, and returns all the replies.
 func (s shell) plant(address, stem string) string {
 	var answers strings.Builder
 	for name, content := range map[string]string{
@@ -137,9 +137,9 @@ func (s shell) stored() string {
 	return all.String()
 }
 
-// leaks returns the ways whose secret is in a text.
+// leaks returns the entry points whose secret is in a text.
 func leaks(text, stem string) []string {
-	return slices.DeleteFunc(slices.Clone(waysIn), func(way string) bool { return !strings.Contains(text, stem+way) })
+	return slices.DeleteFunc(slices.Clone(entryPoints), func(way string) bool { return !strings.Contains(text, stem+way) })
 }
 
 func TestPlantedSecretsAreNeverStoredOrLogged(t *testing.T) {
@@ -176,7 +176,7 @@ func TestApplyRemovesSecretsFromEveryFile(t *testing.T) {
 			address, stop := s.serveLogged()
 			s.plant(address, stem)
 			stop()
-			if found := leaks(s.stored(), stem); !slices.Equal(found, waysIn) {
+			if found := leaks(s.stored(), stem); !slices.Equal(found, entryPoints) {
 				t.Fatalf("without a pattern only %v are found, so the search proves nothing of the others", found)
 			}
 			if serving {

@@ -21,7 +21,7 @@ import (
 
 var replicaImports = flag.Int("replica-imports", 12, "how many files of 100 reports TestKilledReplicaLosesNothing sends")
 
-// traffic is imports and pastes, and what of them was acknowledged.
+// traffic sends imports and pastes, and records which were acknowledged.
 type traffic struct {
 	*crashTrial
 	// files waits to be imported. One that got no answer goes to unanswered.

@@ -66,7 +66,7 @@ func TestPartlyHiddenTextLosesOnlyItsOtherSecrets(t *testing.T) {
 		want := markedSecret.ReplaceAllString(marked, Mark)
 		for _, at := range markedSecret.FindAllStringIndex(marked, -1) {
 			input := unmarked(marked[:at[0]]) + Mark + unmarked(marked[at[1]:])
-			// A caller's frame shows a password to be one only by repeating it.
+			// A password in a caller's frame is recognised only because it repeats the one in the call.
 			if got := checkContract(t, input); got != want && !strings.Contains(input, ".php(") {
 				t.Errorf("Text(%q)\n got %q\nwant %q", input, got, want)
 			}
