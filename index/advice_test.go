@@ -18,7 +18,7 @@ func TestAdviceComparesThePasteWithTheFix(t *testing.T) {
 	fixed.Project, fixed.Status, fixed.Resolution, fixed.Versions, fixed.FixedIn = "till", "CLOSED", "FIXED", []string{"2.3.0"}, []string{"2.4.1"}
 	noted.Project = "till"
 	ix := indextest.Of(t, fixed, noted)
-	storetest.Teach(t, ix.Store, noted.Key, store.Lesson{Note: &store.Note{FixedIn: []string{"2.6.0"}}})
+	storetest.Teach(t, ix.Store, noted.Key, store.Annotation{Note: &store.Note{FixedIn: []string{"2.6.0"}}})
 	for _, c := range []struct{ name, text, kind, says string }{
 		{"older", "till version 2.3.5\n" + voucher, "upgrade", "Upgrade to 2.4.1"},
 		{"newer", "till version 2.5.0\n" + voucher, "regression", "possibly a regression"},

@@ -75,7 +75,7 @@ func ruledIndex(t testing.TB) *index.Index {
 	for i, pattern := range []store.Pattern{{Text: "is jammed"}, {Text: `drawer \d+ is stuck`, Regexp: true}} {
 		rule, err := teach.CheckRule(store.Rule{ID: fmt.Sprint(i), All: []store.Pattern{pattern}})
 		storetest.Must(t, err)
-		r.History = append(r.History, store.Edit{Lesson: store.Lesson{Rule: rule}})
+		r.History = append(r.History, store.Edit{Annotation: store.Annotation{Rule: rule}})
 	}
 	return indextest.Of(t, r)
 }

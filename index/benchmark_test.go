@@ -69,7 +69,7 @@ func BenchmarkMatchWithRules(b *testing.B) {
 				}
 				rule, err := teach.CheckRule(store.Rule{ID: "r", All: []store.Pattern{pattern}})
 				storetest.Must(b, err)
-				ruled[i].History = store.History{{Lesson: store.Lesson{Rule: rule}}}
+				ruled[i].History = store.History{{Annotation: store.Annotation{Rule: rule}}}
 			}
 			ix := indextest.Of(b, ruled...)
 			for i := 0; b.Loop(); i++ {

@@ -20,7 +20,7 @@ func (e *explainer) causes(ctx context.Context, pairs []rank.Pair) ([]answer.Cau
 	causes, chosen := []answer.Cause{}, []rank.Pair{}
 	for _, pair := range pairs {
 		c := &e.candidates[pair.Candidate]
-		if pair.Verdict == rank.Known && pair.Ruling != rank.Unruled && c.brief.Tracker != store.StarterTracker {
+		if pair.Verdict == rank.Known && pair.Override != rank.NoOverride && c.brief.Tracker != store.StarterTracker {
 			return []answer.Cause{}, nil
 		}
 		if !pair.Same || len(causes) == maxCauses || e.paste.reading.Failures[pair.Failure].Generic {

@@ -16,7 +16,7 @@ func (e *explainer) evidence(ctx context.Context, pair rank.Pair) ([]answer.Evid
 	const minAgreement = 0.3
 	p, c, signals := e.paste, &e.candidates[pair.Candidate], &pair.Signals
 	var evidence []answer.Evidence
-	if pair.Ruling != rank.Unruled {
+	if pair.Override != rank.NoOverride {
 		evidence = append(evidence, p.overrideOf(p.signatures()[pair.Failure], c.brief.Num, c.original.Num).evidence(p.question.Text))
 	}
 	if pair.Theirs >= 0 && max(signals[rank.Signature], signals[rank.Message], signals[rank.Frames]) >= minAgreement {

@@ -94,7 +94,7 @@ func (e *explainer) matches(ctx context.Context, pairs []rank.Pair, limit int) (
 			break
 		}
 		key := e.candidates[pair.Candidate].original.Key
-		if pair.Ruling == rank.Refused || slices.ContainsFunc(matches, func(m answer.Match) bool { return m.Key == key }) {
+		if pair.Override == rank.Refused || slices.ContainsFunc(matches, func(m answer.Match) bool { return m.Key == key }) {
 			continue
 		}
 		m, err := e.match(ctx, pair)
@@ -134,9 +134,9 @@ func (e *explainer) match(ctx context.Context, pair rank.Pair) (answer.Match, er
 // basisOf says what a pair's verdict rests on.
 func basisOf(pair rank.Pair) answer.Basis {
 	switch {
-	case pair.Ruling == rank.Confirmed, pair.Ruling == rank.Overtaken:
+	case pair.Override == rank.Confirmed, pair.Override == rank.ConfirmedEarlier:
 		return answer.ByCorrection
-	case pair.Ruling == rank.Ruled, pair.Ruling == rank.Suggested && !pair.Same:
+	case pair.Override == rank.RuleHit, pair.Override == rank.TentativeRuleHit && !pair.Same:
 		return answer.ByRule
 	case pair.Same:
 		return answer.BySignature

@@ -63,7 +63,7 @@ func Inspect(ctx context.Context, dir string, cluster *follow.Cluster, s *store.
 	return ix, nil
 }
 
-func openError(cause error) error { return fmt.Errorf("open the index: %w", store.NameFull(cause)) }
+func openError(cause error) error { return fmt.Errorf("open the index: %w", store.WrapDiskFull(cause)) }
 
 // Run does a server's background work until ctx ends: it follows the store, saves sightings and deletes what has expired.
 func (ix *Index) Run(ctx context.Context) {

@@ -26,7 +26,7 @@ func (p *Paste) taughtReports() []store.Num {
 
 // override is what a correction or a rule says of a failure and a candidate.
 type override struct {
-	kind rank.Ruling
+	kind rank.Override
 	taught.Entry
 	// line is where a rule hit.
 	line int
@@ -44,9 +44,9 @@ func (p *Paste) overrideOf(id string, report, original store.Num) (strongest ove
 		switch {
 		case hit.signature != id || hit.Num != report:
 		case hit.Rule.Tentative:
-			consider(override{rank.Suggested, hit.Entry, hit.line})
+			consider(override{rank.TentativeRuleHit, hit.Entry, hit.line})
 		default:
-			consider(override{rank.Ruled, hit.Entry, hit.line})
+			consider(override{rank.RuleHit, hit.Entry, hit.line})
 		}
 	}
 	var latest override
@@ -60,7 +60,7 @@ func (p *Paste) overrideOf(id string, report, original store.Num) (strongest ove
 		}
 	}
 	if latest.kind == rank.Confirmed && p.view.ConfirmedAt(id).After(latest.Time) {
-		latest.kind = rank.Overtaken
+		latest.kind = rank.ConfirmedEarlier
 	}
 	consider(latest)
 	return strongest

@@ -97,7 +97,7 @@ func TestUndoingARecordedIssueStopsItMatching(t *testing.T) {
 	t.Parallel()
 	recorded := store.Report{Key: store.Key{Tracker: store.LocalTracker, ID: "1"}, Body: indextest.Sample(t, "voucher")}
 	ix := indextest.Of(t, recorded)
-	edit := storetest.Teach(t, ix.Store, recorded.Key, store.Lesson{Correction: &store.Correction{Example: indextest.ExampleIn(t, ix, index.Question{Text: recorded.Body}), Same: true}})
+	edit := storetest.Teach(t, ix.Store, recorded.Key, store.Annotation{Correction: &store.Correction{Example: indextest.ExampleIn(t, ix, index.Question{Text: recorded.Body}), Same: true}})
 	indextest.Expect(t, ix, recorded.Body, "1:known")
 	indextest.Undo(t, ix, recorded.Key, edit)
 	indextest.Expect(t, ix, recorded.Body, "")
@@ -117,8 +117,8 @@ func TestADuplicatesNoteFillsInItsOriginals(t *testing.T) {
 	duplicate := indextest.Report("2", "Checkout breaks", indextest.Sample(t, "voucher"))
 	duplicate.DuplicateOf = "1"
 	ix := indextest.Of(t, indextest.Report("1", "Clock drifts", ""), duplicate)
-	storetest.Teach(t, ix.Store, indextest.Shop("1"), store.Lesson{Note: &store.Note{Cause: "Skew"}})
-	storetest.Teach(t, ix.Store, indextest.Shop("2"), store.Lesson{Note: &store.Note{Cause: "Unknown", Workaround: "Retry", Flake: true}})
+	storetest.Teach(t, ix.Store, indextest.Shop("1"), store.Annotation{Note: &store.Note{Cause: "Skew"}})
+	storetest.Teach(t, ix.Store, indextest.Shop("2"), store.Annotation{Note: &store.Note{Cause: "Unknown", Workaround: "Retry", Flake: true}})
 	if n := indextest.Expect(t, ix, duplicate.Body, "1:known").Matches[0].Note; n.Cause != "Skew" || n.Workaround != "Retry" || !n.Flake {
 		t.Errorf("got %+v", n)
 	}

@@ -84,7 +84,7 @@ func (m *Matcher) retrieve(ctx context.Context, p *Paste, splitter *terms.Splitt
 	now := cmp.Or(p.question.Before, p.question.Now, time.Now())
 	draft := rank.NewDraft(splitter, p.question.Title, &p.reading)
 	retrieved, err := m.searchEngine(ctx, p, draft, now)
-	if !errors.Is(err, engine.ErrAway) {
+	if !errors.Is(err, engine.ErrUnavailable) {
 		return retrieved, err
 	}
 	if !m.follower.Degraded() {
@@ -158,7 +158,7 @@ func rankable(p *Paste, candidates []candidate) []rank.Candidate {
 			Profile: c.profile, Created: c.brief.Created, Issue: c.member.GroupKey().String(), General: c.brief.Tracker == store.StarterTracker,
 		}
 		for _, id := range signatures {
-			all[i].Rulings = append(all[i].Rulings, p.overrideOf(id, c.brief.Num, c.original.Num).kind)
+			all[i].Overrides = append(all[i].Overrides, p.overrideOf(id, c.brief.Num, c.original.Num).kind)
 		}
 	}
 	return all

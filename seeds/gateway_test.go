@@ -171,11 +171,11 @@ func (g *gateway) nextDay() {
 	mustSync(g.t, g.store)
 }
 
-// wake does what a server does after a webhook.
-func (g *gateway) wake(id int) error {
+// fetch does what a server does after a webhook.
+func (g *gateway) fetch(id int) error {
 	g.t.Helper()
-	storetest.Must(g.t, g.store.AddWake(g.t.Context(), "till", strconv.Itoa(id)))
-	return withPull(g.t.Context(), g.store, "till", func(ctx context.Context, p *pull) error { return p.end(ctx, p.fetchWoken(ctx)) })
+	storetest.Must(g.t, g.store.AddPendingFetch(g.t.Context(), "till", strconv.Itoa(id)))
+	return withPull(g.t.Context(), g.store, "till", func(ctx context.Context, p *pull) error { return p.end(ctx, p.fetchPending(ctx)) })
 }
 
 func (g *gateway) status() *store.SourceStatus {

@@ -34,7 +34,7 @@ func TestCommentsOfAPrivateBugStayOut(t *testing.T) {
 	b.read(itsComments, "1 updated")
 }
 
-func TestPrivateOptionAdmitsWithheldComments(t *testing.T) {
+func TestPrivateOptionAdmitsSkippedComments(t *testing.T) {
 	b := newBase(t)
 	b.read(privateBug+itsComments, "2 skipped")
 	b.options.Private = true

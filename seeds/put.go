@@ -38,7 +38,7 @@ func (im *Import) put(ctx context.Context, entries []entry) error {
 		if im.admit(e) {
 			e.Report.Tracker = cmp.Or(im.options.Tracker, e.Report.Tracker)
 			batch.Entries = append(batch.Entries, store.Entry{
-				Report: e.Report, Source: e.Source, Fragment: e.Fragment, Withhold: im.withholds(e),
+				Report: e.Report, Source: e.Source, Fragment: e.Fragment, Private: im.withholds(e),
 				AllComments: e.AllComments, AllAttachments: e.AllAttachments,
 			})
 			admitted = append(admitted, e)

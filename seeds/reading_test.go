@@ -52,7 +52,7 @@ func TestAStoredBugThatCannotBeReadStays(t *testing.T) {
 	t.Parallel()
 	g := syncedGateway(t, 4)
 	g.fail(answer(serverError, "", at("/2", "/2/notes")))
-	storetest.Must(t, g.wake(2))
+	storetest.Must(t, g.fetch(2))
 	g.wantTroubled("2 visible")
 	g.edit(3, confidential)
 	g.nextDay()

@@ -20,7 +20,7 @@ func isRereadDue(last *store.Reread) bool {
 // beginReread begins a pass if one is due or wanted. The first sync reads the whole list for it.
 func (p *pull) beginReread(ctx context.Context) error {
 	progress := &p.source.Progress
-	wanted, err := p.store.TakeRereadWish(ctx, p.source.Name)
+	wanted, err := p.store.TakeRereadRequest(ctx, p.source.Name)
 	if wanted || isRereadDue(&progress.Reread) {
 		progress.Reread = store.Reread{Started: time.Now().UTC(), Listed: progress.Cursor.IsZero()}
 	}
@@ -113,8 +113,8 @@ func (p *pull) giveWay(ctx context.Context) error {
 	switch {
 	case src.Wanted || time.Since(p.source.Progress.Finished) >= interval:
 		return p.pullNews(ctx)
-	case src.Woken:
-		return p.fetchWoken(ctx)
+	case src.HasPendingFetch:
+		return p.fetchPending(ctx)
 	}
 	return nil
 }

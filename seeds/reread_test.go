@@ -25,7 +25,7 @@ func TestAHiddenBugLeavesAndReturnsWithWhatWasTaught(t *testing.T) {
 	}
 	findings := map[string]func(*gateway){
 		"a day later": func(g *gateway) { g.nextDay() },
-		"a webhook":   func(g *gateway) { storetest.Must(g.t, g.wake(2)) },
+		"a webhook":   func(g *gateway) { storetest.Must(g.t, g.fetch(2)) },
 		"a reader":    func(g *gateway) { _, _ = Fetch(g.t.Context(), g.store, storedSource(g.t, g.store), "2") },
 		"on request": func(g *gateway) {
 			storetest.Must(g.t, g.store.WantReread(g.t.Context(), "till"))
@@ -37,7 +37,7 @@ func TestAHiddenBugLeavesAndReturnsWithWhatWasTaught(t *testing.T) {
 			t.Run(how+", "+when, func(t *testing.T) {
 				t.Parallel()
 				g := syncedGateway(t, 3)
-				storetest.Teach(t, g.store, till("2"), store.Lesson{Note: &store.Note{Cause: "A coin"}})
+				storetest.Teach(t, g.store, till("2"), store.Annotation{Note: &store.Note{Cause: "A coin"}})
 				hide(g)
 				find(g)
 				wantThreads(t, g.store, "1 Jam 1", "3 Jam 1")

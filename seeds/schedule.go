@@ -22,7 +22,7 @@ func KeepInSync(ctx context.Context, s *store.Store, log *slog.Logger, tick time
 		}
 		for _, src := range sources {
 			// Its page says why a source may not sync.
-			if (!isDue(src) && !isWoken(src)) || checkUsable(ctx, s, src) != nil {
+			if (!isDue(src) && !isFetchDue(src)) || checkUsable(ctx, s, src) != nil {
 				continue
 			}
 			runs.Go(func() {
@@ -57,13 +57,15 @@ func catchUp(ctx context.Context, p *pull) error {
 	switch {
 	case isDue(p.source):
 		return p.sync(ctx)
-	case isWoken(p.source):
-		return p.end(ctx, p.fetchWoken(ctx))
+	case isFetchDue(p.source):
+		return p.end(ctx, p.fetchPending(ctx))
 	}
 	return nil
 }
 
-func isWoken(src *store.Source) bool { return src.Woken && time.Now().After(src.Progress.NotBefore) }
+func isFetchDue(src *store.Source) bool {
+	return src.HasPendingFetch && time.Now().After(src.Progress.NotBefore)
+}
 
 func isDue(src *store.Source) bool {
 	p := &src.Progress

@@ -28,7 +28,7 @@ func TestOnlyTheProjectsImportedBugsAreWithdrawn(t *testing.T) {
 	wantThreads(t, g.store, want...)
 
 	storetest.Put(t, g.store, gone...)
-	storetest.Must(t, g.wake(22))
+	storetest.Must(t, g.fetch(22))
 	g.nextDay()
 	wantThreads(t, g.store, want...)
 }

@@ -53,7 +53,7 @@ func TestAFaultNeverEmptiesTheStore(t *testing.T) {
 			g := syncedGateway(t, 12)
 			fault(g)
 			for _, id := range []int{1, 2} {
-				_ = g.wake(id)
+				_ = g.fetch(id)
 				g.wantStored(12, 12)
 			}
 			for range 3 {
@@ -80,7 +80,7 @@ func TestNothingIsWithdrawnWhileTheConnectionFailsItsTest(t *testing.T) {
 	g.hide(3)
 	tests := after(1) // the client makes the first
 	g.fail(answer(http.StatusForbidden, "", func(path string) bool { return path == "" && tests(path) }))
-	storetest.Must(t, g.wake(3))
+	storetest.Must(t, g.fetch(3))
 	g.wantStored(5, 5)
 	g.wantTroubled("3 missing")
 	g.fail(nil)
@@ -93,7 +93,7 @@ func TestBugsThatVanishOneByOneAreHeldToo(t *testing.T) {
 	g := syncedGateway(t, 30)
 	for id := 1; id <= 12; id++ {
 		g.hide(upTo(id)...)
-		storetest.Must(t, g.wake(id))
+		storetest.Must(t, g.fetch(id))
 	}
 	g.wantStored(20, 20)
 	g.wantTroubled("11 missing", "12 missing")

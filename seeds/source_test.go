@@ -16,7 +16,7 @@ func TestADeletedBugIsNotFetchedUntilItIsUndeleted(t *testing.T) {
 	g := syncedGateway(t, 3)
 	storetest.Must(t, g.store.DeleteReport(t.Context(), till("2")))
 	_, err := Fetch(t.Context(), g.store, storedSource(t, g.store), "2")
-	storetest.Must(t, g.wake(2))
+	storetest.Must(t, g.fetch(2))
 	if requests := g.Requests(); !errors.Is(err, store.ErrConflict) || !strings.Contains(err.Error(), "an admin deleted") || len(requests) > 0 {
 		t.Errorf("got %v after %q", err, requests)
 	}
@@ -39,7 +39,7 @@ func TestASourceOfADeletedTrackerContactsNothing(t *testing.T) {
 	src := storedSource(t, g.store)
 	_, synced := Sync(t.Context(), g.store, "till")
 	_, fetched := Fetch(t.Context(), g.store, src, "1")
-	for _, err := range []error{synced, fetched, g.wake(1), TestSource(t.Context(), g.store, src), WantSync(t.Context(), g.store, src, false)} {
+	for _, err := range []error{synced, fetched, g.fetch(1), TestSource(t.Context(), g.store, src), WantSync(t.Context(), g.store, src, false)} {
 		if err == nil || !strings.Contains(err.Error(), "an admin deleted the tracker till") {
 			t.Errorf("got %v", err)
 		}
@@ -61,7 +61,7 @@ func TestASourceWithALostTokenContactsNothing(t *testing.T) {
 	src := storedSource(t, g.store)
 	_, synced := Sync(t.Context(), g.store, "till")
 	_, fetched := Fetch(t.Context(), g.store, src, "1")
-	for _, err := range []error{synced, fetched, g.wake(1), TestSource(t.Context(), g.store, src), WantSync(t.Context(), g.store, src, false)} {
+	for _, err := range []error{synced, fetched, g.fetch(1), TestSource(t.Context(), g.store, src), WantSync(t.Context(), g.store, src, false)} {
 		if err == nil || !strings.Contains(err.Error(), "enter the token again") {
 			t.Errorf("got %v", err)
 		}

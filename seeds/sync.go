@@ -118,7 +118,7 @@ func (p *pull) pullNews(ctx context.Context) error {
 		return err
 	}
 	var err error
-	for _, step := range []func(context.Context) error{p.pullChanges, p.fetchWoken, p.retry} {
+	for _, step := range []func(context.Context) error{p.pullChanges, p.fetchPending, p.retry} {
 		if err == nil {
 			err = step(ctx)
 		}
@@ -172,19 +172,19 @@ func (p *pull) pullChanges(ctx context.Context) error {
 	})
 }
 
-// fetchWoken tries each bug that a webhook named once, unless a rate limit is in the way.
+// fetchPending tries each bug that a webhook named once, unless a rate limit is in the way.
 // It then settles what the run has found to have vanished.
-func (p *pull) fetchWoken(ctx context.Context) error {
-	wakes, err := p.store.Wakes(ctx, p.source.Name)
+func (p *pull) fetchPending(ctx context.Context) error {
+	fetches, err := p.store.PendingFetches(ctx, p.source.Name)
 	if err != nil {
 		return err
 	}
-	for _, wake := range wakes {
-		err := p.fetchAll(ctx, []string{wake.ID})
+	for _, fetch := range fetches {
+		err := p.fetchAll(ctx, []string{fetch.ID})
 		if ctx.Err() != nil || !remote.LimitedUntil(err).IsZero() {
 			return err
 		}
-		if err := errors.Join(err, p.store.EndWake(ctx, wake)); err != nil {
+		if err := errors.Join(err, p.store.FinishFetch(ctx, fetch)); err != nil {
 			return err
 		}
 	}

@@ -124,7 +124,7 @@ func TestSyncStaysAwayDuringARateLimit(t *testing.T) {
 		t.Errorf("got %+v, %v", p, err)
 	}
 	project.Requests()
-	storetest.Must(t, errors.Join(s.WantSync(t.Context(), "till", true), s.AddWake(t.Context(), "till", "3")))
+	storetest.Must(t, errors.Join(s.WantSync(t.Context(), "till", true), s.AddPendingFetch(t.Context(), "till", "3")))
 	storetest.Must(t, withPull(t.Context(), s, "till", catchUp))
 	if _, err := Fetch(t.Context(), s, storedSource(t, s), "3"); err == nil {
 		t.Error("a bug was fetched")
@@ -158,23 +158,23 @@ func TestOneSyncOfASourceAtATime(t *testing.T) {
 	}
 }
 
-func TestAWakeFetchesOnlyItsBug(t *testing.T) {
+func TestAPendingFetchFetchesOnlyItsBug(t *testing.T) {
 	project, s := threeIssues(t)
 	storetest.Must(t, s.ChangeSource(t.Context(), "till", store.SourceOptions{Answer: store.AnswerOff}, ""))
 	for _, id := range []string{"2", "2", "9"} {
-		storetest.Must(t, s.AddWake(t.Context(), "till", id))
+		storetest.Must(t, s.AddPendingFetch(t.Context(), "till", id))
 	}
 	storetest.Must(t, withPull(t.Context(), s, "till", catchUp))
 	wantThreads(t, s, "2 Jam 1")
 	src, requests := storedSource(t, s), project.Requests()
-	if src.Woken || !src.Progress.Cursor.IsZero() || !slices.Equal(requests, []string{"GET issues/2", "GET issues/2/notes", "GET issues/9"}) {
+	if src.HasPendingFetch || !src.Progress.Cursor.IsZero() || !slices.Equal(requests, []string{"GET issues/2", "GET issues/2/notes", "GET issues/9"}) {
 		t.Errorf("got %+v after %q", src.Progress, requests)
 	}
 }
 
-func TestAWakeDoesNotPutOffASync(t *testing.T) {
+func TestAPendingFetchDoesNotPutOffASync(t *testing.T) {
 	_, s := threeIssues(t)
-	storetest.Must(t, s.AddWake(t.Context(), "till", "2"))
+	storetest.Must(t, s.AddPendingFetch(t.Context(), "till", "2"))
 	storetest.Must(t, withPull(t.Context(), s, "till", catchUp))
 	wantThreads(t, s, "1 Jam 1", "2 Jam 1", "3 Jam 1")
 }

@@ -19,7 +19,7 @@ type intake struct {
 	withdrawn []store.Key
 	synced    []store.Synced
 	watched   []store.Watched
-	wakes     []store.Wake
+	fetches   []store.PendingFetch
 }
 
 // take stores readings. A bug that the tracker marks as private is withdrawn, and one that has vanished waits for settle.
@@ -68,8 +68,8 @@ func (in *intake) save(ctx context.Context) error {
 	if len(in.synced) > 0 {
 		err = in.store.SaveSynced(ctx, in.synced)
 	}
-	for _, wake := range in.wakes {
-		err = errors.Join(err, in.store.AddWake(ctx, wake.Source, wake.ID))
+	for _, fetch := range in.fetches {
+		err = errors.Join(err, in.store.AddPendingFetch(ctx, fetch.Source, fetch.ID))
 	}
 	if err != nil {
 		return err
@@ -127,7 +127,7 @@ func (in *intake) addHidden(ctx context.Context, w *store.Watched, private bool)
 		return err
 	case len(keepers) > 0:
 		for i := 0; wasKept && i < len(keepers); i++ {
-			in.wakes = append(in.wakes, store.Wake{Source: keepers[i], ID: w.ID})
+			in.fetches = append(in.fetches, store.PendingFetch{Source: keepers[i], ID: w.ID})
 		}
 	case private:
 		in.withdrawn = append(in.withdrawn, report.Key)
@@ -168,7 +168,7 @@ func (in *intake) addVisible(ctx context.Context, w *store.Watched, records []re
 	bug.AllAttachments = bug.AllComments && in.source.Kind == "bugzilla" // no other client fetches them
 
 	synced := store.Synced{Key: in.key(w.ID), Source: in.source.Name, Private: bug.Private}
-	if in.source.Answers(bug.Report.Created) {
+	if in.source.ShouldAnswer(bug.Report.Created) {
 		synced.Reply = store.ReplyDue
 	}
 	for _, r := range records {

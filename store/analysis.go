@@ -147,8 +147,8 @@ func (w *analysisWriter) add(a *Analysis) error {
 		if err != nil {
 			return err
 		}
-		w.failures = append(w.failures, []any{a.Num, position, f.Signature, f.Telling, string(detail)})
-		w.signatures = append(w.signatures, []any{f.Signature, f.Label(), f.Telling, report.importID})
+		w.failures = append(w.failures, []any{a.Num, position, f.Signature, f.Specific, string(detail)})
+		w.signatures = append(w.signatures, []any{f.Signature, f.Label(), f.Specific, report.importID})
 	}
 	return nil
 }

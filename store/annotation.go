@@ -16,8 +16,8 @@ const (
 	StarterTracker = "starter"
 )
 
-// Lesson is one thing that a person taught about a report. Exactly one field is set.
-type Lesson struct {
+// Annotation is one thing that a person taught about a report. Exactly one field is set.
+type Annotation struct {
 	Note       *Note       `json:"note,omitempty"`
 	Rule       *Rule       `json:"rule,omitempty"`
 	Correction *Correction `json:"correction,omitempty"`
@@ -97,7 +97,7 @@ const (
 )
 
 // subject names what an annotation is about. A later annotation on a subject replaces the earlier.
-func (l *Lesson) subject() string {
+func (l *Annotation) subject() string {
 	switch {
 	case l.Note != nil:
 		return noteSubject
@@ -120,7 +120,7 @@ func (l *Lesson) subject() string {
 }
 
 // checkSubject returns an ErrInvalid unless the annotation says enough to have a subject.
-func (l *Lesson) checkSubject() error {
+func (l *Annotation) checkSubject() error {
 	set := slices.DeleteFunc([]bool{l.Note != nil, l.Rule != nil, l.Correction != nil, l.Link != nil, l.Hint != nil}, func(set bool) bool { return !set })
 	switch {
 	case len(set) != 1:
@@ -132,7 +132,7 @@ func (l *Lesson) checkSubject() error {
 }
 
 // Cleaned returns an annotation as it would be stored, or an ErrInvalid.
-func (l Lesson) Cleaned() (clean Lesson, err error) {
+func (l Annotation) Cleaned() (clean Annotation, err error) {
 	if err := l.checkSubject(); err != nil {
 		return clean, err
 	}

@@ -150,13 +150,13 @@ func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql
 		err = failure.Err
 	}
 	if err != nil {
-		return "", NameFull(err)
+		return "", WrapDiskFull(err)
 	}
 	defer func() {
 		err = errors.Join(err, file.Close())
 		if err != nil {
 			_ = os.Remove(file.Name())
-			err = NameFull(explain(err))
+			err = WrapDiskFull(explain(err))
 		}
 	}()
 	// A relative name that starts with "file:" would be taken for a URI.
@@ -180,7 +180,7 @@ func copyBeside(ctx context.Context, db *sql.DB, target string, finish func(*sql
 // renameDurably renames a file and syncs its folder, so that the new name survives a power cut.
 func renameDurably(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
-		return NameFull(err)
+		return WrapDiskFull(err)
 	}
 	if folder, err := os.Open(filepath.Dir(to)); err == nil {
 		_ = folder.Sync() // Windows and some network file systems cannot

@@ -124,7 +124,7 @@ func TestLookalikesAreTheLastFew(t *testing.T) {
 	for i := range 5 {
 		storetest.Put(t, s, store.Report{Title: fmt.Sprint("Bug ", i)})
 	}
-	nums := analyse(t, s, store.Analysis{Topic: 7, Failures: []store.Failure{{Signature: "jam", Telling: true}}})
+	nums := analyse(t, s, store.Analysis{Topic: 7, Failures: []store.Failure{{Signature: "jam", Specific: true}}})
 	got, err := s.Lookalikes(t.Context(), []store.Num{nums[0], nums[4]})
 	want := []store.Pair{{Report: nums[4], Other: nums[1], Signature: "jam"}, {Report: nums[4], Other: nums[2], Signature: "jam"}, {Report: nums[4], Other: nums[3], Signature: "jam"}}
 	if err != nil || !slices.Equal(got, want) {

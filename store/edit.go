@@ -17,7 +17,7 @@ type Edit struct {
 	Author string `json:"author"`
 	// Time is zero for an edit from a rule file, so that such an edit never overrides a person's.
 	Time time.Time `json:"time,omitzero"`
-	Lesson
+	Annotation
 	// Removed is set when the edit takes the annotation away.
 	Removed bool `json:"removed,omitempty"`
 	// Undoes is the id of the edit that this one takes back.
@@ -25,7 +25,7 @@ type Edit struct {
 }
 
 func (e Edit) cleaned() (_ Edit, err error) {
-	e.Lesson, err = e.Cleaned()
+	e.Annotation, err = e.Cleaned()
 	if err != nil {
 		return e, err
 	}
@@ -53,7 +53,7 @@ func (e *Edit) made() int64 {
 type History []Edit
 
 // Latest returns the last edit on an annotation's subject, or nil.
-func (h History) Latest(on Lesson) *Edit {
+func (h History) Latest(on Annotation) *Edit {
 	subject := on.subject()
 	for i := range slices.Backward(h) {
 		if h[i].subject() == subject {
@@ -63,22 +63,22 @@ func (h History) Latest(on Lesson) *Edit {
 	return nil
 }
 
-// Stands reports whether an edit can be undone: it is the latest on its subject, or all later ones were undone.
-func (h History) Stands(e *Edit) bool {
-	for at := h.Latest(e.Lesson); at != nil; {
+// CanUndo reports whether an edit can be undone: it is the latest on its subject, or all later ones were undone.
+func (h History) CanUndo(e *Edit) bool {
+	for at := h.Latest(e.Annotation); at != nil; {
 		undone := slices.IndexFunc(h, func(earlier Edit) bool { return earlier.ID == at.Undoes })
 		if at.ID == e.ID || undone < 0 {
 			return at.ID == e.ID
 		}
 		h = h[:undone]
-		at = h.Latest(e.Lesson)
+		at = h.Latest(e.Annotation)
 	}
 	return false
 }
 
 // hasOriginal reports whether the history marks its report as a duplicate of original.
 func (h History) hasOriginal(original Key) bool {
-	e := h.Latest(Lesson{Link: &Link{Duplicate: true}})
+	e := h.Latest(Annotation{Link: &Link{Duplicate: true}})
 	return e != nil && !e.Removed && e.Link.Original == original
 }
 
@@ -99,7 +99,7 @@ func (h History) InForce() History {
 
 // Note returns the note that is in force, or nil.
 func (h History) Note() *Note {
-	if e := h.Latest(Lesson{Note: &Note{}}); e != nil && !e.Removed {
+	if e := h.Latest(Annotation{Note: &Note{}}); e != nil && !e.Removed {
 		return e.Note
 	}
 	return nil

@@ -13,10 +13,10 @@ import (
 	"time"
 )
 
-// Teaching is a request to set or remove an annotation.
-type Teaching struct {
+// EditRequest is a request to set or remove an annotation.
+type EditRequest struct {
 	Report Key
-	Lesson
+	Annotation
 	Author string
 	// Remove takes away the annotation on this one's subject.
 	Remove bool
@@ -28,7 +28,7 @@ type Teaching struct {
 // Teach adds an edit to a report's history and returns it. If the annotation is in
 // force already, it returns the edit that made it so. An ErrConflict means that
 // someone else changed it first.
-func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
+func (s *Store) Teach(ctx context.Context, t EditRequest) (*Edit, error) {
 	if t.Link != nil {
 		t.Link = t.Link.from(t.Report)
 	}
@@ -36,21 +36,21 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 	if t.Remove {
 		err = t.checkSubject()
 	} else {
-		t.Lesson, err = t.Cleaned()
+		t.Annotation, err = t.Cleaned()
 	}
 	if err != nil {
 		return nil, err
 	}
 	return s.appendEdit(ctx, t.Report, t.Author, func(tx *sql.Tx, h History, secrets *fieldRedactor) (*Edit, error) {
 		if !t.Remove {
-			hidden := Edit{Lesson: t.Lesson}
+			hidden := Edit{Annotation: t.Annotation}
 			secrets.edit(&hidden)
 			if hidden.Removed {
 				return nil, fmt.Errorf("%w rule: a pattern seems to hold a secret, and logs are matched with theirs removed", ErrInvalid)
 			}
-			t.Lesson = hidden.Lesson
+			t.Annotation = hidden.Annotation
 		}
-		latest := h.Latest(t.Lesson)
+		latest := h.Latest(t.Annotation)
 		inForce := latest != nil && !latest.Removed
 		guarded := t.Note != nil || t.Rule != nil || t.subject() == originalSubject
 		contested, err := isContested(ctx, tx, latest)
@@ -59,16 +59,16 @@ func (s *Store) Teach(ctx context.Context, t Teaching) (*Edit, error) {
 			return nil, err
 		case t.Remove && !inForce:
 			return nil, notFound(sql.ErrNoRows, "the "+t.subject())
-		case !t.Remove && inForce && reflect.DeepEqual(latest.Lesson, t.Lesson) && !contested:
+		case !t.Remove && inForce && reflect.DeepEqual(latest.Annotation, t.Annotation) && !contested:
 			return latest, nil
 		case guarded && latest != nil && latest.ID != t.Base && (inForce || t.Base != ""):
 			return nil, latest.conflictError()
 		case t.Link != nil && !t.Link.Duplicate && !t.Remove && h.hasOriginal(t.Link.Original):
 			return nil, fmt.Errorf("%w: it is marked as a duplicate of %s; undo that first", ErrConflict, t.Link.Target(t.Report))
 		case t.Remove:
-			return &Edit{Lesson: latest.Lesson, Removed: true}, nil
+			return &Edit{Annotation: latest.Annotation, Removed: true}, nil
 		}
-		return &Edit{Lesson: t.Lesson}, nil
+		return &Edit{Annotation: t.Annotation}, nil
 	})
 }
 
@@ -98,13 +98,13 @@ func (s *Store) Undo(ctx context.Context, key Key, id, author string) (*Edit, er
 		if i < 0 {
 			return nil, notFound(sql.ErrNoRows, "change "+id)
 		}
-		if !h.Stands(&h[i]) {
-			return nil, h.Latest(h[i].Lesson).conflictError()
+		if !h.CanUndo(&h[i]) {
+			return nil, h.Latest(h[i].Annotation).conflictError()
 		}
-		if before := h[:i].Latest(h[i].Lesson); before != nil && !before.Removed {
-			return &Edit{Lesson: before.Lesson, Undoes: id}, nil
+		if before := h[:i].Latest(h[i].Annotation); before != nil && !before.Removed {
+			return &Edit{Annotation: before.Annotation, Undoes: id}, nil
 		}
-		return &Edit{Lesson: h[i].Lesson, Removed: true, Undoes: id}, nil
+		return &Edit{Annotation: h[i].Annotation, Removed: true, Undoes: id}, nil
 	})
 }
 
@@ -141,7 +141,7 @@ func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide f
 		if len(h) > 0 && e.Time.Before(h[len(h)-1].Time) {
 			e.Time = h[len(h)-1].Time
 		}
-		secrets.edit(e) // it may repeat a lesson from before a pattern was added
+		secrets.edit(e) // it may repeat an annotation from before a pattern was added
 		if _, err := addEdit(ctx, tx, key, e); err != nil {
 			return err
 		}
@@ -180,7 +180,7 @@ func originalOf(ctx context.Context, tx *sql.Tx, key Key) (Key, error) {
 	if err != nil {
 		return Key{}, err
 	}
-	if e := h.Latest(Lesson{Link: &Link{Duplicate: true}}); e != nil && !e.Removed {
+	if e := h.Latest(Annotation{Link: &Link{Duplicate: true}}); e != nil && !e.Removed {
 		return e.Link.Target(key), nil
 	}
 	original := Key{Tracker: key.Tracker}

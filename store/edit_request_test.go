@@ -23,14 +23,14 @@ func storeOf(t *testing.T, ids ...string) *store.Store {
 	return s
 }
 
-func note(cause string) store.Lesson { return store.Lesson{Note: &store.Note{Cause: cause}} }
+func note(cause string) store.Annotation { return store.Annotation{Note: &store.Note{Cause: cause}} }
 
-func duplicateOf(id string) store.Lesson {
-	return store.Lesson{Link: &store.Link{Original: shop(id), Duplicate: true}}
+func duplicateOf(id string) store.Annotation {
+	return store.Annotation{Link: &store.Link{Original: shop(id), Duplicate: true}}
 }
 
-func phrase(text string) store.Lesson {
-	return store.Lesson{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: text}}}}
+func phrase(text string) store.Annotation {
+	return store.Annotation{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: text}}}}
 }
 
 func history(t *testing.T, s *store.Store, of store.Key) store.History {
@@ -40,11 +40,11 @@ func history(t *testing.T, s *store.Store, of store.Key) store.History {
 	return h
 }
 
-func TestTeachRedactsAndRecordsALessonOnce(t *testing.T) {
+func TestTeachRedactsAndRecordsAnAnnotationOnce(t *testing.T) {
 	t.Parallel()
 	s := storeOf(t, "1")
-	lesson := note("It logs in with password=pl4nted-s3cret")
-	first, again := storetest.Teach(t, s, key, lesson), storetest.Teach(t, s, key, lesson)
+	annotation := note("It logs in with password=pl4nted-s3cret")
+	first, again := storetest.Teach(t, s, key, annotation), storetest.Teach(t, s, key, annotation)
 	h := history(t, s, key)
 	if len(h) != 1 || again.ID != first.ID || h[0].Author != "maintainer" || h[0].Time.IsZero() {
 		t.Fatalf("the history is %+v", h)
@@ -58,28 +58,28 @@ func TestTeachRefuses(t *testing.T) {
 	t.Parallel()
 	s := storeOf(t, "1")
 	storetest.Teach(t, s, key, phrase("till is jammed"))
-	expression := func(text string) store.Lesson {
-		return store.Lesson{Rule: &store.Rule{ID: "x", All: []store.Pattern{{Text: text, Regexp: true}}}}
+	expression := func(text string) store.Annotation {
+		return store.Annotation{Rule: &store.Rule{ID: "x", All: []store.Pattern{{Text: text, Regexp: true}}}}
 	}
 	for _, c := range []struct {
 		name     string
-		teaching store.Teaching
+		teaching store.EditRequest
 		want     error
 	}{
-		{"no lesson", store.Teaching{Report: key}, store.ErrInvalid},
-		{"two lessons", store.Teaching{Report: key, Lesson: store.Lesson{Note: note("a").Note, Rule: phrase("b").Rule}}, store.ErrInvalid},
-		{"a blank note", store.Teaching{Report: key, Lesson: note(" \n")}, store.ErrInvalid},
-		{"a huge note", store.Teaching{Report: key, Lesson: note(strings.Repeat("long ", 30_000))}, store.ErrInvalid},
-		{"a phrase without a word", store.Teaching{Report: key, Lesson: phrase("***")}, store.ErrInvalid},
-		{"a broken expression", store.Teaching{Report: key, Lesson: expression("(")}, store.ErrInvalid},
-		{"an expression for every log", store.Teaching{Report: key, Lesson: expression("a*")}, store.ErrInvalid},
-		{"a correction of nothing", store.Teaching{Report: key, Lesson: store.Lesson{Correction: &store.Correction{}}}, store.ErrInvalid},
-		{"a link to itself", store.Teaching{Report: key, Lesson: duplicateOf("1")}, store.ErrInvalid},
-		{"a link to a missing report", store.Teaching{Report: key, Lesson: duplicateOf("9")}, store.ErrNotFound},
-		{"a missing report", store.Teaching{Report: shop("9"), Lesson: note("a")}, store.ErrNotFound},
-		{"removing what is not there", store.Teaching{Report: key, Lesson: note(""), Remove: true}, store.ErrNotFound},
-		{"removing no lesson", store.Teaching{Report: key, Remove: true}, store.ErrInvalid},
-		{"removing a hint of nothing", store.Teaching{Report: key, Lesson: store.Lesson{Hint: &store.Hint{Kind: store.Noise}}, Remove: true}, store.ErrInvalid},
+		{"no lesson", store.EditRequest{Report: key}, store.ErrInvalid},
+		{"two lessons", store.EditRequest{Report: key, Annotation: store.Annotation{Note: note("a").Note, Rule: phrase("b").Rule}}, store.ErrInvalid},
+		{"a blank note", store.EditRequest{Report: key, Annotation: note(" \n")}, store.ErrInvalid},
+		{"a huge note", store.EditRequest{Report: key, Annotation: note(strings.Repeat("long ", 30_000))}, store.ErrInvalid},
+		{"a phrase without a word", store.EditRequest{Report: key, Annotation: phrase("***")}, store.ErrInvalid},
+		{"a broken expression", store.EditRequest{Report: key, Annotation: expression("(")}, store.ErrInvalid},
+		{"an expression for every log", store.EditRequest{Report: key, Annotation: expression("a*")}, store.ErrInvalid},
+		{"a correction of nothing", store.EditRequest{Report: key, Annotation: store.Annotation{Correction: &store.Correction{}}}, store.ErrInvalid},
+		{"a link to itself", store.EditRequest{Report: key, Annotation: duplicateOf("1")}, store.ErrInvalid},
+		{"a link to a missing report", store.EditRequest{Report: key, Annotation: duplicateOf("9")}, store.ErrNotFound},
+		{"a missing report", store.EditRequest{Report: shop("9"), Annotation: note("a")}, store.ErrNotFound},
+		{"removing what is not there", store.EditRequest{Report: key, Annotation: note(""), Remove: true}, store.ErrNotFound},
+		{"removing no lesson", store.EditRequest{Report: key, Remove: true}, store.ErrInvalid},
+		{"removing a hint of nothing", store.EditRequest{Report: key, Annotation: store.Annotation{Hint: &store.Hint{Kind: store.Noise}}, Remove: true}, store.ErrInvalid},
 	} {
 		if _, err := s.Teach(t.Context(), c.teaching); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", c.name, err, c.want)
@@ -92,11 +92,11 @@ func TestTeachRefuses(t *testing.T) {
 
 func TestChangeNeedsTheLatestEditAsItsBase(t *testing.T) {
 	t.Parallel()
-	for name, lesson := range map[string]func(string) store.Lesson{"note": note, "rule": phrase, "original": duplicateOf} {
+	for name, annotation := range map[string]func(string) store.Annotation{"note": note, "rule": phrase, "original": duplicateOf} {
 		t.Run(name, func(t *testing.T) {
 			s := storeOf(t, "1", "2", "3", "4")
-			first := storetest.Teach(t, s, key, lesson("2"))
-			second, err := s.Teach(t.Context(), store.Teaching{Report: key, Lesson: lesson("3"), Base: first.ID})
+			first := storetest.Teach(t, s, key, annotation("2"))
+			second, err := s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: annotation("3"), Base: first.ID})
 			storetest.Must(t, err)
 			for _, step := range []struct {
 				base   string
@@ -110,7 +110,7 @@ func TestChangeNeedsTheLatestEditAsItsBase(t *testing.T) {
 				{second.ID, false, store.ErrConflict},
 				{"", false, nil},
 			} {
-				_, err := s.Teach(t.Context(), store.Teaching{Report: key, Lesson: lesson("4"), Base: step.base, Remove: step.remove})
+				_, err := s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: annotation("4"), Base: step.base, Remove: step.remove})
 				if !errors.Is(err, step.want) {
 					t.Errorf("%+v: got %v", step, err)
 				}
@@ -125,7 +125,9 @@ func TestOnlyOneOfSimultaneousEditsIsKept(t *testing.T) {
 	errs := make([]error, 6)
 	var editors sync.WaitGroup
 	for i := range errs {
-		editors.Go(func() { _, errs[i] = s.Teach(t.Context(), store.Teaching{Report: key, Lesson: note(fmt.Sprint(i))}) })
+		editors.Go(func() {
+			_, errs[i] = s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: note(fmt.Sprint(i))})
+		})
 	}
 	editors.Wait()
 	h := history(t, s, key)
@@ -150,7 +152,7 @@ func TestUndoRestoresWhatStoodBefore(t *testing.T) {
 	}
 	first := storetest.Teach(t, s, key, note("ink"))
 	restored := undo(undo(first.ID, ""), "ink")
-	second, err := s.Teach(t.Context(), store.Teaching{Report: key, Lesson: note("paper"), Base: restored})
+	second, err := s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: note("paper"), Base: restored})
 	storetest.Must(t, err)
 	storetest.Teach(t, s, key, phrase("another subject"))
 	undo(undo(second.ID, "ink"), "paper")
@@ -177,8 +179,8 @@ func TestDuplicateCyclesAreRefused(t *testing.T) {
 	byTracker := store.Analysis{Num: 3, Outcome: store.Outcome{DuplicateOf: "2"}, Profile: []byte{0}}
 	storetest.Must(t, s.SaveAnalyses(t.Context(), []store.Analysis{byTracker}))
 	link := storetest.Teach(t, s, shop("2"), duplicateOf("1"))
-	refused(s.Teach(t.Context(), store.Teaching{Report: key, Lesson: duplicateOf("2")}))
-	refused(s.Teach(t.Context(), store.Teaching{Report: key, Lesson: duplicateOf("3")}))
+	refused(s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: duplicateOf("2")}))
+	refused(s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: duplicateOf("3")}))
 
 	undone, err := s.Undo(t.Context(), shop("2"), link.ID, "")
 	storetest.Must(t, err)

@@ -19,9 +19,9 @@ var ErrFull = errors.New("the disk is full")
 
 var errBusy = fmt.Errorf("%w with another long write, so nothing was changed: try again", ErrBusy)
 
-// NameFull wraps an operating system's out-of-space error in ErrFull, and returns any other error
+// WrapDiskFull wraps an operating system's out-of-space error in ErrFull, and returns any other error
 // unchanged. It compares messages, since some libraries keep only the text of a cause.
-func NameFull(err error) error {
+func WrapDiskFull(err error) error {
 	if err == nil || errors.Is(err, ErrFull) {
 		return err
 	}

@@ -36,7 +36,7 @@ func TestFullDiskIsNamedAndDoesNoDamage(t *testing.T) {
 		"note": func() error {
 			h, err := s.History(t.Context(), tillKey)
 			must(t, err)
-			_, err = s.Teach(t.Context(), Teaching{Report: tillKey, Lesson: Lesson{Note: &Note{Cause: long.String()}}, Base: h[0].ID})
+			_, err = s.Teach(t.Context(), EditRequest{Report: tillKey, Annotation: Annotation{Note: &Note{Cause: long.String()}}, Base: h[0].ID})
 			return err
 		},
 	}

@@ -24,8 +24,8 @@ type Failure struct {
 	FirstLine int  `json:"first_line"`
 	LastLine  int  `json:"last_line"`
 	Count     int  `json:"count"`
-	// Telling is set when two reports that share the failure are likely duplicates. It is written, and not read back.
-	Telling bool `json:"-"`
+	// Specific is set when two reports that share the failure are likely duplicates. It is written, and not read back.
+	Specific bool `json:"-"`
 }
 
 // Frame is one call in a stack trace: its name, and the line as it was written.

@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// Taught is a report that has a history.
-type Taught struct {
+// ReportHistory is a report's key and number, with its history.
+type ReportHistory struct {
 	Num Num
 	Key
 	History History
@@ -35,7 +35,7 @@ func readHistory(ctx context.Context, db querier, key Key) (History, error) {
 }
 
 // Histories returns the history of every report that has one.
-func (s *Store) Histories(ctx context.Context) ([]Taught, error) {
+func (s *Store) Histories(ctx context.Context) ([]ReportHistory, error) {
 	rows, err := s.reader.QueryContext(ctx, selectEdits+`ORDER BY e.report, e.made, e.num`)
 	if err != nil {
 		return nil, err
@@ -43,12 +43,12 @@ func (s *Store) Histories(ctx context.Context) ([]Taught, error) {
 	return scanHistories(rows)
 }
 
-func scanHistories(rows *sql.Rows) ([]Taught, error) {
+func scanHistories(rows *sql.Rows) ([]ReportHistory, error) {
 	defer rows.Close()
-	var all []Taught
+	var all []ReportHistory
 	for rows.Next() {
 		var (
-			t       Taught
+			t       ReportHistory
 			content []byte
 			e       Edit
 		)
@@ -67,8 +67,8 @@ func scanHistories(rows *sql.Rows) ([]Taught, error) {
 	return all, rows.Err()
 }
 
-// TimesTaught returns a number that rises whenever Histories or Redactor would return something else.
-func (s *Store) TimesTaught(ctx context.Context) (times int64, err error) {
+// EditVersion returns a number that rises whenever Histories or Redactor would return something else.
+func (s *Store) EditVersion(ctx context.Context) (times int64, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT taught FROM changes`).Scan(&times)
 	return times, err
 }
@@ -107,7 +107,7 @@ func addHistories(ctx context.Context, tx *sql.Tx, entries []cleanEntry, results
 		taught := false
 		for j := range entries[i].edits {
 			e := &entries[i].edits[j]
-			if e.Time.IsZero() && History(entries[i].edits).Latest(e.Lesson) == e {
+			if e.Time.IsZero() && History(entries[i].edits).Latest(e.Annotation) == e {
 				if err := dropIfReplaced(ctx, tx, r.Key, e); err != nil {
 					return err
 				}
@@ -136,7 +136,7 @@ func addHistories(ctx context.Context, tx *sql.Tx, entries []cleanEntry, results
 func dropIfReplaced(ctx context.Context, tx *sql.Tx, key Key, e *Edit) error {
 	h, err := readHistory(ctx, tx, key)
 	undated := slices.DeleteFunc(h, func(other Edit) bool { return !other.Time.IsZero() })
-	if latest := undated.Latest(e.Lesson); err != nil || latest == nil || latest.ID == e.ID {
+	if latest := undated.Latest(e.Annotation); err != nil || latest == nil || latest.ID == e.ID {
 		return err
 	}
 	_, err = tx.ExecContext(ctx, `
@@ -144,20 +144,20 @@ func dropIfReplaced(ctx context.Context, tx *sql.Tx, key Key, e *Edit) error {
 	return err
 }
 
-// Written counts what people taught about a report or a tracker.
-type Written struct {
+// EditCounts counts what people taught about a report or a tracker.
+type EditCounts struct {
 	// Notes, Rules and Others count what is in force, and Changes every entry of the histories.
 	Notes, Rules, Others, Changes int
 }
 
 // Add adds another count.
-func (w *Written) Add(other Written) {
+func (w *EditCounts) Add(other EditCounts) {
 	w.Notes, w.Rules, w.Others, w.Changes = w.Notes+other.Notes, w.Rules+other.Rules, w.Others+other.Others, w.Changes+other.Changes
 }
 
-// Written counts the history of a report or, with an empty id, of a tracker's reports. That
+// CountEdits counts the history of a report or, with an empty id, of a tracker's reports. That
 // includes the changes that are kept for removed ones, since Forget deletes those too.
-func (s *Store) Written(ctx context.Context, key Key) (w Written, err error) {
+func (s *Store) CountEdits(ctx context.Context, key Key) (w EditCounts, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM kept_edits WHERE `+whereKey, key.Tracker, key.ID).Scan(&w.Changes)
 	if err != nil {
 		return w, err

@@ -21,9 +21,9 @@ func TestImportAddsToAHistoryAndOverridesNothingLater(t *testing.T) {
 		edits   int
 	}{
 		{"a changed report", nil, store.Updated, 1},
-		{"an undated edit", store.History{{Lesson: note("from a file")}}, store.Updated, 2},
-		{"the same again", store.History{{Lesson: note("from a file")}}, store.Unchanged, 2},
-		{"an earlier edit", store.History{{Lesson: note("old"), Time: march}}, store.Updated, 3},
+		{"an undated edit", store.History{{Annotation: note("from a file")}}, store.Updated, 2},
+		{"the same again", store.History{{Annotation: note("from a file")}}, store.Unchanged, 2},
+		{"an earlier edit", store.History{{Annotation: note("old"), Time: march}}, store.Updated, 3},
 		{"an edit of nothing", store.History{{Author: "maintainer"}}, store.Rejected, 3},
 	} {
 		result := put(t, s, store.Report{Key: key, Title: "Bug 1", Status: "CLOSED", History: step.history})
@@ -36,9 +36,9 @@ func TestImportAddsToAHistoryAndOverridesNothingLater(t *testing.T) {
 func TestEditFollowsOneFromAClockThatIsAhead(t *testing.T) {
 	t.Parallel()
 	s := storeOf(t)
-	ahead := store.Edit{ID: "ahead", Time: time.Now().Add(time.Hour), Lesson: note("first")}
+	ahead := store.Edit{ID: "ahead", Time: time.Now().Add(time.Hour), Annotation: note("first")}
 	storetest.Put(t, s, store.Report{Key: key, Title: "Bug 1", History: store.History{ahead}})
-	_, err := s.Teach(t.Context(), store.Teaching{Report: key, Lesson: note("second"), Base: ahead.ID})
+	_, err := s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: note("second"), Base: ahead.ID})
 	storetest.Must(t, err)
 	if got := history(t, s, key).Note().Text(); got != "second" {
 		t.Errorf("the note is %q", got)

@@ -165,7 +165,7 @@ func (im *Import) Count(r Result) {
 	case Deleted:
 		im.Skip(SkipDeleted)
 		return
-	case Withheld, Withdrawn, StoredBefore:
+	case SkippedPrivate, Withdrawn, StoredBefore:
 		im.Skip(SkipPrivate)
 		return
 	case Waiting:

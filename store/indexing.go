@@ -143,16 +143,16 @@ func (s *Store) FinishRebuild(ctx context.Context, generation int64) error {
 	return err
 }
 
-// Standing is a report's state relative to an index at some position.
-type Standing struct {
+// IndexState is a report's state relative to an index at some position.
+type IndexState struct {
 	// Pending is set if it was changed or deleted after that position.
 	Pending bool
 	// Analysed is set if what is derived from it comes from its present content.
 	Analysed bool
 }
 
-// Standings returns the state of every report, and of those deleted after a position.
-func (s *Store) Standings(ctx context.Context, position int64) (map[Num]Standing, error) {
+// IndexStates returns the state of every report, and of those deleted after a position.
+func (s *Store) IndexStates(ctx context.Context, position int64) (map[Num]IndexState, error) {
 	rows, err := s.reader.QueryContext(ctx, `
 		SELECT r.num, r.change > $1, coalesce(a.digest = r.digest, FALSE) FROM reports r LEFT JOIN analyses a ON a.report = r.num
 		WHERE NOT r.unlisted OR r.change > $1
@@ -161,16 +161,16 @@ func (s *Store) Standings(ctx context.Context, position int64) (map[Num]Standing
 		return nil, explain(err)
 	}
 	defer rows.Close()
-	standings := map[Num]Standing{}
+	states := map[Num]IndexState{}
 	for rows.Next() {
 		var (
-			num      Num
-			standing Standing
+			num   Num
+			state IndexState
 		)
-		if err := rows.Scan(&num, &standing.Pending, &standing.Analysed); err != nil {
+		if err := rows.Scan(&num, &state.Pending, &state.Analysed); err != nil {
 			return nil, err
 		}
-		standings[num] = standing
+		states[num] = state
 	}
-	return standings, explain(rows.Err())
+	return states, explain(rows.Err())
 }

@@ -36,7 +36,7 @@ func storeWithNote(t *testing.T, dir string) *Store {
 	t.Cleanup(func() { must(t, s.Close()) })
 	_, err = s.PutOne(t.Context(), Entry{Report: Report{Key: tillKey, Title: "Till jams", Body: "ERROR drawer jammed"}})
 	must(t, err)
-	_, err = s.Teach(t.Context(), Teaching{Report: tillKey, Lesson: Lesson{Note: &Note{Cause: "A coin"}}, Author: "maintainer"})
+	_, err = s.Teach(t.Context(), EditRequest{Report: tillKey, Annotation: Annotation{Note: &Note{Cause: "A coin"}}, Author: "maintainer"})
 	must(t, err)
 	changes, err := s.Changes(t.Context(), 0, 1)
 	must(t, err)

@@ -30,7 +30,7 @@ func fillEveryTable(t *testing.T, s *store.Store, text string) (session string) 
 	storetest.Teach(t, s, key, note(text))
 	storetest.Teach(t, s, shop("3"), note(text))
 	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "old"}}})
-	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "jam", Template: text, Telling: true}}})
+	analyse(t, s, store.Analysis{Failures: []store.Failure{{Signature: "jam", Template: text, Specific: true}}})
 	must(s.AddImport(ctx, &store.Import{State: store.Done, Files: []string{text}}))
 	must(s.SavePaste(ctx, "", text, 0))
 	must(s.SetSite(ctx, "shop", "https://bugs.example.com/{id}"))
@@ -45,7 +45,7 @@ func fillEveryTable(t *testing.T, s *store.Store, text string) (session string) 
 		s.SaveProgress(ctx, "shop", store.SyncProgress{Error: text}),
 		s.SaveWatched(ctx, "shop", []store.Watched{{ID: "1", State: store.BugVisible, Problem: text}}),
 		s.SaveWatched(ctx, "shop", []store.Watched{{ID: "1", Problem: text}}),
-		s.AddWake(ctx, "shop", "1"),
+		s.AddPendingFetch(ctx, "shop", "1"),
 		s.SaveSynced(ctx, []store.Synced{{Key: key, Source: "shop", Private: true, Reply: store.ReplyDue}}),
 	))
 	queue := s.NewSightingQueue()
@@ -76,9 +76,9 @@ func contents(t *testing.T, s *store.Store) string {
 	add(s.SecretPatterns(ctx))
 	add(s.Sources(ctx))
 	add(s.Watched(ctx, "shop", "1"))
-	add(s.Wakes(ctx, "shop"))
+	add(s.PendingFetches(ctx, "shop"))
 	add(s.DueReplies(ctx, "shop"))
-	add(s.TimesTaught(ctx))
+	add(s.EditVersion(ctx))
 	text, err := json.MarshalIndent(all, "", " ")
 	storetest.Must(t, err)
 	return string(text)

@@ -24,7 +24,7 @@ func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, i
 	if strings.TrimSpace(r.Title) == "" {
 		return key, nil, false, fmt.Errorf("%w known issue: it needs a title", ErrInvalid)
 	}
-	note := Teaching{Lesson: Lesson{Note: r.Note}, Author: r.Author}
+	note := EditRequest{Annotation: Annotation{Note: r.Note}, Author: r.Author}
 	if r.Note != nil {
 		if _, err := note.Cleaned(); err != nil {
 			return key, nil, false, err
@@ -46,12 +46,12 @@ func (s *Store) Record(ctx context.Context, r Recording) (key Key, edit *Edit, i
 	if err != nil {
 		return key, nil, false, err
 	}
-	edit, err = s.Teach(ctx, Teaching{Report: note.Report, Lesson: Lesson{Correction: &Correction{Example: r.Example, Same: true}}, Author: r.Author})
+	edit, err = s.Teach(ctx, EditRequest{Report: note.Report, Annotation: Annotation{Correction: &Correction{Example: r.Example, Same: true}}, Author: r.Author})
 	return note.Report, edit, isNew, err
 }
 
 // setRecordingNote sets a recorded issue's note. It replaces the note of an earlier recording that was undone or deleted.
-func (s *Store) setRecordingNote(ctx context.Context, note Teaching, added bool) (isNew bool, err error) {
+func (s *Store) setRecordingNote(ctx context.Context, note EditRequest, added bool) (isNew bool, err error) {
 	r, err := s.Report(ctx, note.Report)
 	if err != nil {
 		return false, err
@@ -61,7 +61,7 @@ func (s *Store) setRecordingNote(ctx context.Context, note Teaching, added bool)
 		return false, err
 	}
 	isNew = added || r.IsUnlisted()
-	if earlier := r.History.Latest(Lesson{Note: &Note{}}); isNew && earlier != nil {
+	if earlier := r.History.Latest(Annotation{Note: &Note{}}); isNew && earlier != nil {
 		note.Base = earlier.ID
 	}
 	if note.Note == nil && (!isNew || r.History.Note() == nil) {

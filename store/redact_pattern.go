@@ -67,7 +67,7 @@ type compiledPatterns struct {
 	redactor *redact.Redactor
 }
 
-// Redactor returns a redactor with the current patterns. TimesTaught rises when they change.
+// Redactor returns a redactor with the current patterns. EditVersion rises when they change.
 func (s *Store) Redactor(ctx context.Context) (*redact.Redactor, error) {
 	return s.redactorIn(ctx, s.reader)
 }

@@ -36,7 +36,7 @@ func TestARuleThatLooksForASecretIsWithdrawnAndRefused(t *testing.T) {
 	t.Parallel()
 	s, key := storetest.Open(t, t.TempDir()), store.Key{Tracker: "shop", ID: "7"}
 	storetest.Put(t, s, store.Report{Key: key, Title: "Till jams"})
-	rule := store.Lesson{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: "quincejelly"}}}}
+	rule := store.Annotation{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: "quincejelly"}}}}
 	storetest.Teach(t, s, key, rule)
 	_, err := s.AddSecretPattern(t.Context(), `quince\w+`)
 	storetest.Must(t, err)
@@ -46,7 +46,7 @@ func TestARuleThatLooksForASecretIsWithdrawnAndRefused(t *testing.T) {
 	if h, err := s.History(t.Context(), key); err != nil || done.Rules != 1 || len(h.Rules()) != 0 {
 		t.Errorf("got %+v and the history %+v, %v", done, h, err)
 	}
-	if _, err := s.Teach(t.Context(), store.Teaching{Report: key, Lesson: rule}); !errors.Is(err, store.ErrInvalid) {
+	if _, err := s.Teach(t.Context(), store.EditRequest{Report: key, Annotation: rule}); !errors.Is(err, store.ErrInvalid) {
 		t.Errorf("teaching it again gave %v", err)
 	}
 }

@@ -50,7 +50,7 @@ func (w *reportWriter) removalsOf(a *cleanEntry) (found []*removalRow) {
 	return found
 }
 
-// removalEffect returns Deleted or Withheld for an entry whose report was removed and may not return, and
+// removalEffect returns Deleted or SkippedPrivate for an entry whose report was removed and may not return, and
 // otherwise Added. An export made before the tracker hid a bug cannot bring it back.
 func (w *reportWriter) removalEffect(a *cleanEntry) Effect {
 	for _, r := range w.removalsOf(a) {
@@ -58,7 +58,7 @@ func (w *reportWriter) removalEffect(a *cleanEntry) Effect {
 		case r.reason == DeletedByAdmin && !w.batch.Undelete:
 			return Deleted
 		case r.reason == HiddenInTracker && w.batch.Import != 0 && !w.batch.Private && unixSeconds(a.Updated) <= r.removed:
-			return Withheld
+			return SkippedPrivate
 		}
 	}
 	return Added

@@ -62,13 +62,13 @@ func (w *reportWriter) isKnownPrivate(ctx context.Context, a *cleanEntry) (priva
 // as the entry stays, since an import that admitted private bugs stored it.
 func (w *reportWriter) applyPrivate(ctx context.Context, r *row, a *cleanEntry) (Effect, error) {
 	if err := w.markPrivate(ctx, a); err != nil || r.digest == nil {
-		return Withheld, err
+		return SkippedPrivate, err
 	}
 	if err := r.load(); err != nil {
 		return Rejected, err
 	}
 	if r.Stub {
-		return Withheld, nil
+		return SkippedPrivate, nil
 	}
 	if !r.Updated.IsZero() && !a.Updated.After(r.Updated) {
 		return StoredBefore, nil

@@ -34,8 +34,8 @@ type Entry struct {
 	Source string
 	// Fragment is set when the entry only adds to a report: comments, or a task.
 	Fragment bool
-	// Withhold is set for a private bug. Only its key and dates are stored, so that its fragments can be skipped too.
-	Withhold bool
+	// Private is set for a private bug. Only its key and dates are stored, so that its fragments can be skipped too.
+	Private bool
 	// AllComments is set when the entry has the description and every comment as the tracker shows
 	// them now, so that they replace those stored. AllAttachments says the same of its attachments.
 	AllComments, AllAttachments bool
@@ -51,7 +51,7 @@ const (
 	Updated
 	Unchanged
 	Waiting
-	Withheld
+	SkippedPrivate
 	// Withdrawn is for a private bug that was stored while it was public. It is now removed.
 	Withdrawn
 	// StoredBefore is for a private bug of which this version, or a later one, is already stored. It stays.
@@ -126,7 +126,7 @@ type cleanEntry struct {
 }
 
 func prepare(e Entry, redactor *redact.Redactor) (a cleanEntry, err error) {
-	if e.Withhold {
+	if e.Private {
 		e = e.asPrivateMarker()
 	}
 	a = cleanEntry{Entry: e}

@@ -68,12 +68,12 @@ func TestWithdrawnReportReturnsWithItsHistory(t *testing.T) {
 	t.Parallel()
 	s, bug := storetest.Open(t, t.TempDir()), store.Report{Key: key, Title: "Jam", Updated: march}
 	storetest.Put(t, s, bug)
-	storetest.Teach(t, s, key, store.Lesson{Note: &store.Note{Fix: "Oil it"}})
+	storetest.Teach(t, s, key, store.Annotation{Note: &store.Note{Fix: "Oil it"}})
 	if count, err := s.Withdraw(t.Context(), []store.Key{key, {Tracker: "shop", ID: "none"}}); count != 1 || err != nil {
 		t.Errorf("withdrew %d: %v", count, err)
 	}
 	oldExport := store.Batch{Entries: []store.Entry{{Report: bug}}, Import: 1}
-	if got := effects(t, s, oldExport); got[0] != store.Withheld || len(storetest.All(t, s)) > 0 {
+	if got := effects(t, s, oldExport); got[0] != store.SkippedPrivate || len(storetest.All(t, s)) > 0 {
 		t.Errorf("an old export gave %v", got)
 	}
 	storetest.Put(t, s, bug)

@@ -251,17 +251,17 @@ func (w *reportWriter) locate(ctx context.Context, a *cleanEntry) (*row, error) 
 
 // apply skips a private entry, or merges an entry into a row, which is blank if the report is not stored.
 func (w *reportWriter) apply(ctx context.Context, r *row, a *cleanEntry) (result Result, err error) {
-	if a.Withhold || !a.Fragment {
+	if a.Private || !a.Fragment {
 		if err := w.saveHeld(ctx, r); err != nil {
 			return result, err
 		}
 	}
-	if a.Withhold {
+	if a.Private {
 		result.Effect, err = w.applyPrivate(ctx, r, a)
 		return result, err
 	}
 	if private, err := w.isKnownPrivate(ctx, a); private || err != nil {
-		return Result{Effect: Withheld}, err
+		return Result{Effect: SkippedPrivate}, err
 	}
 	r.private = r.private && a.Updated.IsZero() // isKnownPrivate lets no older record pass
 	if r.digest == nil {

@@ -34,7 +34,7 @@ func Restore(ctx context.Context, dir, file string, replace bool, opts ...Option
 	}
 
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return archive, "", fmt.Errorf("create the data folder: %w", NameFull(err))
+		return archive, "", fmt.Errorf("create the data folder: %w", WrapDiskFull(err))
 	}
 	lock, err := claimFolder(dir)
 	if err != nil {

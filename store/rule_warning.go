@@ -10,9 +10,9 @@ import (
 // minSpecificity is the specificity that a rule needs to tell one failure from others.
 const minSpecificity = 2
 
-// Telling counts the uncommon words in the least specific text that satisfies the rule. A
+// Specificity counts the uncommon words in the least specific text that satisfies the rule. A
 // long identifier or an error code counts as two.
-func (r Rule) Telling() int { return specificity(r.weakest()...) }
+func (r Rule) Specificity() int { return specificity(r.weakest()...) }
 
 // Warnings explains why the rule looks too broad, judging by its patterns alone. It is empty if the rule does not.
 func (r Rule) Warnings() []string {

@@ -14,11 +14,11 @@ type Signature struct {
 	Signature string `json:"signature"`
 	// Template is the masked message.
 	Template string `json:"template"`
-	// Reports counts the reports that have the signature, and Telling those in which it is a specific failure.
-	Reports   int       `json:"reports"`
-	Telling   int       `json:"telling"`
-	Sightings int       `json:"sightings"`
-	LastSeen  time.Time `json:"last_seen,omitzero"`
+	// Reports counts the reports that have the signature, and SpecificReports those in which it is a specific failure.
+	Reports         int       `json:"reports"`
+	SpecificReports int       `json:"telling"`
+	Sightings       int       `json:"sightings"`
+	LastSeen        time.Time `json:"last_seen,omitzero"`
 }
 
 // SignatureList names a list of signatures.
@@ -65,7 +65,7 @@ func (s *Store) Signature(ctx context.Context, id string) (*Signature, error) {
 func scanSignature(rows *sql.Rows) (*Signature, error) {
 	var g Signature
 	var latest int64
-	err := rows.Scan(&g.Signature, &g.Template, &g.Reports, &g.Telling, &g.Sightings, &latest)
+	err := rows.Scan(&g.Signature, &g.Template, &g.Reports, &g.SpecificReports, &g.Sightings, &latest)
 	g.LastSeen = fromUnixSeconds(latest)
 	return &g, err
 }
@@ -116,8 +116,8 @@ func (s *Store) days(ctx context.Context, signature, query string) ([]Day, error
 	return queryAll(ctx, s.reader, scan, query+` GROUP BY 1 ORDER BY 1`, signature)
 }
 
-// Having returns a page of the reports that have a signature, newest first.
-func (s *Store) Having(ctx context.Context, signature string, offset, limit int) ([]Num, error) {
+// PageWithSignature returns a page of the reports that have a signature, newest first.
+func (s *Store) PageWithSignature(ctx context.Context, signature string, offset, limit int) ([]Num, error) {
 	return queryAll(ctx, s.reader, scanValue[Num], `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report WHERE f.signature = $1
 		ORDER BY r.created DESC, r.num DESC LIMIT $2 OFFSET $3`, signature, limit, offset)

@@ -26,9 +26,9 @@ type Source struct {
 	HookSecretLost bool `json:"hook_secret_lost"`
 	// AnswerSince is when Answer was last changed.
 	AnswerSince time.Time `json:"-"`
-	// Wanted is set when someone asked for a sync, and Woken when a webhook did.
-	Wanted bool `json:"-"`
-	Woken  bool `json:"-"`
+	// Wanted is set when someone asked for a sync, and HasPendingFetch when a webhook did.
+	Wanted          bool `json:"-"`
+	HasPendingFetch bool `json:"-"`
 }
 
 // SourceSettings are what an admin gave. Only the options can be changed, so a token stays with its host.
@@ -175,7 +175,7 @@ func (s *Store) scanSource(rows *sql.Rows) (*Source, error) {
 	src := &Source{Progress: SyncProgress{Problems: []Problem{}}}
 	var since int64
 	err := rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings}, &src.Token, &src.HookSecret, &since, &src.Wanted,
-		jsonColumn[SyncProgress]{&src.Progress}, &src.Woken)
+		jsonColumn[SyncProgress]{&src.Progress}, &src.HasPendingFetch)
 	src.AnswerSince = fromUnixSeconds(since)
 	open := func(column secretColumn, stored string) (secret string, lost bool) {
 		secret, ok := sourceSecret{src.Name, src.URL, column, stored}.open(s.key)

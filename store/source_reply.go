@@ -35,9 +35,9 @@ const (
 	ReplyFailed    ReplyState = "failed"
 )
 
-// Answers reports whether a bug filed at some time should be answered: it is recent, and was
+// ShouldAnswer reports whether a bug filed at some time should be answered: it is recent, and was
 // filed after both the first sync and the last change of the answer mode.
-func (src *Source) Answers(created time.Time) bool {
+func (src *Source) ShouldAnswer(created time.Time) bool {
 	const recent = 7 * 24 * time.Hour
 	caughtUp := src.Progress.CaughtUp
 	return src.Answer != AnswerOff && !caughtUp.IsZero() && time.Since(created) < recent && created.After(caughtUp) && created.After(src.AnswerSince)

@@ -46,8 +46,8 @@ func (s *Store) WantReread(ctx context.Context, name string) error {
 	return s.changeSource(ctx, name, `UPDATE sources SET reread_wanted = TRUE WHERE name = $1`)
 }
 
-// TakeRereadWish reports whether a reread was requested, and clears the request.
-func (s *Store) TakeRereadWish(ctx context.Context, name string) (bool, error) {
+// TakeRereadRequest reports whether a reread was requested, and clears the request.
+func (s *Store) TakeRereadRequest(ctx context.Context, name string) (bool, error) {
 	taken, err := s.exec(ctx, `UPDATE sources SET reread_wanted = FALSE WHERE name = $1 AND reread_wanted`, name)
 	return taken > 0, err
 }

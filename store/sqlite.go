@@ -52,7 +52,7 @@ func (sqliteDialect) execEach(ctx context.Context, tx *sql.Tx, statement string,
 func (d sqliteDialect) lock(_ context.Context, job string, _ func(error)) (unlock func(), err error) {
 	file := flock.New(filepath.Join(filepath.Dir(d.folder.Path()), job+".lock"))
 	if locked, err := file.TryLock(); err != nil || !locked {
-		return nil, NameFull(err)
+		return nil, WrapDiskFull(err)
 	}
 	return func() { _ = file.Close() }, nil // closing unlocks even if it fails
 }
@@ -101,7 +101,7 @@ func Open(ctx context.Context, dir string, opts ...Option) (*Store, error) {
 	o := applyOptions(opts)
 	o.keyFolder = dir
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", NameFull(err))
+		return nil, fmt.Errorf("create the data folder: %w", WrapDiskFull(err))
 	}
 	path := filepath.Join(dir, databaseFile)
 	// With synchronous(FULL) a commit is on the disk before it is acknowledged.
@@ -126,7 +126,7 @@ func Open(ctx context.Context, dir string, opts ...Option) (*Store, error) {
 		})
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, NameFull(explain(err))), s.Close())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, WrapDiskFull(explain(err))), s.Close())
 	}
 	return s, nil
 }
@@ -145,7 +145,7 @@ func shareFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 func claimFolder(dir string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(dir, folderLock))
 	if locked, err := lock.TryLock(); err != nil {
-		return nil, NameFull(err)
+		return nil, WrapDiskFull(err)
 	} else if !locked {
 		return nil, errors.New("a server or another seenit command is using the data folder: stop it first")
 	}

@@ -23,7 +23,7 @@ import (
 // AnswerPage is an answer, with what its buttons need.
 type AnswerPage struct {
 	*answer.Answer
-	Carry Carry
+	FormPaste FormPaste
 	// Saved is set for a saved paste.
 	Saved *store.Paste
 	// Done is the change that was just made from this answer, and Refusal says why one was not.
@@ -65,7 +65,7 @@ func Answer(p *AnswerPage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = teachForm(p.Carry).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = teachForm(p.FormPaste).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

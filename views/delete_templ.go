@@ -19,8 +19,8 @@ import (
 // DeletePage is about to delete a report or, if the id is empty, a tracker.
 type DeletePage struct {
 	store.Key
-	Detail  string
-	Written store.Written
+	Detail string
+	Edits  store.EditCounts
 	// Sources names the tracker's sources, which stop syncing.
 	Sources []string
 }
@@ -40,8 +40,8 @@ func (p *DeletePage) back() string {
 	return ReportPath(p.Key)
 }
 
-// WrittenSummary lists what people taught.
-func WrittenSummary(w store.Written) string {
+// EditSummary lists what people taught.
+func EditSummary(w store.EditCounts) string {
 	var parts []string
 	for _, kind := range []store.Tally{{Name: "note", Count: w.Notes}, {Name: "rule", Count: w.Rules}, {Name: "correction", Count: w.Others}} {
 		if kind.Count > 0 {
@@ -121,9 +121,9 @@ func ConfirmDelete(p *DeletePage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(words.Count(p.Written.Others, "hint"))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(words.Count(p.Edits.Others, "hint"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `delete.templ`, Line: 56, Col: 78}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `delete.templ`, Line: 56, Col: 76}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -161,15 +161,15 @@ func ConfirmDelete(p *DeletePage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if p.Written.Changes > 0 {
+				if p.Edits.Changes > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p>People have added ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var7 string
-					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(WrittenSummary(p.Written))
+					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(EditSummary(p.Edits))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `delete.templ`, Line: 63, Col: 53}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `delete.templ`, Line: 63, Col: 48}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 					if templ_7745c5c3_Err != nil {

@@ -617,7 +617,7 @@ func historyView(r *store.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if r.History.Stands(e) {
+				if r.History.CanUndo(e) {
 					templ_7745c5c3_Err = undoButton(r.Key, e.ID, "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

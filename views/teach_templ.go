@@ -17,14 +17,14 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// Carry is the paste that a page's forms send back: packed, or as the id of a saved one.
-type Carry struct {
+// FormPaste is the paste that a page's forms send back: packed, or as the id of a saved one.
+type FormPaste struct {
 	Log, Paste string
 	// Cut is set when Log holds only parts of a long paste.
 	Cut bool
 }
 
-func pasteFields(carry Carry) templ.Component {
+func pasteFields(paste FormPaste) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -41,13 +41,13 @@ func pasteFields(carry Carry) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if carry.Paste != "" {
+		if paste.Paste != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<input type=\"hidden\" name=\"paste\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var2 string
-			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(carry.Paste).Resolve(ctx)
+			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paste.Paste).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `teach.templ`, Line: 20, Col: 55}
 			}
@@ -65,7 +65,7 @@ func pasteFields(carry Carry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(carry.Log).Resolve(ctx)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(paste.Log).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `teach.templ`, Line: 22, Col: 51}
 			}
@@ -78,7 +78,7 @@ func pasteFields(carry Carry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if carry.Cut {
+		if paste.Cut {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<input type=\"hidden\" name=\"cut\" value=\"true\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -90,7 +90,7 @@ func pasteFields(carry Carry) templ.Component {
 
 // teachForm is the form that every button of an answer submits, so that the page holds the paste only once. Its
 // own button is the default one, which Enter presses in the boxes for picking lines.
-func teachForm(carry Carry) templ.Component {
+func teachForm(paste FormPaste) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -124,7 +124,7 @@ func teachForm(carry Carry) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = pasteFields(carry).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pasteFields(paste).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -413,7 +413,7 @@ func taughtNotice(done *teach.Done) templ.Component {
 
 // CorrectionPage is a form that asks which report a failure is.
 type CorrectionPage struct {
-	Carry      Carry
+	FormPaste  FormPaste
 	Example    store.Example
 	URL, Title string
 	Note       store.Note
@@ -509,7 +509,7 @@ func correctionForm(title, path string, p *CorrectionPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pasteFields(p.Carry).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pasteFields(p.FormPaste).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -728,7 +728,7 @@ func RecordForm(p *CorrectionPage) templ.Component {
 }
 
 // GreenRun asks for the log of a run that passed.
-func GreenRun(carry Carry, refusal string) templ.Component {
+func GreenRun(paste FormPaste, refusal string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -782,7 +782,7 @@ func GreenRun(carry Carry, refusal string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pasteFields(carry).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pasteFields(paste).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -49,7 +49,7 @@ func (h *teachHandlers) correct(c echo.Context, paste *index.Paste, r *correctio
 			return nil, err
 		}
 	}
-	return edit(c, h.teacher, store.Teaching{Report: r.Key, Lesson: store.Lesson{Correction: correction}})
+	return edit(c, h.teacher, store.EditRequest{Report: r.Key, Annotation: store.Annotation{Correction: correction}})
 }
 
 // reportAt returns the report with an address, and makes a stub for it if it is not imported.
@@ -127,7 +127,7 @@ func (h *teachHandlers) correctByForm(c echo.Context, form views.CorrectionForm)
 	if err != nil {
 		return err
 	}
-	page := views.CorrectionPage{Carry: p.Carry, URL: fields.Get("url"), Title: fields.Get("title"), Note: noteIn(fields)}
+	page := views.CorrectionPage{FormPaste: p.FormPaste, URL: fields.Get("url"), Title: fields.Get("title"), Note: noteIn(fields)}
 	page.Example, err = h.answers.exampleIn(c, p, fields.Get("signature"))
 	if err != nil {
 		return h.answers.renderAfterEdit(c, p, nil, err)

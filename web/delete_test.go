@@ -29,7 +29,7 @@ func TestWhatAnAdminDeletedStaysOutUntilAnAdminSaysOtherwise(t *testing.T) {
 	for _, path := range []string{voucherPath, "/trackers/shop"} {
 		s := newServer(t, Config{}, voucherReport(t))
 		asEditor, asAdmin := signedIn(t, s, editor), signedIn(t, s, admin)
-		storetest.Teach(t, s.Store, voucherReport(t).Key, store.Lesson{Note: &store.Note{Fix: "Renew it"}})
+		storetest.Teach(t, s.Store, voucherReport(t).Key, store.Annotation{Note: &store.Note{Fix: "Renew it"}})
 		wantPage(t, send(t, s, get, path+"/delete", "", asAdmin...), 200, "1 note and a history of 1 change")
 		wantPage(t, send(t, s, remove, apiPrefix+path, "", asAdmin...), 204)
 
@@ -55,7 +55,7 @@ func TestWhatAnAdminDeletedStaysOutUntilAnAdminSaysOtherwise(t *testing.T) {
 	}
 }
 
-func TestDeletedReportsLessonsStopAnswering(t *testing.T) {
+func TestDeletedReportsAnnotationsStopAnswering(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Config{Policy: personal}, voucherReport(t))
 	done := call[teach.Done](t, s, post, "/corrections", withLog(drawerLog, `"tracker": "shop", "id": "41"`))

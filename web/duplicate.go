@@ -77,7 +77,7 @@ func (h *duplicateHandlers) decidePage(c echo.Context) error {
 		return err
 	}
 	link := &store.Link{Original: store.Key{Tracker: fields.Get("original_tracker"), ID: fields.Get("original_id")}, Duplicate: fields.Has("duplicate")}
-	done, err := edit(c, h.teacher, store.Teaching{Report: body.KeyIn(fields), Lesson: store.Lesson{Link: link}})
+	done, err := edit(c, h.teacher, store.EditRequest{Report: body.KeyIn(fields), Annotation: store.Annotation{Link: link}})
 	if err != nil {
 		return err
 	}
@@ -98,6 +98,6 @@ func (h *duplicateHandlers) linkAPI(c echo.Context) error {
 	if r.Original.ID == "" {
 		return fmt.Errorf("%w link: name the original by tracker and id", store.ErrInvalid)
 	}
-	done, err := edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Link: &r.Link}, Base: r.Base})
+	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Link: &r.Link}, Base: r.Base})
 	return sendDone(c, done, err)
 }

@@ -20,7 +20,7 @@ import (
 // formPaste is the paste that an answer page sends back with each of its buttons.
 // The server keeps no paste, so the page holds its text, or the id of a saved one.
 type formPaste struct {
-	views.Carry
+	views.FormPaste
 	text  string
 	saved *store.Paste
 	// extracted is set once the failures are extracted, so that a request does that only once.
@@ -52,7 +52,7 @@ func (a *answerer) readFormPaste(c echo.Context) (*formPaste, url.Values, error)
 }
 
 func (a *answerer) decodePaste(c echo.Context, fields url.Values) (p *formPaste, err error) {
-	p = &formPaste{Carry: views.Carry{Log: fields.Get("log"), Paste: fields.Get("paste"), Cut: fields.Has("cut")}}
+	p = &formPaste{FormPaste: views.FormPaste{Log: fields.Get("log"), Paste: fields.Get("paste"), Cut: fields.Has("cut")}}
 	if p.Paste == "" {
 		p.text, err = body.TextFrom(c, base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(p.Log)), 0)
 		return p, err
@@ -67,16 +67,16 @@ func (a *answerer) decodePaste(c echo.Context, fields url.Values) (p *formPaste,
 
 // encodePaste compresses an answer's paste for the page's forms: all of it if that is
 // small enough, and otherwise its end and the surroundings of its failures.
-func encodePaste(a *answer.Answer) views.Carry {
+func encodePaste(a *answer.Answer) views.FormPaste {
 	const maxTried, maxEncoded = 2 << 20, 120 << 10
 	if len(a.Text) <= maxTried {
 		if encoded := compress(a.Text); len(encoded) <= maxEncoded {
-			return views.Carry{Log: encoded}
+			return views.FormPaste{Log: encoded}
 		}
 	}
 	for margin := 60; ; margin /= 2 {
 		if encoded := compress(abridge(a, margin)); len(encoded) <= maxEncoded || margin == 0 {
-			return views.Carry{Log: encoded, Cut: true}
+			return views.FormPaste{Log: encoded, Cut: true}
 		}
 	}
 }

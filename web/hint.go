@@ -69,7 +69,7 @@ func (h *teachHandlers) greenRunPage(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		return respond.Page(c, http.StatusOK, views.GreenRun(p.Carry, ""))
+		return respond.Page(c, http.StatusOK, views.GreenRun(p.FormPaste, ""))
 	}
 	text, fields, readErr := body.FormText(c)
 	if readErr != nil && len(fields) == 0 {
@@ -85,7 +85,7 @@ func (h *teachHandlers) greenRunPage(c echo.Context) error {
 		done, err = h.hint(c, &hintRequest{pickedLog: pickedLog{Text: text}, Kind: store.GreenRun})
 	}
 	if status, refusal, ok := respond.Refusal(err); ok {
-		return respond.Page(c, status, views.GreenRun(p.Carry, refusal))
+		return respond.Page(c, status, views.GreenRun(p.FormPaste, refusal))
 	}
 	return h.answers.renderAfterEdit(c, p, done, err)
 }

@@ -100,7 +100,7 @@ func (h *matchHandlers) answerView(c echo.Context, q index.Question) (templ.Comp
 	if err != nil {
 		return nil, err
 	}
-	return views.Answer(&views.AnswerPage{Answer: answer, Carry: encodePaste(answer)}), nil
+	return views.Answer(&views.AnswerPage{Answer: answer, FormPaste: encodePaste(answer)}), nil
 }
 
 // matchLinkPage answers the text of a link. It records no sighting, since following a link does not mean that the failure happened again.

@@ -25,12 +25,12 @@ func (h *teachHandlers) saveNoteAPI(c echo.Context) error {
 	if err := body.JSON(c, &r); err != nil {
 		return err
 	}
-	done, err := edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Note: &r.Note}, Base: r.Base})
+	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &r.Note}, Base: r.Base})
 	return sendDone(c, done, err)
 }
 
 func (h *teachHandlers) removeNoteAPI(c echo.Context) error {
-	done, err := edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
+	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
 	return sendDone(c, done, err)
 }
 
@@ -60,7 +60,7 @@ func (h *teachHandlers) undecidedSecrets(c echo.Context, note *store.Note, field
 }
 
 // editing returns a report and the latest edit, if any, of one of its annotations.
-func (h *teachHandlers) editing(c echo.Context, key store.Key, on store.Lesson) (views.Editing, error) {
+func (h *teachHandlers) editing(c echo.Context, key store.Key, on store.Annotation) (views.Editing, error) {
 	r, err := h.store.Report(c.Request().Context(), key)
 	if err != nil {
 		return views.Editing{}, err
@@ -85,7 +85,7 @@ func setRefusal(e *views.Editing, sentBase string, err error) (status int, ok bo
 }
 
 func (h *teachHandlers) notePage(c echo.Context) error {
-	e, err := h.editing(c, body.ReportKey(c), store.Lesson{Note: &store.Note{}})
+	e, err := h.editing(c, body.ReportKey(c), store.Annotation{Note: &store.Note{}})
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (h *teachHandlers) saveNotePage(c echo.Context) error {
 		return err
 	}
 	note := noteIn(fields)
-	t := store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Note: &note}, Remove: fields.Has("remove"), Base: fields.Get("base")}
+	t := store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &note}, Remove: fields.Has("remove"), Base: fields.Get("base")}
 	secrets, err := h.undecidedSecrets(c, &note, fields)
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (h *teachHandlers) saveNotePage(c echo.Context) error {
 			return respond.Redirect(c, views.ReportPath(t.Report))
 		}
 	}
-	e, err := h.editing(c, t.Report, t.Lesson)
+	e, err := h.editing(c, t.Report, t.Annotation)
 	if err != nil {
 		return err
 	}

@@ -16,8 +16,8 @@ func TestPagesSayWhichDuplicateHasTheFix(t *testing.T) {
 	t.Parallel()
 	fixed, open := voucherReport(t), store.Report{Key: store.Key{Tracker: "shop", ID: "40"}, Title: "Prices are off", Status: "New"}
 	s := newServer(t, Config{Policy: personal}, fixed, open)
-	storetest.Teach(t, s.Store, fixed.Key, store.Lesson{Link: &store.Link{Original: open.Key, Duplicate: true}})
-	storetest.Teach(t, s.Store, fixed.Key, store.Lesson{Note: &store.Note{Workaround: "Set the clock"}})
+	storetest.Teach(t, s.Store, fixed.Key, store.Annotation{Link: &store.Link{Original: open.Key, Duplicate: true}})
+	storetest.Teach(t, s.Store, fixed.Key, store.Annotation{Note: &store.Note{Workaround: "Set the clock"}})
 	onPage := []string{"Fixed by commit 1a2b3c4", `href="/reports/shop/41#part-1"`, "same bug: <a", "This report alone says: Still open", "The workaround is from"}
 	inJSON := []string{`"outcome_from":{"tracker":"shop","id":"41"`, `"own_outcome":{"kind":"open"`, `"fields":["workaround"]`}
 	wantPage(t, submit(t, s, "text", fixed.Body), http.StatusOK, onPage...)

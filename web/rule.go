@@ -28,11 +28,11 @@ func (h *teachHandlers) saveRule(c echo.Context, key store.Key, r *ruleRequest) 
 	if err != nil {
 		return nil, err
 	}
-	return edit(c, h.teacher, store.Teaching{Report: key, Lesson: store.Lesson{Rule: rule}, Base: r.Base})
+	return edit(c, h.teacher, store.EditRequest{Report: key, Annotation: store.Annotation{Rule: rule}, Base: r.Base})
 }
 
 func (h *teachHandlers) removeRule(c echo.Context, id, base string) (*teach.Done, error) {
-	return edit(c, h.teacher, store.Teaching{Report: body.ReportKey(c), Lesson: store.Lesson{Rule: &store.Rule{ID: id}}, Remove: true, Base: base})
+	return edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Rule: &store.Rule{ID: id}}, Remove: true, Base: base})
 }
 
 // savedRule is the reply to saving a rule.

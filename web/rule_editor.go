@@ -27,7 +27,7 @@ func (h *teachHandlers) rulePage(c echo.Context) error {
 	}
 	var rule store.Rule
 	if id := c.QueryParam("rule"); id != "" {
-		latest := r.History.Latest(store.Lesson{Rule: &store.Rule{ID: id}})
+		latest := r.History.Latest(store.Annotation{Rule: &store.Rule{ID: id}})
 		if latest == nil {
 			return fmt.Errorf("rule %s was %w", id, store.ErrNotFound)
 		}
@@ -54,7 +54,7 @@ func (h *teachHandlers) ruleFromAnswerPage(c echo.Context) error {
 func (h *teachHandlers) openRuleEditor(c echo.Context, key store.Key, rule store.Rule) (err error) {
 	rule.ID = cmp.Or(rule.ID, teach.NewRuleID())
 	page := views.RulePage{Rule: rule}
-	page.Editing, err = h.editing(c, key, store.Lesson{Rule: &rule})
+	page.Editing, err = h.editing(c, key, store.Annotation{Rule: &rule})
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (h *teachHandlers) submitRulePage(c echo.Context) error {
 	if failure == nil && page.Preview == nil {
 		return respond.Redirect(c, views.ReportPath(key)+"#rules")
 	}
-	page.Editing, err = h.editing(c, key, store.Lesson{Rule: &r.Rule})
+	page.Editing, err = h.editing(c, key, store.Annotation{Rule: &r.Rule})
 	if err != nil {
 		return err
 	}

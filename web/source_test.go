@@ -94,7 +94,7 @@ func TestASourceShowsItsRunsAndNeverItsToken(t *testing.T) {
 	}
 }
 
-func TestAWebhookOnlyWakesItsBug(t *testing.T) {
+func TestAWebhookOnlyQueuesItsBug(t *testing.T) {
 	t.Parallel()
 	const delivery = `{"object_kind": "issue", "project": {"path_with_namespace": "shop/till"}, "object_attributes": {"iid": 1, "title": "Made up"}}`
 	s, project := newServer(t, Config{Policy: personal}), tillProject(t)
@@ -113,8 +113,8 @@ func TestAWebhookOnlyWakesItsBug(t *testing.T) {
 	deliver(401, "till", delivery, "whsec_bWFkZSBieSBHaXRMYWI=")
 	deliver(401, "other", delivery, secret)
 	deliver(400, "till", "{", secret)
-	if wakes, err := s.Store.Wakes(t.Context(), "till"); err != nil || len(wakes) > 0 {
-		t.Errorf("woken: %v, %v", wakes, err)
+	if fetches, err := s.Store.PendingFetches(t.Context(), "till"); err != nil || len(fetches) > 0 {
+		t.Errorf("woken: %v, %v", fetches, err)
 	}
 
 	project.Requests()

@@ -26,7 +26,7 @@ type teachHandlers struct {
 }
 
 // edit makes an edit in the name of the request's sender.
-func edit(c echo.Context, teacher *teach.Teacher, request store.Teaching) (*teach.Done, error) {
+func edit(c echo.Context, teacher *teach.Teacher, request store.EditRequest) (*teach.Done, error) {
 	request.Author = auth.Visitor(c).Name
 	return teacher.Edit(c.Request().Context(), request)
 }

@@ -186,7 +186,7 @@ func (c *crashTrial) copyNotes(from, to *store.Store, acknowledged int) error {
 		case err != nil:
 			return err
 		case len(history) == 1 && history[0].Note.Cause == noteFor(id).Cause:
-			storetest.Teach(c.t, to, key, store.Lesson{Note: noteFor(id)})
+			storetest.Teach(c.t, to, key, store.Annotation{Note: noteFor(id)})
 		case len(history) > 0 || id < c.noted+acknowledged:
 			return fmt.Errorf("%s has the history %+v, want its note", key, history)
 		}

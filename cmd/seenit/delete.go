@@ -57,11 +57,11 @@ type deletion struct {
 	all, history bool
 	reports      int
 	// kept and gone count the edits that were kept, and those that were deleted.
-	kept, gone store.Written
+	kept, gone store.EditCounts
 }
 
 func (d *deletion) delete(ctx context.Context, s *store.Store, key store.Key) error {
-	written, err := s.Written(ctx, key)
+	written, err := s.CountEdits(ctx, key)
 	if err != nil {
 		return err
 	}
@@ -89,10 +89,10 @@ func (d *deletion) delete(ctx context.Context, s *store.Store, key store.Key) er
 func (d *deletion) summary() string {
 	summary := words.Count(d.reports, "report") + " deleted\n"
 	if d.kept.Changes > 0 {
-		summary += "Kept in case of a return: " + views.WrittenSummary(d.kept) + ".\n"
+		summary += "Kept in case of a return: " + views.EditSummary(d.kept) + ".\n"
 	}
 	if d.gone.Changes > 0 {
-		summary += "Deleted too: " + views.WrittenSummary(d.gone) + ".\n"
+		summary += "Deleted too: " + views.EditSummary(d.gone) + ".\n"
 	}
 	return summary
 }

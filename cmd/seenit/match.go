@@ -186,7 +186,7 @@ func (m *matchRun) connect(ctx context.Context) error {
 	if pending, err := ix.Follower.Pending(ctx); err == nil && pending >= noticeable {
 		fmt.Fprintf(m.stderr, "Indexing %s first…\n", words.Count(pending, "report"))
 	}
-	if err := ix.Follower.CatchUp(ctx); err != nil && !errors.Is(err, engine.ErrAway) {
+	if err := ix.Follower.CatchUp(ctx); err != nil && !errors.Is(err, engine.ErrUnavailable) {
 		return errors.Join(err, ix.Close())
 	}
 	m.match = func(ctx context.Context, q index.Question, logs []batch.RepeatedLog) []batch.Reply {

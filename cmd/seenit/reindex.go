@@ -82,7 +82,7 @@ func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64
 		switch {
 		case err == nil || errors.Is(err, follow.ErrBusy):
 			downSince = time.Time{}
-		case !errors.Is(err, engine.ErrAway):
+		case !errors.Is(err, engine.ErrUnavailable):
 			return err
 		case downSince.IsZero():
 			downSince = time.Now()
@@ -99,7 +99,7 @@ func (a *app) awaitRebuild(ctx context.Context, s *store.Store, generation int64
 }
 
 func (a *app) printWaiting(cause error) {
-	if errors.Is(cause, engine.ErrAway) {
+	if errors.Is(cause, engine.ErrUnavailable) {
 		fmt.Fprintln(a.stderr, "Waiting for the search engine to come back…")
 	} else {
 		fmt.Fprintln(a.stderr, "Waiting for the running server to rebuild the index. Its log tells of any failure…")

@@ -43,7 +43,7 @@ func Analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 		analysis.Versions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Versions, note.Affected))))
 	}
 	for i := range analysis.Failures {
-		analysis.Failures[i].Telling = rank.IsTelling(reading.Failures, i)
+		analysis.Failures[i].Specific = rank.IsSpecific(reading.Failures, i)
 	}
 	document := engine.Document{Num: change.Num, Tracker: r.Tracker, Project: r.Project, Created: r.Created}
 	document.Facets = []engine.Facet{{Kind: engine.ByComponent, Value: r.Component}, {Kind: engine.ByOutcome, Value: string(analysis.Outcome.Kind)}}

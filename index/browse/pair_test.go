@@ -59,7 +59,7 @@ func TestSettledPairsDropOut(t *testing.T) {
 			t.Parallel()
 			ix := indextest.Of(t, indextest.Report("1", "One", voucher), indextest.Report("2", "Two", voucher), indextest.Report("3", "Three", voucher))
 			for _, l := range c.links {
-				storetest.Teach(t, ix.Store, indextest.Shop(l.from), store.Lesson{Link: &store.Link{Original: indextest.Shop(l.to), Duplicate: l.duplicate}})
+				storetest.Teach(t, ix.Store, indextest.Shop(l.from), store.Annotation{Link: &store.Link{Original: indextest.Shop(l.to), Duplicate: l.duplicate}})
 			}
 			pairs := likelyPairs(t, ix, 0, 10)
 			answer := strings.Fields(strings.ReplaceAll(indextest.IDs(indextest.Ask(t, ix, index.Question{Text: voucher}).Matches), ":known", ""))

@@ -140,7 +140,7 @@ func (r *Report) Example(id string) (store.Example, bool) {
 	if i := slices.IndexFunc(r.reading.Failures, func(f signature.Failure) bool { return f.Signature == id }); i >= 0 {
 		return analysis.Example(&r.reading.Failures[i]), true
 	}
-	if e := r.History.Latest(store.Lesson{Correction: &store.Correction{Example: store.Example{Signature: id}}}); e != nil {
+	if e := r.History.Latest(store.Annotation{Correction: &store.Correction{Example: store.Example{Signature: id}}}); e != nil {
 		return e.Correction.Example, true
 	}
 	return store.Example{}, false

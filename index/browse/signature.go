@@ -124,7 +124,7 @@ func (ss *Signatures) Detail(ctx context.Context, id string, offset, limit int) 
 	} else if !errors.Is(err, store.ErrNotFound) || d.Template == "" {
 		return nil, err
 	}
-	nums, err := ss.store.Having(ctx, id, offset, limit)
+	nums, err := ss.store.PageWithSignature(ctx, id, offset, limit)
 	for _, step := range []func(){
 		func() { d.Having, err = ss.listReports(ctx, view, nums) },
 		func() { d.Confirmed, err = ss.listReports(ctx, view, confirmed) },

@@ -31,7 +31,7 @@ func endedAs(id, status, original string, comments ...string) store.Report {
 
 func confirmDuplicate(t *testing.T, ix *index.Index, id, original string) *store.Edit {
 	t.Helper()
-	return storetest.Teach(t, ix.Store, indextest.Shop(id), store.Lesson{Link: &store.Link{Original: indextest.Shop(original), Duplicate: true}})
+	return storetest.Teach(t, ix.Store, indextest.Shop(id), store.Annotation{Link: &store.Link{Original: indextest.Shop(original), Duplicate: true}})
 }
 
 // credited spells a finding's kind of outcome, and the report that it is from.
@@ -154,8 +154,8 @@ func TestExcludedMembersAddNothing(t *testing.T) {
 	elsewhere := endedAs("3", "New", "")
 	elsewhere.Tracker = "till"
 	ix := indextest.Of(t, matched, fixed, elsewhere)
-	storetest.Teach(t, ix.Store, elsewhere.Key, store.Lesson{Link: &store.Link{Original: fixed.Key, Duplicate: true}})
-	storetest.Teach(t, ix.Store, elsewhere.Key, store.Lesson{Note: &store.Note{Cause: "Skew"}})
+	storetest.Teach(t, ix.Store, elsewhere.Key, store.Annotation{Link: &store.Link{Original: fixed.Key, Duplicate: true}})
+	storetest.Teach(t, ix.Store, elsewhere.Key, store.Annotation{Note: &store.Note{Cause: "Skew"}})
 	for filter, want := range map[store.Filter]string{
 		{}:                            "fixed from 2, Skew",
 		{Tracker: "shop"}:             "fixed from 2, ",
@@ -172,7 +172,7 @@ func TestExcludedMembersAddNothing(t *testing.T) {
 		t.Errorf("after \"not the same\": got %q", got)
 	}
 	indextest.Undo(t, ix, indextest.Shop("2"), refusal)
-	storetest.Teach(t, ix.Store, indextest.Shop("1"), store.Lesson{Link: &store.Link{Original: indextest.Shop("2")}})
+	storetest.Teach(t, ix.Store, indextest.Shop("1"), store.Annotation{Link: &store.Link{Original: indextest.Shop("2")}})
 	if got := bestFor(t, ix, index.Question{Text: log}); got != "1: duplicate" {
 		t.Errorf("after they were told apart: got %q", got)
 	}
@@ -190,7 +190,7 @@ func TestGroupsNotesAreMergedButASiblingsFlakeMarkIsNot(t *testing.T) {
 		"2": {Cause: "Unknown", Workaround: "Set the clock"},
 		"3": {Workaround: "Wait", Fix: "Use NTP", FixedIn: []string{"2.8.1"}, Flake: true},
 	} {
-		storetest.Teach(t, ix.Store, indextest.Shop(id), store.Lesson{Note: note})
+		storetest.Teach(t, ix.Store, indextest.Shop(id), store.Annotation{Note: note})
 	}
 	a := indextest.Ask(t, ix, index.Question{Text: matched.Body})
 	m := a.Matches[0]

@@ -11,8 +11,8 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// ErrAway is wrapped by every error of an engine that has no index, or of a remote engine that failed a request.
-var ErrAway = errors.New("the search engine is away")
+// ErrUnavailable is wrapped by every error of an engine that has no index, or of a remote engine that failed a request.
+var ErrUnavailable = errors.New("the search engine is away")
 
 // Engine keeps the index that is searched and, for a while, the one that is to replace it.
 // Any number of goroutines may read. One at a time, of all processes, may write.
@@ -26,7 +26,7 @@ type Engine interface {
 	Builds(ctx context.Context) (Builds, error)
 	// Begin creates an empty index. It becomes the next index if there is a live one, and otherwise the live one.
 	Begin(ctx context.Context) error
-	// Drop deletes all the indexes. Until Begin, reading gives an ErrAway.
+	// Drop deletes all the indexes. Until Begin, reading gives an ErrUnavailable.
 	Drop(ctx context.Context) error
 	// Tidy deletes all but the live and the next index: those of other versions, and what a crash left.
 	Tidy(ctx context.Context) error

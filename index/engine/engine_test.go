@@ -250,7 +250,7 @@ func TestTheLiveIndexIsSearchedUntilTheNextIsPublished(t *testing.T) {
 		storetest.Must(t, e.Publish(ctx, builds.Next))
 		want(3)
 		storetest.Must(t, e.Drop(ctx))
-		if _, err := e.Find(ctx, engine.Query{Limit: 5}); !errors.Is(err, engine.ErrAway) {
+		if _, err := e.Find(ctx, engine.Query{Limit: 5}); !errors.Is(err, engine.ErrUnavailable) {
 			t.Errorf("without an index: got %v", err)
 		}
 	})

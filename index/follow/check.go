@@ -35,7 +35,7 @@ func (f *Follower) Check(ctx context.Context) (*Checkup, error) {
 	f.applying.Lock()
 	defer f.applying.Unlock()
 	err = f.checkIndex(ctx, c)
-	if errors.Is(err, engine.ErrAway) || errors.Is(err, ErrElsewhere) {
+	if errors.Is(err, engine.ErrUnavailable) || errors.Is(err, ErrElsewhere) {
 		c.Faults = append(c.Faults, store.Fault{Problem: err.Error()})
 	} else if err != nil {
 		return nil, err
@@ -73,11 +73,11 @@ func (f *Follower) compareWithStore(ctx context.Context, c *Checkup, builds engi
 	if builds.Live != nil {
 		nums, damage = f.engine.Verify(ctx)
 	}
-	states, err := f.store.Standings(ctx, builds.Position())
+	states, err := f.store.IndexStates(ctx, builds.Position())
 	switch {
 	case err != nil:
 		return err
-	case errors.Is(damage, engine.ErrAway):
+	case errors.Is(damage, engine.ErrUnavailable):
 		return damage
 	case damage != nil:
 		c.add("the index is damaged: " + damage.Error())
@@ -114,7 +114,7 @@ func (c *Checkup) addCount(problem string, count int) {
 	}
 }
 
-func (c *Checkup) compare(indexed []store.Num, states map[store.Num]store.Standing) {
+func (c *Checkup) compare(indexed []store.Num, states map[store.Num]store.IndexState) {
 	var extra, missing, underived int
 	held := make(map[store.Num]bool, len(indexed))
 	for _, num := range indexed {

@@ -63,7 +63,7 @@ var inWords = index.Question{Title: "the voucher lapses"}
 func TestWhileTheEngineIsAwaySignaturesAndRulesMatch(t *testing.T) {
 	t.Parallel()
 	ix, proxy := behindProxy(t, indextest.Report("1", "Voucher lapses", indextest.Sample(t, "voucher")), indextest.Report("3", "Till jams", ""))
-	storetest.Teach(t, ix.Store, store.Key{Tracker: "shop", ID: "3"}, store.Lesson{Rule: &store.Rule{ID: "latch", All: []store.Pattern{{Text: "drawer stuck on latch"}}}})
+	storetest.Teach(t, ix.Store, store.Key{Tracker: "shop", ID: "3"}, store.Annotation{Rule: &store.Rule{ID: "latch", All: []store.Pattern{{Text: "drawer stuck on latch"}}}})
 	startFollowing(t, ix)
 	proxy.Intercept(searchtest.Away)
 	storetest.Put(t, ix.Store, indextest.Report("2", "Ledger drifts", indextest.Sample(t, "ledger")))
@@ -74,7 +74,7 @@ func TestWhileTheEngineIsAwaySignaturesAndRulesMatch(t *testing.T) {
 			t.Errorf("for report %s: got %+v", id, a)
 		}
 	}
-	if _, err := search.New(ix).Search(t.Context(), search.Query{Text: "ledger"}); !errors.Is(err, engine.ErrAway) || !ix.Follower.Ready() {
+	if _, err := search.New(ix).Search(t.Context(), search.Query{Text: "ledger"}); !errors.Is(err, engine.ErrUnavailable) || !ix.Follower.Ready() {
 		t.Errorf("searching gave %v, ready: %v", err, ix.Follower.Ready())
 	}
 	wantFault(t, ix, "search engine is away")
@@ -97,7 +97,7 @@ func TestOpensWhileTheEngineIsAway(t *testing.T) {
 	ix := indextest.OpenIn(t, dir, proxy.Cluster, s)
 	defer ix.Close()
 	err := ix.Follower.CatchUp(t.Context())
-	if a := indextest.Ask(t, ix, index.Question{Text: indextest.Sample(t, "voucher")}); !errors.Is(err, engine.ErrAway) || !a.Degraded || a.Verdict != rank.Known || !ix.Follower.Ready() {
+	if a := indextest.Ask(t, ix, index.Question{Text: indextest.Sample(t, "voucher")}); !errors.Is(err, engine.ErrUnavailable) || !a.Degraded || a.Verdict != rank.Known || !ix.Follower.Ready() {
 		t.Errorf("catching up gave %v, and the answer is %+v", err, a)
 	}
 }

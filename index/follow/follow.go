@@ -78,7 +78,7 @@ func (f *Follower) Follow(ctx context.Context) {
 	for delay := time.Duration(0); pause(ctx, delay, f.wake); {
 		err := f.store.Exclusively(ctx, indexingJob, f.indexWhileLeader)
 		switch {
-		case f.Degraded() && (err == nil || errors.Is(err, engine.ErrAway) || errors.Is(err, store.ErrConflict)):
+		case f.Degraded() && (err == nil || errors.Is(err, engine.ErrUnavailable) || errors.Is(err, store.ErrConflict)):
 			delay = pollInterval
 		case err == nil || errors.Is(err, store.ErrConflict) || ctx.Err() != nil:
 			delay = time.Second
@@ -129,7 +129,7 @@ func pause(ctx context.Context, delay time.Duration, wake <-chan struct{}) bool 
 
 // CatchUp indexes every change that the store has, from the first if a rebuild was
 // asked for. If another process is indexing, it waits for that one. After an
-// engine.ErrAway, the changes can be matched by their signatures only.
+// engine.ErrUnavailable, the changes can be matched by their signatures only.
 func (f *Follower) CatchUp(ctx context.Context) error {
 	indexing, err := f.store.Indexing(ctx)
 	if err == nil && !f.movable.Load() {

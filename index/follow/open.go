@@ -104,7 +104,7 @@ func (f *Follower) openShared(ctx context.Context, cluster Cluster) error {
 func (f *Follower) Start(ctx context.Context) error {
 	err := f.tryPrepare(ctx)
 	switch {
-	case f.shared && (errors.Is(err, store.ErrConflict) || errors.Is(err, engine.ErrAway) || errors.Is(err, ErrElsewhere)):
+	case f.shared && (errors.Is(err, store.ErrConflict) || errors.Is(err, engine.ErrUnavailable) || errors.Is(err, ErrElsewhere)):
 		err = nil
 	case errors.Is(err, store.ErrConflict):
 		err = errIndexedElsewhere

@@ -26,7 +26,7 @@ func (f *Follower) advance(ctx context.Context) (applied int64, err error) {
 	}
 	for {
 		applied, err = f.feedEngine(ctx)
-		if errors.Is(err, engine.ErrAway) {
+		if errors.Is(err, engine.ErrUnavailable) {
 			return applied, errors.Join(err, f.checkEngine(ctx), f.deriveWithoutEngine(ctx))
 		}
 		if !errors.Is(err, store.ErrConflict) { // else a rebuild was asked for meanwhile
@@ -185,7 +185,7 @@ func (f *Follower) keepOrDrop(ctx context.Context, indexing store.Indexing, live
 			f.log.InfoContext(ctx, "the index will be rebuilt", "generation", indexing.Generation)
 			return nil
 		}
-		if errors.Is(damage, engine.ErrAway) || ctx.Err() != nil {
+		if errors.Is(damage, engine.ErrUnavailable) || ctx.Err() != nil {
 			return damage
 		}
 		f.discard(ctx, fmt.Errorf("the index was damaged: %w", damage))

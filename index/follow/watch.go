@@ -22,10 +22,10 @@ func (f *Follower) Pending(ctx context.Context) (int, error) {
 // Degraded reports whether the search engine is unavailable, so that pastes are matched by rules and signatures alone.
 func (f *Follower) Degraded() bool { return f.outage() != nil }
 
-// Engine returns the search engine for reading, or an engine.ErrAway while it is known to be unavailable.
+// Engine returns the search engine for reading, or an engine.ErrUnavailable while it is known to be unavailable.
 func (f *Follower) Engine() (engine.Engine, error) { return f.engine, f.outage() }
 
-// outage returns the engine.ErrAway from the last check of the engine, or nil.
+// outage returns the engine.ErrUnavailable from the last check of the engine, or nil.
 func (f *Follower) outage() error {
 	if cause := f.outageCause.Load(); cause != nil {
 		return *cause
@@ -52,7 +52,7 @@ func (f *Follower) watch(ctx context.Context) {
 // checkEngine finds out whether the engine is there, and what can be matched.
 func (f *Follower) checkEngine(ctx context.Context) error {
 	builds, err := f.engine.Builds(ctx)
-	if errors.Is(err, engine.ErrAway) {
+	if errors.Is(err, engine.ErrUnavailable) {
 		if f.outageCause.Swap(new(err)) == nil {
 			f.log.WarnContext(ctx, "matching is degraded", "cause", err)
 		}

@@ -83,21 +83,21 @@ func ExampleIn(t *testing.T, ix *index.Index, q index.Question) store.Example {
 // Correct teaches that an example is, or is not, the issue of a report in "shop".
 func Correct(t *testing.T, ix *index.Index, id string, e store.Example, same bool) *store.Edit {
 	t.Helper()
-	return storetest.Teach(t, ix.Store, Shop(id), store.Lesson{Correction: &store.Correction{Example: e, Same: same}})
+	return storetest.Teach(t, ix.Store, Shop(id), store.Annotation{Correction: &store.Correction{Example: e, Same: same}})
 }
 
 // GiveHint teaches a hint.
 func GiveHint(t *testing.T, ix *index.Index, kind store.HintKind, examples ...store.Example) *store.Edit {
 	t.Helper()
 	storetest.Put(t, ix.Store, store.HintsReport())
-	return storetest.Teach(t, ix.Store, store.HintsReport().Key, store.Lesson{Hint: &store.Hint{Kind: kind, Examples: examples}})
+	return storetest.Teach(t, ix.Store, store.HintsReport().Key, store.Annotation{Hint: &store.Hint{Kind: kind, Examples: examples}})
 }
 
 // AddRule teaches a rule, with the id "r".
 func AddRule(t *testing.T, ix *index.Index, key store.Key, rule store.Rule) {
 	t.Helper()
 	rule.ID = "r"
-	storetest.Teach(t, ix.Store, key, store.Lesson{Rule: &rule})
+	storetest.Teach(t, ix.Store, key, store.Annotation{Rule: &rule})
 }
 
 // Undo takes back an edit.

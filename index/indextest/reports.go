@@ -75,7 +75,7 @@ func GroupOfShape(shape string, size int) []store.Report {
 		case shape == "star":
 			r.DuplicateOf = "0"
 		case shape == "confirmed chain":
-			r.History = store.History{{Lesson: store.Lesson{Link: &store.Link{Original: Shop(before), Duplicate: true}}}}
+			r.History = store.History{{Annotation: store.Annotation{Link: &store.Link{Original: Shop(before), Duplicate: true}}}}
 		default:
 			r.DuplicateOf = before
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
-// IsTelling reports whether a report's i-th failure is specific: sharing it makes another report a likely
+// IsSpecific reports whether a report's i-th failure is specific: sharing it makes another report a likely
 // duplicate. A bare line in a comment is not, since most are a CI bot's vote on a patch.
-func IsTelling(failures []signature.Failure, i int) bool {
+func IsSpecific(failures []signature.Failure, i int) bool {
 	f := &failures[i]
 	return !isIncidental(failures, i) && !f.Generic && (f.Part == 0 || !isBareLine(f))
 }

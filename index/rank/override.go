@@ -2,17 +2,17 @@ package rank
 
 import "slices"
 
-// Ruling is what a correction or a rule says of a failure and a candidate. It outweighs every signal.
-type Ruling int8
+// Override is what a correction or a rule says of a failure and a candidate. It outweighs every signal.
+type Override int8
 
 // The overrides, from weakest to strongest.
 const (
-	Unruled Ruling = iota
-	// Suggested means that a tentative rule hit, and Ruled that any other rule did.
-	Suggested
-	Ruled
-	// Confirmed is the latest "this is it" correction, and Overtaken an earlier one. Refused is "not the same".
-	Overtaken
+	NoOverride Override = iota
+	// TentativeRuleHit means that a tentative rule hit, and RuleHit that any other rule did.
+	TentativeRuleHit
+	RuleHit
+	// Confirmed is the latest "this is it" correction, and ConfirmedEarlier an earlier one. Refused is "not the same".
+	ConfirmedEarlier
 	Confirmed
 	Refused
 )
@@ -27,15 +27,15 @@ const (
 	beforeGeneralAdvice
 	knownBySignals
 	matchedByRule
-	confirmedEarlier
+	confirmedBefore
 	confirmedByPerson
 )
 
-func (c *Candidate) override(failure int) Ruling {
-	if failure < len(c.Rulings) {
-		return c.Rulings[failure]
+func (c *Candidate) override(failure int) Override {
+	if failure < len(c.Overrides) {
+		return c.Overrides[failure]
 	}
-	return Unruled
+	return NoOverride
 }
 
 // applyOverrides overrides the verdicts of one failure's pairs, and sets their priorities.
@@ -46,20 +46,20 @@ func applyOverrides(pairs []Pair, candidates []Candidate) {
 		const sameMessage = 0.8
 		return !general(p) && p.Verdict != Weak && (p.Same || p.Signals[Message] >= sameMessage)
 	}
-	advised := slices.ContainsFunc(pairs, func(p Pair) bool { return general(p) && (p.Ruling == Ruled || p.Verdict == Known) })
-	suggested := slices.ContainsFunc(pairs, func(p Pair) bool { return p.Ruling == Suggested })
+	advised := slices.ContainsFunc(pairs, func(p Pair) bool { return general(p) && (p.Override == RuleHit || p.Verdict == Known) })
+	suggested := slices.ContainsFunc(pairs, func(p Pair) bool { return p.Override == TentativeRuleHit })
 	doubted := slices.ContainsFunc(pairs, isReal) && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Verdict == Known })
 	for i := range pairs {
 		switch p := &pairs[i]; {
-		case p.Ruling == Confirmed:
+		case p.Override == Confirmed:
 			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", confirmedByPerson
-		case p.Ruling == Overtaken:
-			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", confirmedEarlier
-		case p.Ruling == Ruled && !general(*p):
+		case p.Override == ConfirmedEarlier:
+			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", confirmedBefore
+		case p.Override == RuleHit && !general(*p):
 			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", matchedByRule
-		case p.Ruling == Ruled && doubted:
+		case p.Override == RuleHit && doubted:
 			p.Verdict, p.priority = Similar, generalAdvice
-		case p.Ruling == Ruled:
+		case p.Override == RuleHit:
 			p.Verdict, p.Confidence, p.priority = Known, 1, generalAdvice
 		case p.Verdict == Known && general(*p):
 			p.priority = generalAdvice
@@ -67,7 +67,7 @@ func applyOverrides(pairs []Pair, candidates []Candidate) {
 			p.priority = knownBySignals
 		case (advised || suggested) && isReal(*p):
 			p.priority = beforeGeneralAdvice
-		case p.Ruling == Suggested || (suggested && p.Verdict == Similar):
+		case p.Override == TentativeRuleHit || (suggested && p.Verdict == Similar):
 			p.Verdict, p.priority = Similar, beforeWeak
 		}
 	}

@@ -17,8 +17,8 @@ type Candidate struct {
 	Issue string
 	// General is set for general advice, as opposed to a report of one bug.
 	General bool
-	// Rulings has one for each of the paste's failures, or none at all.
-	Rulings []Ruling
+	// Overrides has one for each of the paste's failures, or none at all.
+	Overrides []Override
 }
 
 // Pair is one failure of the paste set against one candidate.
@@ -32,7 +32,7 @@ type Pair struct {
 	issue int
 	// Same is set when the candidate has the failure itself.
 	Same     bool
-	Ruling   Ruling
+	Override Override
 	priority priority
 	// logShare is the logarithm of the share of the odds that the pair's issue has.
 	logShare float64
@@ -62,8 +62,8 @@ func (q *Query) Rank(m *Model, candidates []Candidate) Ranking {
 		for f := range q.failures {
 			pair := q.failures[f].pair(candidates[c].Profile, whole)
 			pair.Failure, pair.Candidate, pair.issue = f, c, issue
-			pair.Signals[Later], pair.Ruling = indicator(f > 0), candidates[c].override(f)
-			if pair.Ruling == Refused {
+			pair.Signals[Later], pair.Override = indicator(f > 0), candidates[c].override(f)
+			if pair.Override == Refused {
 				pair.Same, pair.Verdict, pair.Signals = false, Weak, Signals{}
 			}
 			r.ByFailure[f] = append(r.ByFailure[f], pair)
@@ -88,7 +88,7 @@ func (q *Query) Rank(m *Model, candidates []Candidate) Ranking {
 			}
 		}
 		// A report refused for the likeliest cause is listed only if it is known for another failure.
-		if r.ByFailure[0][c].Ruling != Refused || best.Verdict == Known {
+		if r.ByFailure[0][c].Override != Refused || best.Verdict == Known {
 			r.Overall = append(r.Overall, best)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // down, or disagrees with one of its samples. The rule need not have an ID yet.
 func Check(r store.Rule) error {
 	r.ID = cmp.Or(r.ID, "unnamed")
-	stored, err := store.Lesson{Rule: &r}.Cleaned()
+	stored, err := store.Annotation{Rule: &r}.Cleaned()
 	if err != nil {
 		return err
 	}

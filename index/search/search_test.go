@@ -51,7 +51,7 @@ func TestSearchFinds(t *testing.T) {
 	t.Parallel()
 	ix := searchable(t)
 	searcher := New(ix)
-	storetest.Teach(t, ix.Store, indextest.Shop("2"), store.Lesson{Note: &store.Note{Cause: "Humidity of 93 percent.", Affected: []string{"3.0"}}})
+	storetest.Teach(t, ix.Store, indextest.Shop("2"), store.Annotation{Note: &store.Note{Cause: "Humidity of 93 percent.", Affected: []string{"3.0"}}})
 	storetest.Must(t, ix.Follower.CatchUp(t.Context()))
 	for _, c := range []struct {
 		search Query
@@ -167,7 +167,7 @@ func TestRepeatedSearchSeesChanges(t *testing.T) {
 		}
 	}
 	want(1)
-	storetest.Teach(t, ix.Store, indextest.Shop("2"), store.Lesson{Note: &store.Note{Cause: "A paper jam."}})
+	storetest.Teach(t, ix.Store, indextest.Shop("2"), store.Annotation{Note: &store.Note{Cause: "A paper jam."}})
 	want(2)
 	storetest.Put(t, ix.Store, indextest.Report("1", "Printer jam of paper", "It stops with ORA-00942."))
 	want(1)

@@ -31,7 +31,7 @@ func NewCache(s *store.Store, indexReady func() bool) *Cache {
 // Current returns the view of what is taught now.
 func (c *Cache) Current(ctx context.Context) (*View, error) {
 	ready := c.indexReady()
-	revision, err := c.store.TimesTaught(ctx)
+	revision, err := c.store.EditVersion(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -113,7 +113,7 @@ func TestNoteComesWithTheAnswer(t *testing.T) {
 	duplicate.DuplicateOf = "1"
 	ix := indextest.Of(t, indextest.Report("1", "Clock drifts", ""), duplicate)
 	for _, id := range []string{"2", "1"} {
-		storetest.Teach(t, ix.Store, indextest.Shop(id), store.Lesson{Note: &store.Note{Cause: "Said on " + id, Flake: true}})
+		storetest.Teach(t, ix.Store, indextest.Shop(id), store.Annotation{Note: &store.Note{Cause: "Said on " + id, Flake: true}})
 		if n := indextest.Expect(t, ix, duplicate.Body, "1:known").Matches[0].Note; n.Text() != "Said on "+id || !n.Flake {
 			t.Errorf("after a note on %s, the answer has %+v", id, n)
 		}

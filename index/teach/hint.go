@@ -25,7 +25,7 @@ func (t *Teacher) Hint(ctx context.Context, r HintRequest) (*Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	hint := store.Lesson{Hint: &store.Hint{Kind: r.Kind, Examples: examples}}
+	hint := store.Annotation{Hint: &store.Hint{Kind: r.Kind, Examples: examples}}
 	if _, err := hint.Cleaned(); err != nil { // a hint that is refused must not create the report
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (t *Teacher) Hint(ctx context.Context, r HintRequest) (*Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.Edit(ctx, store.Teaching{Report: key, Lesson: hint, Author: r.Author})
+	return t.Edit(ctx, store.EditRequest{Report: key, Annotation: hint, Author: r.Author})
 }
 
 func (t *Teacher) examplesFor(ctx context.Context, r *HintRequest) ([]store.Example, error) {

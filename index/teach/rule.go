@@ -32,7 +32,7 @@ func ProposeRule(e store.Example) (*store.Rule, error) {
 // CheckRule returns a rule as it would be stored, or a store.ErrInvalid if it is
 // malformed or its samples contradict it.
 func CheckRule(r store.Rule) (*store.Rule, error) {
-	clean, err := store.Lesson{Rule: &r}.Cleaned()
+	clean, err := store.Annotation{Rule: &r}.Cleaned()
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ type Done struct {
 }
 
 // Edit adds an edit to a report's history.
-func (t *Teacher) Edit(ctx context.Context, request store.Teaching) (*Done, error) {
+func (t *Teacher) Edit(ctx context.Context, request store.EditRequest) (*Done, error) {
 	hidden, err := t.hiddenIn(ctx, request.Note)
 	if err != nil {
 		return nil, err

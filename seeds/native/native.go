@@ -107,11 +107,11 @@ func Write(w io.Writer, reports iter.Seq2[*store.Report, error]) error {
 			return errors.Join(fmt.Errorf("the export is not whole: %w", err), out.Flush())
 		}
 		if err := encoder.Encode(report); err != nil {
-			return fmt.Errorf("write the export: %w", store.NameFull(err))
+			return fmt.Errorf("write the export: %w", store.WrapDiskFull(err))
 		}
 	}
 	if err := out.Flush(); err != nil {
-		return fmt.Errorf("write the export: %w", store.NameFull(err))
+		return fmt.Errorf("write the export: %w", store.WrapDiskFull(err))
 	}
 	return nil
 }

@@ -17,11 +17,11 @@ func TestHistoriesAndStubsTravelWithAnExport(t *testing.T) {
 	bug, stub, hints := store.Key{Tracker: "shop", ID: "1"}, store.Key{Tracker: "shop", ID: "2"}, store.HintsReport()
 	storetest.Put(t, from, store.Report{Key: bug, Title: "Till is jammed"}, store.Report{Key: stub, Title: "Bug 2", Stub: true}, hints)
 	example := store.Example{Signature: "a", Template: "jam <n>", Excerpt: "ERROR jam 7", Extractor: 3}
-	storetest.Teach(t, from, bug, store.Lesson{Note: &store.Note{Cause: "A *coin*.", FixedIn: []string{"4.10"}, Flake: true}})
-	storetest.Teach(t, from, bug, store.Lesson{Link: &store.Link{Original: stub, Duplicate: true}})
-	storetest.Teach(t, from, stub, store.Lesson{Correction: &store.Correction{Example: example, Same: true}})
-	storetest.Teach(t, from, hints.Key, store.Lesson{Hint: &store.Hint{Kind: store.Noise, Examples: []store.Example{example}}})
-	rule := storetest.Teach(t, from, bug, store.Lesson{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: `jam \d+`, Regexp: true}}}})
+	storetest.Teach(t, from, bug, store.Annotation{Note: &store.Note{Cause: "A *coin*.", FixedIn: []string{"4.10"}, Flake: true}})
+	storetest.Teach(t, from, bug, store.Annotation{Link: &store.Link{Original: stub, Duplicate: true}})
+	storetest.Teach(t, from, stub, store.Annotation{Correction: &store.Correction{Example: example, Same: true}})
+	storetest.Teach(t, from, hints.Key, store.Annotation{Hint: &store.Hint{Kind: store.Noise, Examples: []store.Example{example}}})
+	rule := storetest.Teach(t, from, bug, store.Annotation{Rule: &store.Rule{ID: "r", All: []store.Pattern{{Text: `jam \d+`, Regexp: true}}}})
 	_, err := from.Undo(t.Context(), bug, rule.ID, "reviewer")
 	storetest.Must(t, err)
 	var export strings.Builder

@@ -120,11 +120,11 @@ func (f file) record(bug string) (record.Record, error) {
 		if rule.Remark = "From " + tool + "."; len(remarks) > 0 {
 			rule.Remark = "From " + tool + ": " + strings.Join(remarks, "; ") + "."
 		}
-		lesson, err := store.Lesson{Rule: &rule}.Cleaned()
+		annotation, err := store.Annotation{Rule: &rule}.Cleaned()
 		if err != nil {
 			return record.Record{}, err
 		}
-		report.History = append(report.History, store.Edit{Author: tool, Lesson: lesson})
+		report.History = append(report.History, store.Edit{Author: tool, Annotation: annotation})
 	}
 	notices := t.losses()
 	if tentative == len(rules) {

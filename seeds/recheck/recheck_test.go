@@ -26,7 +26,7 @@ func TestFileBecomesAStubWithRules(t *testing.T) {
 	recordtest.Check(t, recordtest.Result{Notice: lost, Report: store.Report{
 		Key: store.Key{Tracker: "bugs.launchpad.net", ID: "4100"}, URL: "https://bugs.launchpad.net/bugs/4100",
 		Title: "Launchpad bug 4100: Mirror handshake abandoned", Stub: true,
-		History: store.History{{Author: "elastic-recheck", Lesson: store.Lesson{Rule: &store.Rule{
+		History: store.History{{Author: "elastic-recheck", Annotation: store.Annotation{Rule: &store.Rule{
 			ID: "elastic-recheck", SameLine: true, Remark: "From elastic-recheck: " + lost + ".",
 			All:  []store.Pattern{{Text: "Mirror handshake abandoned"}},
 			Any:  []store.Pattern{{Text: "stale manifest"}, {Text: `short "digest"`}},

@@ -24,7 +24,7 @@ func (t *translation) rules(query node) ([]store.Rule, error) {
 			continue
 		}
 		r := store.Rule{All: patterns(b.all), None: patterns(b.none), SameLine: true}
-		r.Tentative = len(r.Warnings()) > 0 || ((b.narrowed || t.filtered) && r.Telling() < enoughAlone)
+		r.Tentative = len(r.Warnings()) > 0 || ((b.narrowed || t.filtered) && r.Specificity() < enoughAlone)
 		if !slices.ContainsFunc(rules, func(other store.Rule) bool { return covers(other, r) }) {
 			rules = append(slices.DeleteFunc(rules, func(other store.Rule) bool { return covers(r, other) }), r)
 		}

@@ -96,13 +96,13 @@ func (i issue) report(project string) store.Report {
 		Fix:        i.Fix,
 		Flake:      i.Flake,
 	}
-	history := store.History{{Author: author, Lesson: store.Lesson{Note: note}}}
+	history := store.History{{Author: author, Annotation: store.Annotation{Note: note}}}
 	for n, r := range i.Rules {
 		id := "starter"
 		if n > 0 {
 			id = fmt.Sprintf("starter-%d", n+1)
 		}
-		history = append(history, store.Edit{Author: author, Lesson: store.Lesson{Rule: &store.Rule{
+		history = append(history, store.Edit{Author: author, Annotation: store.Annotation{Rule: &store.Rule{
 			ID:        id,
 			All:       patterns(r.All),
 			Any:       patterns(r.Any),

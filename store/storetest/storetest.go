@@ -50,9 +50,9 @@ func Batch(reports ...store.Report) (batch store.Batch) {
 }
 
 // Teach sets an annotation, as "maintainer", on a subject that has no edit to be based on.
-func Teach(t testing.TB, s *store.Store, report store.Key, lesson store.Lesson) *store.Edit {
+func Teach(t testing.TB, s *store.Store, report store.Key, annotation store.Annotation) *store.Edit {
 	t.Helper()
-	edit, err := s.Teach(t.Context(), store.Teaching{Report: report, Lesson: lesson, Author: "maintainer"})
+	edit, err := s.Teach(t.Context(), store.EditRequest{Report: report, Annotation: annotation, Author: "maintainer"})
 	Must(t, err)
 	return edit
 }

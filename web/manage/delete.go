@@ -36,7 +36,7 @@ func (h *Deletions) ConfirmPage(c echo.Context) (err error) {
 		}
 		page.Detail, page.Sources = "It has "+words.Count(t.Reports, "report")+".", t.Sources
 	}
-	page.Written, err = h.store.Written(ctx, page.Key)
+	page.Edits, err = h.store.CountEdits(ctx, page.Key)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (h *Deletions) deleteWith(c echo.Context, deleteIt func() error) error {
 	if !withHistory {
 		return respond.Deleted(c, "/deleted", deleteIt())
 	}
-	written, err := h.store.Written(ctx, key)
+	written, err := h.store.CountEdits(ctx, key)
 	if err != nil {
 		return err
 	}

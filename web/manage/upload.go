@@ -172,7 +172,7 @@ func uploadError(err error) error {
 	case tooLarge || errors.Is(err, errUploadTooLarge):
 		return errUploadTooLarge
 	case ours:
-		return store.NameFull(err)
+		return store.WrapDiskFull(err)
 	case err == nil || errors.Is(err, store.ErrInvalid):
 		return err
 	}

@@ -27,7 +27,7 @@ func TestADuplicatesFixIsToldOnlyIfThatMayBeNamed(t *testing.T) {
 			fixed.ID, fixed.Body, fixed.Confidential = 7, "No log.", c.confidential
 			b := newBench(t, func(src *store.Source) { src.Answer, src.Private = store.AnswerOn, c.private }, open, fixed)
 			link := &store.Link{Original: store.Key{Tracker: "till", ID: "1"}, Duplicate: true}
-			storetest.Teach(t, b.Store, store.Key{Tracker: "till", ID: "7"}, store.Lesson{Link: link})
+			storetest.Teach(t, b.Store, store.Key{Tracker: "till", ID: "7"}, store.Annotation{Link: link})
 			filed := []remotetest.Issue{later()}
 			if c.hiddenSinceSync {
 				fixed.Confidential, fixed.Updated = true, time.Now().Add(-24*time.Hour)

@@ -152,7 +152,7 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	} else if err != nil {
 		return "", nil, err
 	}
-	if kind := bug.Outcome.Kind; !src.Answers(bug.Created) || len(bug.Failures) == 0 || (kind != store.StillOpen && kind != store.Unknown) {
+	if kind := bug.Outcome.Kind; !src.ShouldAnswer(bug.Created) || len(bug.Failures) == 0 || (kind != store.StillOpen && kind != store.Unknown) {
 		return "", nil, nil
 	}
 	// The index keeps whole seconds, so with a fraction the bug would be earlier than itself.
@@ -168,7 +168,7 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	}
 	answer, err := r.Index.Matcher.Match(ctx, q)
 	if err == nil && answer.Degraded { // a report that fits better may be missing
-		err = engine.ErrAway
+		err = engine.ErrUnavailable
 	}
 	if err != nil || answer.Verdict != rank.Known {
 		return "", nil, err

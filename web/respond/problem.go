@@ -61,7 +61,7 @@ func problemOf(err error) Problem {
 	switch {
 	case errors.Is(err, store.ErrFull):
 		status, detail = http.StatusInsufficientStorage, "the server's disk is full, so this was not done"
-	case errors.Is(err, engine.ErrAway):
+	case errors.Is(err, engine.ErrUnavailable):
 		status, detail = http.StatusServiceUnavailable, "the search engine is away. Pastes are still matched, by rules and signatures"
 	case errors.Is(err, store.ErrBusy), errors.Is(err, follow.ErrStopped):
 		status = http.StatusServiceUnavailable
@@ -132,7 +132,7 @@ func (h *ErrorHandler) Handle(err error, c echo.Context) {
 		redactor, _ := h.Store.Redactor(ctx) // without it, the built-in rules still apply
 		h.Log.ErrorContext(ctx, "request failed", "route", c.Path(), "error", redactor.Text(p.Detail))
 	}
-	if errors.Is(err, engine.ErrAway) && !h.Follower.Degraded() { // in degraded mode, the follower has logged the cause
+	if errors.Is(err, engine.ErrUnavailable) && !h.Follower.Degraded() { // in degraded mode, the follower has logged the cause
 		h.Log.WarnContext(ctx, "request failed", "route", c.Path(), "error", err)
 	}
 	if p.Status == http.StatusInternalServerError {

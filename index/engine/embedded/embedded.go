@@ -18,7 +18,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-var errNoIndex = fmt.Errorf("%w: it has no index yet", engine.ErrAway)
+var errNoIndex = fmt.Errorf("%w: it has no index yet", engine.ErrUnavailable)
 
 // Engine is the indexes in a folder. Only one process may have it open.
 type Engine struct {
@@ -95,7 +95,7 @@ func (e *Engine) Begin(ctx context.Context) error {
 	e.serial++
 	created, err := createFolder(e.path(e.serial))
 	if err != nil {
-		return fmt.Errorf("create the search index: %w", store.NameFull(err))
+		return fmt.Errorf("create the search index: %w", store.WrapDiskFull(err))
 	}
 	if live == nil {
 		return e.keepOnly(created, nil)
@@ -139,7 +139,7 @@ func (e *Engine) keepOnly(live, next *folder) error {
 			err = errors.Join(err, e.remove(entry.Name()))
 		}
 	}
-	return store.NameFull(err)
+	return store.WrapDiskFull(err)
 }
 
 // remove renames an index before deleting it, so that a crash cannot leave a partial index under a valid name.

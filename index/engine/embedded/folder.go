@@ -125,7 +125,7 @@ func (f *folder) compact(ctx context.Context) error {
 // apply writes a batch atomically and durably. If that fails, it reopens the index from the disk.
 func (f *folder) apply(b *engine.Batch) error {
 	if err := f.write(b); err != nil {
-		return fmt.Errorf("update the search index: %w", store.NameFull(errors.Join(err, f.reopen())))
+		return fmt.Errorf("update the search index: %w", store.WrapDiskFull(errors.Join(err, f.reopen())))
 	}
 	return nil
 }

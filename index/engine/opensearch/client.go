@@ -75,7 +75,7 @@ func isMisconfigured(err error) bool {
 }
 
 func (c *client) unavailable(err error) error {
-	return fmt.Errorf("%w: %s: %w", engine.ErrAway, c.host, err)
+	return fmt.Errorf("%w: %s: %w", engine.ErrUnavailable, c.host, err)
 }
 
 // request is a call of the REST API. Its body is one JSON value, or one on each line.
@@ -88,7 +88,7 @@ type request struct {
 // acknowledged is a reply of which only the status matters.
 type acknowledged struct{}
 
-// call returns the reply to a request, or an engine.ErrAway unless ctx has ended.
+// call returns the reply to a request, or an engine.ErrUnavailable unless ctx has ended.
 func call[Reply any](ctx context.Context, c *client, r request) (*Reply, error) {
 	content, err := c.send(ctx, r)
 	var reply Reply
