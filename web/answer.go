@@ -73,7 +73,7 @@ func (a *answerer) renderAnswer(c echo.Context, p *formPaste, page views.AnswerP
 	return respond.Page(c, status, views.Answer(&page))
 }
 
-// renderAfterEdit shows the answer with the edit that was made from it, or with why err refused that edit.
+// renderAfterEdit shows the answer again, with the edit that was made or the reason why it was refused.
 func (a *answerer) renderAfterEdit(c echo.Context, p *formPaste, done *teach.Done, err error) error {
 	if _, refusal, ok := respond.Refusal(err); ok {
 		return a.renderAnswer(c, p, views.AnswerPage{Refusal: refusal})

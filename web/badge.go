@@ -21,11 +21,11 @@ type badgeHandlers struct {
 	anonymousReading bool
 }
 
-func (h *badgeHandlers) reportBadge(c echo.Context) error {
+func (h *badgeHandlers) report(c echo.Context) error {
 	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) { return h.reports.Badge(ctx, body.ReportKey(c)) })
 }
 
-func (h *badgeHandlers) signatureBadge(c echo.Context) error {
+func (h *badgeHandlers) signature(c echo.Context) error {
 	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) {
 		return h.signatures.Badge(ctx, c.Param("id"))
 	})

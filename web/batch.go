@@ -40,10 +40,7 @@ func (h *matchHandlers) batchAPI(c echo.Context) error {
 		return fmt.Errorf(`%w request: the form has no part named "file"`, store.ErrInvalid)
 	}
 	result, err := h.matchFiles(c.Request().Context(), q, nil, form)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, result)
+	return respond.JSON(c, result, err)
 }
 
 // answerForm returns the page for the home page's form: one answer, or with several files or a test report, their groups.

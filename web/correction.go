@@ -103,7 +103,7 @@ func (h *teachHandlers) correctAPI(c echo.Context) error {
 		return err
 	}
 	done, err := h.correct(c, paste, &r)
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }
 
 func (h *teachHandlers) correctPage(c echo.Context) error {

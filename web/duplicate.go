@@ -40,8 +40,8 @@ func (h *duplicateHandlers) duplicates(c echo.Context) (page views.DuplicatesPag
 	return page, err
 }
 
-// duplicatesPage also shows the change that the query string names, so that it can be undone.
-func (h *duplicateHandlers) duplicatesPage(c echo.Context) error {
+// listPage also shows the change that the query string names, so that it can be undone.
+func (h *duplicateHandlers) listPage(c echo.Context) error {
 	page, err := h.duplicates(c)
 	if err != nil {
 		return err
@@ -63,12 +63,9 @@ type duplicatesReply struct {
 	More  bool                `json:"more"`
 }
 
-func (h *duplicateHandlers) duplicatesAPI(c echo.Context) error {
+func (h *duplicateHandlers) listAPI(c echo.Context) error {
 	page, err := h.duplicates(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, duplicatesReply{page.Pairs, page.More})
+	return respond.JSON(c, duplicatesReply{page.Pairs, page.More}, err)
 }
 
 func (h *duplicateHandlers) decidePage(c echo.Context) error {
@@ -99,5 +96,5 @@ func (h *duplicateHandlers) linkAPI(c echo.Context) error {
 		return fmt.Errorf("%w link: name the original by tracker and id", store.ErrInvalid)
 	}
 	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Link: &r.Link}, Base: r.Base})
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }

@@ -39,7 +39,8 @@ func TestSearchAPI(t *testing.T) {
 		for _, r := range results.Results {
 			ids = append(ids, r.ID)
 		}
-		if slices.Sort(ids); strings.Join(ids, " ") != c.want || results.Total != len(ids) || results.Results == nil {
+		slices.Sort(ids)
+		if strings.Join(ids, " ") != c.want || results.Total != len(ids) || results.Results == nil {
 			t.Errorf("%s: got %v of %d, want %q", c.query, ids, results.Total, c.want)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // healthHandlers say whether the database and the index are ready and sound.
@@ -24,10 +25,7 @@ type healthHandlers struct {
 func (h *healthHandlers) checkAPI(c echo.Context) error {
 	body.LiftTimeouts(c)
 	checkup, err := h.follower.Check(c.Request().Context())
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, checkup)
+	return respond.JSON(c, checkup, err)
 }
 
 func (h *healthHandlers) ready(c echo.Context) error {

@@ -37,7 +37,7 @@ func (h *teachHandlers) hintAPI(c echo.Context) error {
 		return err
 	}
 	done, err := h.hint(c, &r)
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }
 
 func (h *teachHandlers) hintPage(c echo.Context) error {

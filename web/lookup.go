@@ -24,7 +24,7 @@ type lookupHandlers struct {
 	follower *follow.Follower
 }
 
-// lookUp finds the reports that a link's url, or its id and tracker, name, and the sources that may have the bug.
+// lookUp finds the reports for the bug in the query string, given by url or by id and tracker. It also lists the sources that may have it.
 func (h *lookupHandlers) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	ctx, address := c.Request().Context(), c.QueryParam("url")
 	page.Key, page.Found = store.Key{Tracker: c.QueryParam("tracker"), ID: strings.TrimPrefix(strings.TrimSpace(c.QueryParam("id")), "#")}, []answer.Reference{}
@@ -66,7 +66,7 @@ func (h *lookupHandlers) lookUp(c echo.Context) (page views.LookupPage, err erro
 	return page, err
 }
 
-func (h *lookupHandlers) lookupPage(c echo.Context) error {
+func (h *lookupHandlers) page(c echo.Context) error {
 	page, err := h.lookUp(c)
 	switch {
 	case err != nil:
@@ -84,12 +84,9 @@ type lookupReply struct {
 	Possible []answer.Reference `json:"possible"`
 }
 
-func (h *lookupHandlers) lookupAPI(c echo.Context) error {
+func (h *lookupHandlers) api(c echo.Context) error {
 	page, err := h.lookUp(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, lookupReply{page.Found, append([]answer.Reference{}, page.Possible...)})
+	return respond.JSON(c, lookupReply{page.Found, append([]answer.Reference{}, page.Possible...)}, err)
 }
 
 // fetchPage fetches a bug now. A reader may do so, since the source's next sync would fetch it anyway.

@@ -27,7 +27,7 @@ type matchHandlers struct {
 	dataDir  string
 }
 
-func (h *matchHandlers) matchAPI(c echo.Context) error {
+func (h *matchHandlers) api(c echo.Context) error {
 	wait, err := body.Flag(c.QueryParams(), "wait", false)
 	if err != nil {
 		return err
@@ -74,7 +74,7 @@ func answerWriter(c echo.Context) (func(*answer.Answer) error, error) {
 	}, nil
 }
 
-func (h *matchHandlers) matchPage(c echo.Context) error {
+func (h *matchHandlers) page(c echo.Context) error {
 	page, err := h.answerPost(c)
 	if status, refusal, ok := respond.Refusal(err); ok && status != http.StatusTooManyRequests {
 		return h.renderHome(c, status, refusal)
@@ -103,8 +103,8 @@ func (h *matchHandlers) answerView(c echo.Context, q index.Question) (templ.Comp
 	return views.Answer(&views.AnswerPage{Answer: answer, FormPaste: encodePaste(answer)}), nil
 }
 
-// matchLinkPage answers the text of a link. It records no sighting, since following a link does not mean that the failure happened again.
-func (h *matchHandlers) matchLinkPage(c echo.Context) error {
+// linkPage answers the text of a link. It records no sighting, since following a link does not mean that the failure happened again.
+func (h *matchHandlers) linkPage(c echo.Context) error {
 	text := c.QueryParam("text")
 	if strings.TrimSpace(text) == "" {
 		return respond.Redirect(c, "/")

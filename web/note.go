@@ -26,12 +26,12 @@ func (h *teachHandlers) saveNoteAPI(c echo.Context) error {
 		return err
 	}
 	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &r.Note}, Base: r.Base})
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }
 
 func (h *teachHandlers) removeNoteAPI(c echo.Context) error {
 	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }
 
 func noteIn(fields url.Values) store.Note {

@@ -32,7 +32,7 @@ type savedPaste struct {
 	Answer *answer.Answer `json:"answer,omitempty"`
 }
 
-func (h *pasteHandlers) savePaste(c echo.Context, text string, days int) (*store.Paste, error) {
+func (h *pasteHandlers) save(c echo.Context, text string, days int) (*store.Paste, error) {
 	const maxDays = 3650
 	if days < 0 || days > maxDays {
 		return nil, fmt.Errorf("%w days %d: it must be from 1 to %d, or 0 to keep the paste until it is deleted", store.ErrInvalid, days, maxDays)
@@ -49,14 +49,14 @@ func (h *pasteHandlers) sharePage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	saved, err := h.savePaste(c, formPaste.text, days)
+	saved, err := h.save(c, formPaste.text, days)
 	if err != nil {
 		return err
 	}
 	return respond.Redirect(c, views.PastePath(saved.ID))
 }
 
-func (h *pasteHandlers) savePasteAPI(c echo.Context) (err error) {
+func (h *pasteHandlers) saveAPI(c echo.Context) (err error) {
 	r := struct {
 		Text string `json:"text"`
 		Days int    `json:"days"`
@@ -75,7 +75,7 @@ func (h *pasteHandlers) savePasteAPI(c echo.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	saved, err := h.savePaste(c, r.Text, r.Days)
+	saved, err := h.save(c, r.Text, r.Days)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (h *pasteHandlers) savePasteAPI(c echo.Context) (err error) {
 	return c.JSON(http.StatusCreated, savedPaste{Paste: saved, URL: respond.Site(c).URL(views.PastePath(saved.ID))})
 }
 
-func (h *pasteHandlers) pastePage(c echo.Context) error {
+func (h *pasteHandlers) page(c echo.Context) error {
 	saved, err := h.answers.loadPaste(c, c.Param("id"))
 	if err != nil {
 		return err
@@ -92,7 +92,7 @@ func (h *pasteHandlers) pastePage(c echo.Context) error {
 	return h.answers.renderAnswer(c, &formPaste{text: saved.Text, saved: saved}, views.AnswerPage{})
 }
 
-func (h *pasteHandlers) pasteAPI(c echo.Context) error {
+func (h *pasteHandlers) api(c echo.Context) error {
 	saved, err := h.answers.loadPaste(c, c.Param("id"))
 	if err != nil {
 		return err
@@ -104,8 +104,8 @@ func (h *pasteHandlers) pasteAPI(c echo.Context) error {
 	return c.JSON(http.StatusOK, savedPaste{saved, respond.Site(c).URL(views.PastePath(saved.ID)), answer})
 }
 
-// checkOwnsPaste returns an error unless the sender may delete the paste in the path.
-func (h *pasteHandlers) checkOwnsPaste(c echo.Context) error {
+// checkMayDelete returns an error unless the sender may delete the paste in the path.
+func (h *pasteHandlers) checkMayDelete(c echo.Context) error {
 	owner, err := h.store.PasteOwner(c.Request().Context(), c.Param("id"))
 	if err == nil && !auth.Visitor(c).MayDelete(owner) {
 		return echo.NewHTTPError(http.StatusForbidden, "only the person who saved this paste, or an admin, may delete it")
@@ -113,15 +113,15 @@ func (h *pasteHandlers) checkOwnsPaste(c echo.Context) error {
 	return err
 }
 
-func (h *pasteHandlers) confirmDeletePaste(c echo.Context) error {
-	if err := h.checkOwnsPaste(c); err != nil {
+func (h *pasteHandlers) confirmDeletePage(c echo.Context) error {
+	if err := h.checkMayDelete(c); err != nil {
 		return err
 	}
 	return respond.Page(c, http.StatusOK, views.ConfirmDeletePaste(c.Param("id")))
 }
 
-func (h *pasteHandlers) deletePaste(c echo.Context) error {
-	if err := h.checkOwnsPaste(c); err != nil {
+func (h *pasteHandlers) delete(c echo.Context) error {
+	if err := h.checkMayDelete(c); err != nil {
 		return err
 	}
 	return respond.Deleted(c, "/", h.store.DeletePaste(c.Request().Context(), c.Param("id")))

@@ -13,6 +13,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // reportHandlers show a report and its relatives.
@@ -23,8 +24,8 @@ type reportHandlers struct {
 	largeDownloads *semaphore.Weighted
 }
 
-// reportAPI and reportPage write to memory first, so that a slow client does not block the store's other readers of large reports.
-func (h *reportHandlers) reportAPI(c echo.Context) error {
+// api, like page, writes to memory first, so that a slow client does not block the store's other readers of large reports.
+func (h *reportHandlers) api(c echo.Context) error {
 	ctx := c.Request().Context()
 	large, err := h.store.IsLarge(ctx, body.ReportKey(c))
 	if err != nil {
@@ -47,7 +48,7 @@ func (h *reportHandlers) reportAPI(c echo.Context) error {
 	return c.JSONBlob(http.StatusOK, encoded.Bytes())
 }
 
-func (h *reportHandlers) reportPage(c echo.Context) error {
+func (h *reportHandlers) page(c echo.Context) error {
 	const maxDuplicates = 100
 	ctx := c.Request().Context()
 	relatives, err := h.reports.Relatives(ctx, body.ReportKey(c), maxDuplicates)
@@ -64,8 +65,5 @@ func (h *reportHandlers) reportPage(c echo.Context) error {
 
 func (h *reportHandlers) relativesAPI(c echo.Context) error {
 	relatives, err := h.reports.Relatives(c.Request().Context(), body.ReportKey(c), math.MaxInt)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, relatives)
+	return respond.JSON(c, relatives, err)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web/body"
+	"github.com/seenit-kb/seenit/web/respond"
 )
 
 type ruleRequest struct {
@@ -55,7 +56,7 @@ func (h *teachHandlers) saveRuleAPI(c echo.Context) error {
 
 func (h *teachHandlers) removeRuleAPI(c echo.Context) error {
 	done, err := h.removeRule(c, body.PathParam(c, "rule"), c.QueryParam("base"))
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }
 
 func (h *teachHandlers) previewRuleAPI(c echo.Context) error {
@@ -64,10 +65,7 @@ func (h *teachHandlers) previewRuleAPI(c echo.Context) error {
 		return err
 	}
 	preview, err := h.previewer.Preview(c.Request().Context(), body.ReportKey(c), r.Rule)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, preview)
+	return respond.JSON(c, preview, err)
 }
 
 type proposeRequest struct {
@@ -93,8 +91,5 @@ func (h *teachHandlers) proposeRuleAPI(c echo.Context) error {
 		return err
 	}
 	proposed, err := teach.ProposeRule(example)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, proposed)
+	return respond.JSON(c, proposed, err)
 }

@@ -47,7 +47,7 @@ func (h *searchHandlers) search(c echo.Context) (page views.SearchPage, err erro
 	return page, err
 }
 
-func (h *searchHandlers) searchPage(c echo.Context) error {
+func (h *searchHandlers) page(c echo.Context) error {
 	page, err := h.search(c)
 	if err != nil {
 		return err
@@ -55,12 +55,9 @@ func (h *searchHandlers) searchPage(c echo.Context) error {
 	return respond.Page(c, http.StatusOK, views.Search(&page))
 }
 
-func (h *searchHandlers) searchAPI(c echo.Context) error {
+func (h *searchHandlers) api(c echo.Context) error {
 	page, err := h.search(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, page.Results)
+	return respond.JSON(c, page.Results, err)
 }
 
 func date(c echo.Context, name string) (time.Time, error) {

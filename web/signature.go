@@ -21,7 +21,7 @@ type signatureHandlers struct {
 	signatures *browse.Signatures
 }
 
-func (h *signatureHandlers) signatureList(c echo.Context) (page views.SignaturesPage, err error) {
+func (h *signatureHandlers) list(c echo.Context) (page views.SignaturesPage, err error) {
 	const perPage = 25
 	page.Paging, err = body.Paging(c, perPage)
 	if err != nil {
@@ -37,8 +37,8 @@ func (h *signatureHandlers) signatureList(c echo.Context) (page views.Signatures
 	return page, err
 }
 
-func (h *signatureHandlers) signaturesPage(c echo.Context) error {
-	page, err := h.signatureList(c)
+func (h *signatureHandlers) listPage(c echo.Context) error {
+	page, err := h.list(c)
 	if err != nil {
 		return err
 	}
@@ -50,21 +50,18 @@ type signaturesReply struct {
 	More       bool             `json:"more"`
 }
 
-func (h *signatureHandlers) signaturesAPI(c echo.Context) error {
-	page, err := h.signatureList(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, signaturesReply{page.Signatures, page.More})
+func (h *signatureHandlers) listAPI(c echo.Context) error {
+	page, err := h.list(c)
+	return respond.JSON(c, signaturesReply{page.Signatures, page.More}, err)
 }
 
-func (h *signatureHandlers) signaturePage(c echo.Context) error {
+func (h *signatureHandlers) page(c echo.Context) error {
 	return h.signature(c, "", func(d *browse.SignatureDetail, paging views.Paging) error {
 		return respond.Page(c, http.StatusOK, views.Signature(d, paging))
 	})
 }
 
-func (h *signatureHandlers) signatureAPI(c echo.Context) error {
+func (h *signatureHandlers) api(c echo.Context) error {
 	return h.signature(c, apiPrefix, func(d *browse.SignatureDetail, _ views.Paging) error { return c.JSON(http.StatusOK, d) })
 }
 

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
@@ -35,13 +33,6 @@ func (h *teachHandlers) undo(c echo.Context, key store.Key, id string) (*teach.D
 	return h.teacher.Undo(c.Request().Context(), key, id, auth.Visitor(c).Name)
 }
 
-func sendDone(c echo.Context, done *teach.Done, err error) error {
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, done)
-}
-
 type historyReply struct {
 	History store.History `json:"history"`
 }
@@ -51,15 +42,12 @@ func (h *teachHandlers) historyAPI(c echo.Context) error {
 		return err
 	}
 	history, err := h.store.History(c.Request().Context(), body.ReportKey(c))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, historyReply{history})
+	return respond.JSON(c, historyReply{history}, err)
 }
 
 func (h *teachHandlers) undoAPI(c echo.Context) error {
 	done, err := h.undo(c, body.ReportKey(c), body.PathParam(c, "edit"))
-	return sendDone(c, done, err)
+	return respond.JSON(c, done, err)
 }
 
 func (h *teachHandlers) undoPage(c echo.Context) error {

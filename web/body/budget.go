@@ -64,7 +64,8 @@ func (c *claim) raise(bytes int64) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.hold(bytes); c.taken > limit || (c.sender != "" && c.senders[c.sender] > senderBudget) {
+	c.hold(bytes)
+	if c.taken > limit || (c.sender != "" && c.senders[c.sender] > senderBudget) {
 		c.hold(0) // release it now, or other requests that are still growing would be refused too
 		return &respond.BusyError{Why: "the server is reading as many large logs as it can", RetryAfter: 2 * time.Second}
 	}

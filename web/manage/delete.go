@@ -111,10 +111,7 @@ type deletedReply struct {
 // ListAPI returns what was deleted.
 func (h *Deletions) ListAPI(c echo.Context) error {
 	page, err := h.removals(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, deletedReply{page.Removals, page.More})
+	return respond.JSON(c, deletedReply{page.Removals, page.More}, err)
 }
 
 // ChangePage allows a report or a tracker back, or deletes the history that is kept for it.

@@ -146,10 +146,7 @@ func (h *Imports) ListAPI(c echo.Context) error {
 // API returns one import.
 func (h *Imports) API(c echo.Context) error {
 	im, err := h.namedImport(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, im)
+	return respond.JSON(c, im, err)
 }
 
 func (h *Imports) namedImport(c echo.Context) (*store.Import, error) {
@@ -171,8 +168,5 @@ func (h *Imports) SeedPage(c echo.Context) error {
 // SeedAPI imports the starter reports.
 func (h *Imports) SeedAPI(c echo.Context) error {
 	seeded, err := seeds.Seed(c.Request().Context(), h.store, auth.IsAdmin(c))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, seeded)
+	return respond.JSON(c, seeded, err)
 }

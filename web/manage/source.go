@@ -183,10 +183,7 @@ type sourcesReply struct {
 // ListAPI returns the sources with their sync status.
 func (h *Sources) ListAPI(c echo.Context) error {
 	sources, err := h.sourceStates(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, sourcesReply{sources})
+	return respond.JSON(c, sourcesReply{sources}, err)
 }
 
 type sourceReply struct {
@@ -202,10 +199,7 @@ func (h *Sources) API(c echo.Context) (err error) {
 		return err
 	}
 	r.Replies, err = h.replies(c, r.Source)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, r)
+	return respond.JSON(c, r, err)
 }
 
 // SyncAPI asks for a sync, which runs in the background.

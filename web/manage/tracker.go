@@ -1,7 +1,6 @@
 package manage
 
 import (
-	"net/http"
 	"net/url"
 	"strconv"
 
@@ -88,10 +87,7 @@ func (h *Trackers) RenamePage(c echo.Context) error {
 // API returns a tracker.
 func (h *Trackers) API(c echo.Context) error {
 	t, err := h.store.Tracker(c.Request().Context(), body.PathParam(c, "tracker"))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, t)
+	return respond.JSON(c, t, err)
 }
 
 // SetSiteAPI sets a tracker's site, and returns the tracker.
@@ -117,8 +113,5 @@ func (h *Trackers) RenameAPI(c echo.Context) error {
 		return err
 	}
 	done, err := h.rename(c, r.Name)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, done)
+	return respond.JSON(c, done, err)
 }

@@ -30,7 +30,7 @@ type Replier struct {
 	Link func(store.Key) string
 }
 
-// Run answers what is due until ctx ends. It posts one comment for each source in a tick, which trackers' limits allow.
+// Run answers the bugs that are due until ctx ends. It posts at most one comment for each source in a tick, to stay within trackers' rate limits.
 func (r *Replier) Run(ctx context.Context, tick time.Duration) {
 	for {
 		sources, err := r.Store.Sources(ctx)
@@ -84,8 +84,8 @@ func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 	return nil
 }
 
-// postIfPublic first reads the named bugs again if they are the source's, since a comment cannot be taken back.
-// If one is now hidden, the reply stays due and is written again without it.
+// postIfPublic posts a comment, but first fetches again the source's bugs that it names, since it cannot be taken back.
+// If one of them is now private, the reply stays due and is written again without it.
 func (r *Replier) postIfPublic(ctx context.Context, src *store.Source, bug store.Synced, named []store.Key, text string) error {
 	for _, key := range named {
 		if key.Tracker == src.Tracker {
@@ -102,14 +102,14 @@ func (r *Replier) postIfPublic(ctx context.Context, src *store.Source, bug store
 			return err
 		}
 	}
-	shown, err := r.isShown(ctx, src.Name, bug.Key)
-	if !shown || err != nil {
+	visible, err := r.isVisible(ctx, src.Name, bug.Key)
+	if !visible || err != nil {
 		return err
 	}
 	return r.post(ctx, src, bug, text)
 }
 
-// post marks the reply as sent before it is, so that neither a crash nor a lost response leads to a second.
+// post marks the reply as sent before it sends it, so that neither a crash nor a lost response leads to a second comment.
 func (r *Replier) post(ctx context.Context, src *store.Source, bug store.Synced, text string) error {
 	client, err := seeds.Connect(src)
 	if err != nil {
@@ -134,7 +134,7 @@ func (r *Replier) post(ctx context.Context, src *store.Source, bug store.Synced,
 	return errors.Join(failure, err)
 }
 
-// Comment returns what Seenit has to say on a source's bug now, in the tracker's markup, or "".
+// Comment returns the comment that Seenit would post on a source's bug now, in the tracker's markup, or "".
 func (r *Replier) Comment(ctx context.Context, src *store.Source, key store.Key) (string, error) {
 	text, _, err := r.compose(ctx, src, key)
 	return text, err
@@ -142,8 +142,8 @@ func (r *Replier) Comment(ctx context.Context, src *store.Source, key store.Key)
 
 // compose is Comment, and also returns the reports that the comment names.
 func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key) (string, []store.Key, error) {
-	shown, err := r.isShown(ctx, src.Name, key)
-	if !shown || err != nil {
+	visible, err := r.isVisible(ctx, src.Name, key)
+	if !visible || err != nil {
 		return "", nil, err
 	}
 	bug, err := browse.NewReports(r.Index).Extract(ctx, key)
@@ -190,7 +190,8 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	return "", nil, nil
 }
 
-// write gives the outcome of another report of m's duplicate group only if that one may be named too.
+// write returns the comment for a match, and the reports that it names. It gives the outcome
+// of another report in the match's duplicate group only if that report may be named too.
 func (r *Replier) write(ctx context.Context, src *store.Source, failure *answer.Failure, m answer.Match) (string, []store.Key, error) {
 	named := []store.Key{m.Key}
 	if m.OutcomeFrom != nil {
@@ -222,14 +223,14 @@ func (r *Replier) mayName(ctx context.Context, src *store.Source, key store.Key)
 	if err != nil || earlier.Private || (!src.NameOthers && earlier.Source != src.Name) {
 		return false, err
 	}
-	if earlier.Source == "" && key.Tracker == src.Tracker { // an import gave it, and the source may have missed it since
+	if earlier.Source == "" && key.Tracker == src.Tracker { // it was imported, and the source may since have found it gone
 		earlier.Source = src.Name
 	}
-	return r.isShown(ctx, earlier.Source, key)
+	return r.isVisible(ctx, earlier.Source, key)
 }
 
-// isShown reports whether a report is stored, and has not vanished from a source's tracker either.
-func (r *Replier) isShown(ctx context.Context, source string, key store.Key) (bool, error) {
+// isVisible reports whether a report is stored and, as far as the source knows, is still in its tracker.
+func (r *Replier) isVisible(ctx context.Context, source string, key store.Key) (bool, error) {
 	_, err := r.Store.Report(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil

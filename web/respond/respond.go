@@ -1,4 +1,4 @@
-// Package respond writes what the handlers have in common: pages, forms, redirects and errors.
+// Package respond writes responses: pages, forms, JSON, redirects and errors.
 package respond
 
 import (
@@ -32,6 +32,14 @@ func Form(c echo.Context, failure error, refusal *string, page templ.Component) 
 	*refusal = why
 	setRetryAfter(c, failure)
 	return Page(c, cmp.Or(status, http.StatusOK), page)
+}
+
+// JSON returns err if that is set, and otherwise sends the value with a 200.
+func JSON[T any](c echo.Context, value T, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, value)
 }
 
 // Redirect leads to one of Seenit's own paths.
