@@ -29,6 +29,7 @@ func TestPagesSayWhichDuplicateHasTheFix(t *testing.T) {
 
 func TestLongThreadIsCutOnItsPageAndWholeInTheAPI(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t, "handles several MB")
 	r := voucherReport(t)
 	chatter := slices.Repeat([]store.Comment{{Body: strings.Repeat("<>", 1000)}}, 600)
 	r.Body, r.Comments = "It broke.", slices.Concat(chatter, []store.Comment{{Body: r.Body}, {Body: "Me too."}}, r.Comments, chatter)

@@ -252,6 +252,7 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestLongLogGivesALightPage(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t, "handles several MB")
 	routine := strings.Repeat("2025-02-03 10:15:01 INFO adding item 17 to the cart of a customer who is waiting\n", 2000)
 	w := submit(t, newHandler(t, voucherReport(t)), "file", strings.Repeat(routine+voucherLog(t), 20))
 	wantPage(t, w, 200, "Known issue", "Occurs 20 times", `id="L2008"`, "left out")
