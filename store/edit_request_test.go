@@ -66,8 +66,8 @@ func TestTeachRefuses(t *testing.T) {
 		teaching store.EditRequest
 		want     error
 	}{
-		{"no lesson", store.EditRequest{Report: key}, store.ErrInvalid},
-		{"two lessons", store.EditRequest{Report: key, Annotation: store.Annotation{Note: note("a").Note, Rule: phrase("b").Rule}}, store.ErrInvalid},
+		{"no annotation", store.EditRequest{Report: key}, store.ErrInvalid},
+		{"two annotations", store.EditRequest{Report: key, Annotation: store.Annotation{Note: note("a").Note, Rule: phrase("b").Rule}}, store.ErrInvalid},
 		{"a blank note", store.EditRequest{Report: key, Annotation: note(" \n")}, store.ErrInvalid},
 		{"a huge note", store.EditRequest{Report: key, Annotation: note(strings.Repeat("long ", 30_000))}, store.ErrInvalid},
 		{"a phrase without a word", store.EditRequest{Report: key, Annotation: phrase("***")}, store.ErrInvalid},
@@ -78,7 +78,7 @@ func TestTeachRefuses(t *testing.T) {
 		{"a link to a missing report", store.EditRequest{Report: key, Annotation: duplicateOf("9")}, store.ErrNotFound},
 		{"a missing report", store.EditRequest{Report: shop("9"), Annotation: note("a")}, store.ErrNotFound},
 		{"removing what is not there", store.EditRequest{Report: key, Annotation: note(""), Remove: true}, store.ErrNotFound},
-		{"removing no lesson", store.EditRequest{Report: key, Remove: true}, store.ErrInvalid},
+		{"removing no annotation", store.EditRequest{Report: key, Remove: true}, store.ErrInvalid},
 		{"removing a hint of nothing", store.EditRequest{Report: key, Annotation: store.Annotation{Hint: &store.Hint{Kind: store.Noise}}, Remove: true}, store.ErrInvalid},
 	} {
 		if _, err := s.Teach(t.Context(), c.teaching); !errors.Is(err, c.want) {
