@@ -134,3 +134,16 @@ func TestBrowserGroupsFilesOnAnAccessiblePage(t *testing.T) {
 		shows(t, "h1", "2 distinct failures"), audit(t, axe),
 	))
 }
+
+func TestOnlyABatchNeedsTheClosingBoundary(t *testing.T) {
+	t.Parallel()
+	h := newHandler(t)
+	form, contentType := filesForm(t, "", "a.log", drawerLog)
+	for path, status := range map[string]int{"/match": 200, "/imports?wait=true": 200, "/match/batch": 400} {
+		w := httptest.NewRecorder() // send would refuse the request itself, as malformed
+		r := httptest.NewRequestWithContext(t.Context(), post, "http://127.0.0.1"+apiPrefix+path, strings.NewReader(strings.TrimSuffix(form, "--\r\n")))
+		r.Header.Set("Content-Type", contentType)
+		h.ServeHTTP(w, r)
+		wantPage(t, w, status)
+	}
+}

@@ -34,10 +34,10 @@ func OpenForm(r *http.Request) (*Form, error) {
 	return f, f.Next()
 }
 
-// Next moves to the next part.
+// Next moves to the next part. If the form ends without its closing boundary, the error wraps [io.EOF].
 func (f *Form) Next() (err error) {
 	f.Part, err = f.parts.NextPart()
-	if err == io.EOF { // an error that only wraps it means that the form was cut short
+	if err == io.EOF { // it is bare only after the closing boundary
 		return nil
 	}
 	return err
@@ -105,7 +105,7 @@ func FormText(c echo.Context) (text string, fields url.Values, err error) {
 			return "", fields, plaintext.ErrTooLarge
 		}
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return "", fields, Invalid(err)
 	}
 	text, err = Join(logs)

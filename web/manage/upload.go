@@ -104,6 +104,9 @@ func (u *upload) readForm(r *http.Request) error {
 			return err
 		}
 	}
+	if errors.Is(err, io.EOF) { // the parts before it are whole
+		return nil
+	}
 	return err
 }
 
