@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -27,15 +28,25 @@ func Encoding(name string) (encoding.Encoding, error) {
 // NewReader streams an export as UTF-8, without a limit. A byte-order mark overrides
 // the given encoding. If that is nil, reading fails at the first byte that is not UTF-8.
 func NewReader(r io.Reader, given encoding.Encoding) (io.Reader, error) {
-	var check transform.Transformer = unicode.UTF8.NewDecoder()
-	if given == nil {
-		given, check = encoding.Nop, &utf8Validator{}
+	var fallback, check transform.Transformer = transform.Nop, &utf8Validator{}
+	if given != nil {
+		fallback, check = given.NewDecoder(), utf8Decoder{}
 	}
-	text, err := decode(r, given)
+	text, err := decode(r, fallback)
 	if err != nil {
 		return nil, err
 	}
 	return transform.NewReader(text, check), nil
+}
+
+// utf8Decoder is unicode.UTF8's decoder with a fast path for valid text, which BenchmarkRead measures.
+type utf8Decoder struct{ transform.NopResetter }
+
+func (utf8Decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if len(src) <= len(dst) && utf8.Valid(src) {
+		return transform.Nop.Transform(dst, src, atEOF)
+	}
+	return unicode.UTF8.NewDecoder().Transform(dst, src, atEOF)
 }
 
 // utf8Validator is encoding.UTF8Validator with errors that name the line and the remedy.

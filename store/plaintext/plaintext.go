@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -56,7 +55,7 @@ func ReadWithin(r io.Reader, size, limit int64, reserve func(length int64) error
 	if err := reserve(min(size, limit)); err != nil {
 		return "", err
 	}
-	decoded, err := decode(r, unicode.UTF8)
+	decoded, err := decode(r, utf8Decoder{})
 	if err != nil {
 		return "", err
 	}
@@ -93,7 +92,7 @@ const sniffSize = 8 << 10
 
 // decode unzips r and decodes it by its byte-order mark, or else by the fallback.
 // It looks only at the start of the content to refuse a binary file.
-func decode(r io.Reader, fallback encoding.Encoding) (io.Reader, error) {
+func decode(r io.Reader, fallback transform.Transformer) (io.Reader, error) {
 	buffered, start, err := peek(r)
 	if err != nil {
 		return nil, err
@@ -111,7 +110,7 @@ func decode(r io.Reader, fallback encoding.Encoding) (io.Reader, error) {
 	if kind := binaryFormat(start); kind != "" {
 		return nil, BinaryError{kind}
 	}
-	text, start, err := peek(transform.NewReader(buffered, unicode.BOMOverride(fallback.NewDecoder())))
+	text, start, err := peek(transform.NewReader(buffered, unicode.BOMOverride(fallback)))
 	if err == nil && isBinary(start) {
 		return nil, BinaryError{"a binary file"}
 	}
