@@ -13,39 +13,40 @@ import (
 	"github.com/seenit-kb/seenit/seeds/record"
 )
 
-// jsonRecords reads each object by the format that recognises it. If none of the
-// first is recognised, that is one error about the file, not one for each.
+// jsonRecords reads each object by the format that recognises it. If none of the first
+// objects is recognised, it yields one error for the file instead of one for each.
 func jsonRecords(items iter.Seq[jsonstream.Item]) iter.Seq[record.Record] {
-	const patience = 100
+	const maxUnrecognised = 100
 	return func(yield func(record.Record) bool) {
-		var strangers []record.Record
+		var unrecognised []record.Record
 		recognised := false
 		for rec := range objectRecords(items) {
-			_, isStranger := errors.AsType[strangeObject](rec.Err)
-			if strangers = append(strangers, rec); isStranger && !recognised {
-				if len(strangers) == patience {
+			_, isUnknown := errors.AsType[unknownObject](rec.Err)
+			unrecognised = append(unrecognised, rec)
+			if isUnknown && !recognised {
+				if len(unrecognised) == maxUnrecognised {
 					break
 				}
 				continue
 			}
 			recognised = true
-			for _, held := range strangers {
+			for _, held := range unrecognised {
 				if !yield(held) {
 					return
 				}
 			}
-			strangers = strangers[:0]
+			unrecognised = unrecognised[:0]
 		}
-		if len(strangers) > 0 {
-			yield(record.Record{Err: unknownFormat{"it looks like JSON, but " + strangers[0].Err.Error()}})
+		if len(unrecognised) > 0 {
+			yield(record.Record{Err: unknownFormat{"it looks like JSON, but " + unrecognised[0].Err.Error()}})
 		}
 	}
 }
 
-// strangeObject is the error for an object that no format recognises.
-type strangeObject struct{ fields []string }
+// unknownObject is the error for an object that no format recognises.
+type unknownObject struct{ fields []string }
 
-func (s strangeObject) Error() string {
+func (s unknownObject) Error() string {
 	const maxNamed = 6
 	return fmt.Sprintf("no known kind of report has the fields %.200q", strings.Join(s.fields[:min(len(s.fields), maxNamed)], ", "))
 }
@@ -56,7 +57,8 @@ func objectRecords(items iter.Seq[jsonstream.Item]) iter.Seq[record.Record] {
 		for item := range items {
 			for _, rec := range readItem(&item) {
 				// A list is often all on one line, so the line alone would not say which.
-				if count++; item.Line == 1 && count > 1 {
+				count++
+				if item.Line == 1 && count > 1 {
 					rec.Position = fmt.Sprintf("record %d", count)
 				} else {
 					rec.Position = fmt.Sprintf("line %d", item.Line)
@@ -82,7 +84,7 @@ func readItem(item *jsonstream.Item) []record.Record {
 	if i := slices.IndexFunc(jsonFormats, func(f record.JSONFormat) bool { return f.Recognises(&item.Object) }); i >= 0 {
 		return []record.Record{jsonFormats[i].Read(&item.Object)}
 	}
-	return []record.Record{{Err: strangeObject{item.Fields}}}
+	return []record.Record{{Err: unknownObject{item.Fields}}}
 }
 
 // readEnvelope reads the records inside an object that only wraps them. Reports
@@ -101,7 +103,8 @@ func readEnvelope(item *jsonstream.Item) []record.Record {
 		{"notes", envelope.Notes}, {"data", envelope.Data},
 	} {
 		for inner := range jsonstream.Objects(bytes.NewReader(member.value)) {
-			if inner.Under = member.name; inner.Err == nil {
+			inner.Under = member.name
+			if inner.Err == nil {
 				records = append(records, readItem(&inner)...)
 			}
 		}

@@ -22,6 +22,7 @@ func (b *base) holds(text string) bool {
 }
 
 func TestCommentsOfAPrivateBugStayOut(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	b.read(itsComments, "1 waiting")
 	b.read(privateBug, "1 skipped")
@@ -35,6 +36,7 @@ func TestCommentsOfAPrivateBugStayOut(t *testing.T) {
 }
 
 func TestPrivateOptionAdmitsSkippedComments(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	b.read(privateBug+itsComments, "2 skipped")
 	b.options.Private = true
@@ -44,6 +46,7 @@ func TestPrivateOptionAdmitsSkippedComments(t *testing.T) {
 }
 
 func TestStoredBugThatTurnsPrivateIsRemoved(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	earlier := strings.Replace(disclosedBug, "2025-04", "2025-02", 1)
 	b.read(earlier, "1 added")
@@ -55,6 +58,7 @@ func TestStoredBugThatTurnsPrivateIsRemoved(t *testing.T) {
 }
 
 func TestBugThatWasImportedAsPrivateStays(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	b.options.Private = true
 	b.read(privateBug, "1 added")
@@ -65,6 +69,7 @@ func TestBugThatWasImportedAsPrivateStays(t *testing.T) {
 }
 
 func TestPrivateAttachmentInJSONLinesStaysOut(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	b.read(`{"title": "Jam", "versions": [4.0, 4.5], "attachments": [{"body": "hush", "private": true}, {"body": "log"}]}`, "1 added")
 	if b.holds("hush") || !b.holds("log") || !b.holds("[4.0 4.5]") {

@@ -25,7 +25,8 @@ func Seed(ctx context.Context, s *store.Store, undelete bool) (Seeded, error) {
 	results, err := s.Put(ctx, batch)
 	var counts store.Import
 	for _, result := range results {
-		if counts.Count(result); result.Err != nil {
+		counts.Count(result)
+		if result.Err != nil {
 			err = result.Err
 		}
 	}

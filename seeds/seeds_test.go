@@ -68,6 +68,7 @@ func counts(im *store.Import) string {
 }
 
 func TestSavedText(t *testing.T) {
+	t.Parallel()
 	const jsonLog = `{"level":"error","msg":"till is jammed","body":"drawer"}`
 	for content, want := range map[string]store.Report{
 		recordtest.Fixture(t, "bugzilla-page.txt"): {
@@ -104,6 +105,7 @@ func TestSavedText(t *testing.T) {
 }
 
 func TestBadRecordsAreNamedAndTheRestGoIn(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	status := b.read(`{"colour": "red"}
 {"id": 1, "title": "A number for an id", "url": "https://github.com/Example/Shop/issues/1"}
@@ -135,6 +137,7 @@ func TestBadRecordsAreNamedAndTheRestGoIn(t *testing.T) {
 }
 
 func TestWhatIsNoReportIsNotStoredAsText(t *testing.T) {
+	t.Parallel()
 	for content, says := range map[string]string{
 		"":                                   "it is empty",
 		`<?xml version="1.0"?><testsuite>`:   "root element <testsuite>. Seenit reads",
@@ -153,6 +156,7 @@ func TestWhatIsNoReportIsNotStoredAsText(t *testing.T) {
 }
 
 func TestExportThenImportGivesTheSameReports(t *testing.T) {
+	t.Parallel()
 	first, second := newBase(t), newBase(t)
 	for _, name := range []string{"bugzilla-page.txt", "launchpad-thread.txt", "bug-41.xml"} {
 		first.read(recordtest.Fixture(t, name), "1 added")
@@ -170,6 +174,7 @@ func TestExportThenImportGivesTheSameReports(t *testing.T) {
 
 // The three files say different things of one bug, and only the XML names its site.
 func TestFormatsOfOneBugJoinInAnyOrder(t *testing.T) {
+	t.Parallel()
 	xml, csv, comments := "bug-41.xml", "bug-41.csv", "bug-41-comments.json"
 	for _, order := range [][]string{
 		{xml, csv, comments}, {xml, comments, csv}, {csv, xml, comments}, {csv, comments, xml}, {comments, xml, csv}, {comments, csv, xml},
@@ -198,6 +203,7 @@ func TestFormatsOfOneBugJoinInAnyOrder(t *testing.T) {
 }
 
 func TestPrivateCommentsNeedTheOption(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	if status := b.read(recordtest.Fixture(t, "bug-41.xml"), "1 added"); status.PrivateParts != 1 || len(b.all()[0].Comments) != 1 {
 		t.Errorf("%d left out, and stored %+v", status.PrivateParts, b.all()[0].Comments)
@@ -209,6 +215,7 @@ func TestPrivateCommentsNeedTheOption(t *testing.T) {
 }
 
 func TestBugThatComesTwiceKeepsItsLaterRecord(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	const twice = `{"id": 1, "title": "Jam", "status": "Open"} {"id": 1, "title": "Jam", "status": "Closed"}`
 	b.read(twice, "1 added, 1 updated")
@@ -218,6 +225,7 @@ func TestBugThatComesTwiceKeepsItsLaterRecord(t *testing.T) {
 }
 
 func TestDryRunStoresNothing(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	b.options.DryRun = true
 	if b.read(recordtest.Fixture(t, "bug-41.xml"), "1 added"); len(b.all()) != 0 {
@@ -226,6 +234,7 @@ func TestDryRunStoresNothing(t *testing.T) {
 }
 
 func TestFolderSkipsWhatIsNoExport(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	for name, content := range map[string]string{
 		"a/bug.xml": recordtest.Fixture(t, "bug-41.xml"), "a/logo.png": "\x89PNG", "VERSION": "0.2.4\n", ".git/log": "a hidden file", "cut.json": `{"title": `,
@@ -239,6 +248,7 @@ func TestFolderSkipsWhatIsNoExport(t *testing.T) {
 }
 
 func TestInterruptedImportIsFinishedByRunningItAgain(t *testing.T) {
+	t.Parallel()
 	var lines strings.Builder
 	for i := range 2500 {
 		fmt.Fprintf(&lines, "{\"id\": %d, \"title\": \"Bug\", \"body\": %q}\n", i, strings.Repeat("word ", 100))
@@ -269,6 +279,7 @@ func TestInterruptedImportIsFinishedByRunningItAgain(t *testing.T) {
 }
 
 func TestRestoredReportsStillJoinTheirOtherFormats(t *testing.T) {
+	t.Parallel()
 	for first, second := range map[string]string{"bug-41.csv": "bug-41.xml", "bug-41.xml": "bug-41-comments.json"} {
 		original, restored := newBase(t), newBase(t)
 		original.read(recordtest.Fixture(t, first), "1 added")
@@ -280,6 +291,7 @@ func TestRestoredReportsStillJoinTheirOtherFormats(t *testing.T) {
 }
 
 func TestDifferentBugsWithOneIDDoNotOverwriteEachOther(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	b.read("id,title,status\n1,Drawer is jammed,Open\n", "1 added")
 	b.read("id,title,status\n1,No ink,Open\n", "1 rejected")
@@ -289,6 +301,7 @@ func TestDifferentBugsWithOneIDDoNotOverwriteEachOther(t *testing.T) {
 }
 
 func TestRichTextCellsBecomeText(t *testing.T) {
+	t.Parallel()
 	b := newBase(t)
 	if b.read("ID,Title,Repro Steps\n1,Jam,<div>a &lt; b<br>at till</div>\n", "1 added"); !b.holds("a < b\nat till") {
 		t.Errorf("stored %+v", b.all())

@@ -7,6 +7,7 @@ import (
 )
 
 func TestExportIsFoundBelowWhatToolsPutAboveIt(t *testing.T) {
+	t.Parallel()
 	const (
 		headers = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n"
 		xml     = "<bugzilla>\n<bug><bug_id>1</bug_id><short_desc>Jam</short_desc></bug></bugzilla>"
@@ -31,6 +32,7 @@ func TestExportIsFoundBelowWhatToolsPutAboveIt(t *testing.T) {
 }
 
 func TestBrokenJSONAndXMLAreNotText(t *testing.T) {
+	t.Parallel()
 	for _, content := range []string{`{title: "Jam"}`, `["Jam"]`, `<bugzilla version="5`} {
 		newBase(t).read(content, "1 rejected")
 	}
@@ -38,6 +40,7 @@ func TestBrokenJSONAndXMLAreNotText(t *testing.T) {
 }
 
 func TestExportWithoutRecordsSaysSo(t *testing.T) {
+	t.Parallel()
 	for _, content := range []string{`[]`, `{"issues": []}`, "<bugzilla></bugzilla>", "id,title,status\n"} {
 		if status := newBase(t).read(content, ""); !strings.Contains(fmt.Sprint(status.Problems), "no records") {
 			t.Errorf("%q gave %v", content, status.Problems)
@@ -46,6 +49,7 @@ func TestExportWithoutRecordsSaysSo(t *testing.T) {
 }
 
 func TestJSONIsReadAsPeopleCopyIt(t *testing.T) {
+	t.Parallel()
 	for _, content := range []string{
 		"# exported today\n```json\n{\"title\": \"Jam\"}\n```", "// bugs\n[\n  {\"title\": \"Jam\"},\n]\n", "[\n{\"title\": \"Jam\"}\n]",
 	} {
@@ -54,6 +58,7 @@ func TestJSONIsReadAsPeopleCopyIt(t *testing.T) {
 }
 
 func TestEncodingIsGivenOrDeclaredButNotGuessed(t *testing.T) {
+	t.Parallel()
 	const bug = "<bugzilla><bug><bug_id>1</bug_id>\n<short_desc>\xd1\xe1\xee\xe9</short_desc></bug></bugzilla>"
 	for _, content := range []string{bug, "id,title\n1,\xd1\xe1\xee\xe9\n", "{\n\"title\": \"\xd1\xe1\xee\xe9\"}"} {
 		b := newBase(t)

@@ -187,7 +187,8 @@ func member(archive File, name string, content io.Reader) File {
 
 // count admits one more entry, or says which limit stops it.
 func (u *unpacker) count() error {
-	if u.entries++; u.entries > u.limits.Entries {
+	u.entries++
+	if u.entries > u.limits.Entries {
 		return fmt.Errorf("it has more than %d entries: split it", u.limits.Entries)
 	}
 	return u.checkSize()

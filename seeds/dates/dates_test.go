@@ -38,6 +38,7 @@ func describe(t time.Time, ok bool) string {
 }
 
 func TestParse(t *testing.T) {
+	t.Parallel()
 	for _, pair := range spellings(t) {
 		parsed, err := dates.Parse(pair[0])
 		if got := describe(parsed, err == nil); got != pair[1] {
@@ -47,6 +48,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestParseCell(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		cell   string
 		order  dates.Order
@@ -71,6 +73,7 @@ func TestParseCell(t *testing.T) {
 }
 
 func TestParseOrder(t *testing.T) {
+	t.Parallel()
 	for _, order := range []dates.Order{dates.Unknown, dates.DayFirst, dates.MonthFirst} {
 		if got, err := dates.ParseOrder(order.String()); got != order || err != nil {
 			t.Errorf("ParseOrder(%q) = %v, %v", order, got, err)
@@ -82,6 +85,7 @@ func TestParseOrder(t *testing.T) {
 }
 
 func TestTimeInJSON(t *testing.T) {
+	t.Parallel()
 	for value, want := range map[string]string{
 		`"2024-03-01T10:00:00.000+0100"`: "2024-03-01T09:00:00Z",
 		`1709287200000`:                  "2024-03-01T10:00:00Z",
@@ -97,6 +101,7 @@ func TestTimeInJSON(t *testing.T) {
 }
 
 func TestTimeInXML(t *testing.T) {
+	t.Parallel()
 	var got dates.Time
 	err := xml.Unmarshal([]byte("<when>\n 2024-03-01 02:00 PST\n</when>"), &got)
 	if err != nil || describe(got.Time, got.Err == nil) != "2024-03-01T10:00:00Z" {

@@ -44,17 +44,20 @@ func check(t *testing.T, items iter.Seq[Item], want ...string) {
 }
 
 func TestObjects(t *testing.T) {
+	t.Parallel()
 	for text, want := range layouts {
 		check(t, Objects(strings.NewReader(text)), want...)
 	}
 }
 
 func TestBrokenLineCostsOnlyItself(t *testing.T) {
+	t.Parallel()
 	check(t, Lines(strings.NewReader("{\"a\": \"cut\n{\"b\": [1,\r\n\n# page 2\n{\"c\": 1}\n```")),
 		"1 broken JSON: it is cut short", "2 broken JSON: it is cut short", "5 //c")
 }
 
 func TestDeepNesting(t *testing.T) {
+	t.Parallel()
 	nested := func(depth int) string { return strings.Repeat("[", depth) + `"]"` + strings.Repeat("]", depth) }
 	const next, tooDeep = "\n" + `{"b": 1}`, "1 broken JSON: exceeded max depth"
 	check(t, Objects(strings.NewReader(`{"a": `+nested(9999)+"}"+next)), "1 //a", "2 //b")

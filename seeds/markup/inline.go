@@ -10,9 +10,9 @@ import (
 // unnamedUser stands for someone who is mentioned only by an account id.
 const unnamedUser = "user"
 
-// spelling is a piece of wiki markup within a line.
+// spelling is one form of inline wiki markup, with its plain text.
 type spelling struct {
-	// clue is in every match, and is much cheaper to look for.
+	// clue is a literal in every match, which is much cheaper to search for than the pattern.
 	clue    string
 	pattern *regexp.Regexp
 	// plain is a template of the pattern's groups.

@@ -35,6 +35,7 @@ func check(t *testing.T, convert func(string) string, conversions []conversion) 
 func fenced(code string) string { return "```\n" + code + "\n```" }
 
 func TestWiki(t *testing.T) {
+	t.Parallel()
 	comment, log := fixture(t, "same-comment.wiki"), fixture(t, "log-outside-a-block.txt")
 	check(t, markup.Wiki, []conversion{
 		{"the same comment", comment, fixture(t, "same-comment.txt")},
@@ -57,6 +58,7 @@ func TestWiki(t *testing.T) {
 }
 
 func TestHTML(t *testing.T) {
+	t.Parallel()
 	check(t, markup.HTML, []conversion{
 		{"the same comment", fixture(t, "same-comment.html"), fixture(t, "same-comment.txt")},
 		{"the syntax plugin", fixture(t, "syntax-plugin.html"), "Logs:\n\n" + fenced("panic: boom\n\n    main.go:3")},
@@ -69,6 +71,7 @@ func TestHTML(t *testing.T) {
 }
 
 func TestADFRefusesDeepNesting(t *testing.T) {
+	t.Parallel()
 	nested := func(depth int) []byte {
 		return []byte(strings.Repeat(`{"type": "panel", "content": [`, depth-1) + `{"type": "text", "text": "a"}` + strings.Repeat("]}", depth-1))
 	}
@@ -81,6 +84,7 @@ func TestADFRefusesDeepNesting(t *testing.T) {
 }
 
 func TestADF(t *testing.T) {
+	t.Parallel()
 	convert := func(source string) string {
 		text, err := markup.ADF([]byte(source))
 		if err != nil {

@@ -50,7 +50,7 @@ func (p *page) write(text string) {
 
 func (p *page) endsIn(suffix string) bool { return bytes.HasSuffix(p.line, []byte(suffix)) }
 
-// space parts what follows from what the line ends in, unless that is done already.
+// space writes a space, unless the line is empty or ends in one.
 func (p *page) space() {
 	if len(p.line) > 0 && !p.endsIn(" ") && (p.cells == 0 || !p.endsIn("|")) {
 		p.line = append(p.line, ' ')

@@ -13,6 +13,7 @@ import (
 )
 
 func TestHistoriesAndStubsTravelWithAnExport(t *testing.T) {
+	t.Parallel()
 	from := storetest.Open(t, t.TempDir())
 	bug, stub, hints := store.Key{Tracker: "shop", ID: "1"}, store.Key{Tracker: "shop", ID: "2"}, store.HintsReport()
 	storetest.Put(t, from, store.Report{Key: bug, Title: "Till is jammed"}, store.Report{Key: stub, Title: "Bug 2", Stub: true}, hints)

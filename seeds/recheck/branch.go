@@ -9,7 +9,7 @@ import (
 // branch is one way in which a line can satisfy a query.
 type branch struct {
 	all, none []string
-	// narrowed is set when it lost a clause that said more than which log to read.
+	// narrowed is set when a dropped clause limited the query by more than which log to read.
 	narrowed bool
 }
 
@@ -21,7 +21,7 @@ const (
 	maxPhrases = 40
 )
 
-// logFields only say which logs to read, and the user has chosen that by pasting one.
+// logFields only choose which logs to search, so they mean nothing for a pasted log.
 var logFields = []string{"tags", "filename", "voting", "build_status"}
 
 // translation gathers what is lost in turning a query into rules.

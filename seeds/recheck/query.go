@@ -103,7 +103,8 @@ func (p *parser) clause(field string, depth int) (n node, err error) {
 		field = name
 	}
 	if p.take(groupStart) != "" {
-		if n, err = p.group(field, depth+1); err == nil && p.take(groupEnd) == "" {
+		n, err = p.group(field, depth+1)
+		if err == nil && p.take(groupEnd) == "" {
 			err = errors.New("a parenthesis is not closed")
 		}
 	} else {

@@ -109,7 +109,8 @@ func (f file) record(bug string) (record.Record, error) {
 	}
 	tentative := 0
 	for i, rule := range rules {
-		if rule.ID = tool; i > 0 {
+		rule.ID = tool
+		if i > 0 {
 			rule.ID = fmt.Sprintf("%s-%d", tool, i+1)
 		}
 		remarks := t.losses()
@@ -117,7 +118,8 @@ func (f file) record(bug string) (record.Record, error) {
 			tentative++
 			remarks = append(remarks, tentativeAll)
 		}
-		if rule.Remark = "From " + tool + "."; len(remarks) > 0 {
+		rule.Remark = "From " + tool + "."
+		if len(remarks) > 0 {
 			rule.Remark = "From " + tool + ": " + strings.Join(remarks, "; ") + "."
 		}
 		annotation, err := store.Annotation{Rule: &rule}.Cleaned()

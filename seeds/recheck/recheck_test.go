@@ -12,6 +12,7 @@ import (
 )
 
 func TestDeepYAMLIsRefused(t *testing.T) {
+	t.Parallel()
 	for depth, cause := range map[int]string{30: "nested more than 20 deep", 30_000: "max depth"} {
 		content := []byte(`query: message:"jammed"` + "\nfilters: " + strings.Repeat("[", depth) + strings.Repeat("]", depth))
 		if err := recheck.Read("41.yaml", content).Err; !recheck.Detect(content) || err == nil || !strings.Contains(err.Error(), cause) {
@@ -21,6 +22,7 @@ func TestDeepYAMLIsRefused(t *testing.T) {
 }
 
 func TestFileBecomesAStubWithRules(t *testing.T) {
+	t.Parallel()
 	const lost = "left out what a pasted log cannot show: tags:console"
 	rec := recheck.Read("all.tar.gz:queries/4100.yaml", []byte(recordtest.Fixture(t, "4100.yaml")))
 	recordtest.Check(t, recordtest.Result{Notice: lost, Report: store.Report{
@@ -36,6 +38,7 @@ func TestFileBecomesAStubWithRules(t *testing.T) {
 }
 
 func TestAQueryCopiedFromAPage(t *testing.T) {
+	t.Parallel()
 	content := []byte("query:\u00a0>\n\u00a0\u00a0message:\"drawer\u00a0jammed\"\n")
 	if got := outline(recheck.Read("41.yaml", content)); !recheck.Detect(content) || got != outline(read(`message:"drawer jammed"`)) || got == "" {
 		t.Errorf("got %q", got)
@@ -89,6 +92,7 @@ var queries = []struct{ query, want, notice string }{
 }
 
 func TestQueries(t *testing.T) {
+	t.Parallel()
 	for _, c := range queries {
 		rec := read(c.query)
 		if got := outline(rec); got != c.want || !strings.Contains(rec.Notice, c.notice) || (rec.Notice == "") != (c.notice == "") {
@@ -98,6 +102,7 @@ func TestQueries(t *testing.T) {
 }
 
 func TestFiltersNarrowAQuery(t *testing.T) {
+	t.Parallel()
 	rec := recheck.Read("41.yaml", []byte("query: message:E101\nfilters:\n  test_ids: [a.b]\n"))
 	if outline(rec) != "+E101?" || !strings.Contains(rec.Notice, "filters") {
 		t.Errorf("got %s, %s", outline(rec), recordtest.Fate(rec))
@@ -105,6 +110,7 @@ func TestFiltersNarrowAQuery(t *testing.T) {
 }
 
 func TestRejectedQueriesNameTheCause(t *testing.T) {
+	t.Parallel()
 	for query, want := range map[string]string{
 		`tags:console`:                      "no phrase must appear",
 		`tags:console AND NOT message:E101`: "no phrase must appear",
@@ -126,6 +132,7 @@ func TestRejectedQueriesNameTheCause(t *testing.T) {
 }
 
 func TestBugNumberIsTheFileName(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]string{
 		"41.yml": "41", `C:\queries\41.yaml.gz`: "41", "7.zip:41.yaml": "41", "41/mirror.yaml": "", "bug41.yaml": "", "-": "",
 	} {
@@ -137,6 +144,7 @@ func TestBugNumberIsTheFileName(t *testing.T) {
 }
 
 func TestDetect(t *testing.T) {
+	t.Parallel()
 	for content, want := range map[string]bool{
 		recordtest.Fixture(t, "4100.yaml"):        true,
 		"query: tags:console":                     true,

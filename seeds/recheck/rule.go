@@ -7,9 +7,9 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// enoughAlone is how many telling words make up for the job or project that a
-// query was held to. Its author found that the phrases were not enough.
-const enoughAlone = 8
+// minSpecificWords is how many specific words a query's phrases need for a firm rule, if the query
+// was also limited to a job or project. That limit shows that its author found the phrases too general.
+const minSpecificWords = 8
 
 // rules returns at least one rule, without ID or remark. A line satisfies one of them if it satisfies the query.
 func (t *translation) rules(query node) ([]store.Rule, error) {
@@ -24,7 +24,7 @@ func (t *translation) rules(query node) ([]store.Rule, error) {
 			continue
 		}
 		r := store.Rule{All: patterns(b.all), None: patterns(b.none), SameLine: true}
-		r.Tentative = len(r.Warnings()) > 0 || ((b.narrowed || t.filtered) && r.Specificity() < enoughAlone)
+		r.Tentative = len(r.Warnings()) > 0 || ((b.narrowed || t.filtered) && r.Specificity() < minSpecificWords)
 		if !slices.ContainsFunc(rules, func(other store.Rule) bool { return covers(other, r) }) {
 			rules = append(slices.DeleteFunc(rules, func(other store.Rule) bool { return covers(r, other) }), r)
 		}

@@ -10,6 +10,7 @@ import (
 )
 
 func TestStubHasTheKeyThatImportGives(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ address, key, source string }{
 		{" https://Bugzilla.example/show_bug.cgi?id=41#c3\n", "bugzilla.example/41", "bugzilla"},
 		{"https://bugzilla.example/bugs/show_bug.cgi?format=multiple&id=41", "bugzilla.example/41", "bugzilla"},
@@ -33,6 +34,7 @@ func TestStubHasTheKeyThatImportGives(t *testing.T) {
 }
 
 func TestStubOfAnyOtherPageIsNamedAfterItsAddress(t *testing.T) {
+	t.Parallel()
 	page, err := record.Stub("https://wiki.example/jams")
 	same, sameErr := record.Stub("https://ci:pl4nted-s3cret@wiki.example/jams#top")
 	other, otherErr := record.Stub("https://wiki.example/leaks")
@@ -42,6 +44,7 @@ func TestStubOfAnyOtherPageIsNamedAfterItsAddress(t *testing.T) {
 }
 
 func TestStubRefusesWhatIsNoWebAddress(t *testing.T) {
+	t.Parallel()
 	for _, address := range []string{"", "SHOP-41", "jira.example/browse/SHOP-41", "javascript:alert(1)", "ftp://bugs.example/41", "https:///41", "https://bugs example/41"} {
 		if _, err := record.Stub(address); !errors.Is(err, store.ErrInvalid) {
 			t.Errorf("%q gave %v", address, err)

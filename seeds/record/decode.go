@@ -34,7 +34,8 @@ func decodeMembers[T any](data []byte) (value T, fault error) {
 	for members.More() {
 		var member json.RawMessage
 		token, err := members.Token()
-		if err = cmp.Or(err, members.Decode(&member)); err != nil {
+		err = cmp.Or(err, members.Decode(&member))
+		if err != nil {
 			return value, err
 		}
 		name := fmt.Sprint(token)

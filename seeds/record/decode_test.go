@@ -3,6 +3,7 @@ package record
 import "testing"
 
 func TestDecodeNamesTheFaultAndReadsOn(t *testing.T) {
+	t.Parallel()
 	type essentials struct {
 		ID ID `json:"id"`
 	}

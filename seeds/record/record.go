@@ -27,7 +27,7 @@ type Record struct {
 	Fragment bool
 	// Private is set when only some people may see the whole report.
 	Private bool
-	// AllComments and AllAttachments are as in a store.Entry. Only a sync can vouch for them.
+	// AllComments and AllAttachments are as in a store.Entry. Only a sync knows that a record is complete.
 	AllComments, AllAttachments bool
 	// Answered is set when the thread has a comment of Seenit's own.
 	Answered bool
@@ -87,17 +87,17 @@ func (r *Record) DropPrivate() int {
 	return dropped
 }
 
-// Notify gives notice, unless the record has one already.
+// Notify sets the record's notice, unless it has one already.
 func (r *Record) Notify(notice string) { r.Notice = cmp.Or(r.Notice, notice) }
 
-// LeaveOut gives notice of a field that cannot be read, if err is set.
+// LeaveOut sets a notice that a field cannot be read, if err is set.
 func (r *Record) LeaveOut(err error) {
 	if err != nil {
 		r.Notify(err.Error() + ", so it is left out")
 	}
 }
 
-// Date returns a date, and gives notice if it could not be read.
+// Date returns a date's time, and sets a notice if it could not be read.
 func (r *Record) Date(date dates.Time) time.Time {
 	r.LeaveOut(date.Err)
 	return date.Time

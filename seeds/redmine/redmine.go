@@ -109,7 +109,7 @@ func (is *issue) resolution() string {
 	return ""
 }
 
-// original minds the direction, since both issues list the same relation.
+// original returns the issue that this one duplicates. It checks the direction, since both issues list the same relation.
 func (is *issue) original(rec *record.Record) string {
 	var relations []relation
 	if is.Relations != nil && json.Unmarshal(is.Relations, &relations) != nil {

@@ -18,6 +18,7 @@ func read(object string) record.Record {
 func march(day int) time.Time { return time.Date(2024, time.March, day, 10, 0, 0, 0, time.UTC) }
 
 func TestIssueWithJournals(t *testing.T) {
+	t.Parallel()
 	recordtest.CheckPublic(t, read(recordtest.Fixture(t, "duplicate-with-journals.json")), store.Report{
 		Key: store.Key{ID: "2"}, Title: "Loader fails", Body: "<pre>Error: boom</pre>",
 		Project: "App", Component: "io", Status: "Closed", Resolution: "Duplicate", DuplicateOf: "1",
@@ -30,6 +31,7 @@ func TestIssueWithJournals(t *testing.T) {
 }
 
 func TestFates(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ object, want string }{
 		{`{"id":2,"subject":"a","tracker":{},"is_private":true}`, `private`},
 		{`{"id":2,"subject":"a","tracker":{},"relations":[{"issue_id":{}}],"is_private":"1"}`, `private`},

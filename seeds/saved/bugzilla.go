@@ -34,7 +34,8 @@ func parseBugzillaPage(text string) (store.Report, bool) {
 	}
 	comments, description := splitThread(rest)
 	r.Body = strings.TrimSpace(description)
-	if comments = strings.TrimSpace(comments); comments != "" {
+	comments = strings.TrimSpace(comments)
+	if comments != "" {
 		r.Comments = []store.Comment{{Body: comments}}
 	}
 	return r, true

@@ -11,6 +11,7 @@ import (
 )
 
 func TestRulesAgreeWithTheirSamples(t *testing.T) {
+	t.Parallel()
 	for _, r := range Reports() {
 		for _, rule := range rulesOf(r) {
 			if len(rule.Hits) == 0 || len(rule.Misses) == 0 {
@@ -24,6 +25,7 @@ func TestRulesAgreeWithTheirSamples(t *testing.T) {
 }
 
 func TestSamplesAreKnownAsNoOtherIssue(t *testing.T) {
+	t.Parallel()
 	set, owners := certainRules()
 	for _, r := range Reports() {
 		for _, rule := range rulesOf(r) {
@@ -39,6 +41,7 @@ func TestSamplesAreKnownAsNoOtherIssue(t *testing.T) {
 }
 
 func TestExamplesAreKnownByTheirFirstFailure(t *testing.T) {
+	t.Parallel()
 	set, owners := certainRules()
 	want := []string{"kubernetes-webhook-no-endpoints", "postgres-too-many-connections", "ansible-become-password"}
 	examples := Examples()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestReportsAreComplete(t *testing.T) {
+	t.Parallel()
 	slug := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)+$`)
 	seen := map[string]bool{}
 	for _, r := range Reports() {
@@ -42,6 +43,7 @@ func TestReportsAreComplete(t *testing.T) {
 }
 
 func TestStoringChangesNothing(t *testing.T) {
+	t.Parallel()
 	for _, r := range Reports() {
 		if text := r.Title + "\n" + r.Body; redact.Text(text) != text {
 			t.Errorf("%s is stored as %q", r.ID, redact.Text(text))
@@ -61,6 +63,7 @@ func TestStoringChangesNothing(t *testing.T) {
 }
 
 func TestReportsHaveNoSignature(t *testing.T) {
+	t.Parallel()
 	for _, r := range Reports() {
 		for _, text := range []string{r.Title, r.Body} {
 			reading, err := extract.Read(t.Context(), text)
@@ -75,6 +78,7 @@ func TestReportsHaveNoSignature(t *testing.T) {
 }
 
 func TestMisspeltFieldIsRejected(t *testing.T) {
+	t.Parallel()
 	_, err := read(fstest.MapFS{"issues/go.yaml": {Data: []byte("issues: [{rules: [{tentativ: true}]}]")}})
 	if err == nil || !strings.Contains(err.Error(), "issues/go.yaml") {
 		t.Errorf("got %v, want an error that names the file", err)
@@ -82,6 +86,7 @@ func TestMisspeltFieldIsRejected(t *testing.T) {
 }
 
 func TestPatterns(t *testing.T) {
+	t.Parallel()
 	got := patterns([]string{"no route", `/exit \d+/`, "/var/lib/dpkg"})
 	want := []store.Pattern{{Text: "no route"}, {Text: `exit \d+`, Regexp: true}, {Text: "/var/lib/dpkg"}}
 	if !slices.Equal(got, want) {

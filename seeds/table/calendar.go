@@ -13,16 +13,16 @@ import (
 const (
 	// maxHeld is how many bytes of rows wait for a date that tells day from month.
 	maxHeld = 64 << 20
-	// maxHeldOnceTold is how many wait after that, in case the file contradicts itself.
-	maxHeldOnceTold = 4 << 20
+	// maxHeldOnceKnown is how many wait once the order is known, in case the file contradicts itself.
+	maxHeldOnceKnown = 4 << 20
 	// draftSize is roughly what holding a row costs beyond its text.
 	draftSize = 1 << 10
 
-	howToTell = "import again with --dates dmy or --dates mdy"
+	datesAdvice = "import again with --dates dmy or --dates mdy"
 )
 
-// stamp is one written date of a row.
-type stamp struct {
+// dateCell is one date of a row, as written and as parsed.
+type dateCell struct {
 	field field
 	// comment is the index of the comment, for fieldComment.
 	comment int
@@ -32,9 +32,9 @@ type stamp struct {
 	err     error
 }
 
-func newStamp(f field, text string, line int) stamp {
+func newDateCell(f field, text string, line int) dateCell {
 	date, err := dates.ParseCell(text)
-	return stamp{field: f, text: text, line: line, date: date, err: err}
+	return dateCell{field: f, text: text, line: line, date: date, err: err}
 }
 
 // calendar reads the dates of one file, all in the same order of day and month.
@@ -42,10 +42,10 @@ type calendar struct {
 	given dates.Order
 	// These are the first dates that make sense only in one order, that were left
 	// out for having two meanings, and that were unreadable.
-	dayFirst, monthFirst, ambiguous, unreadable *stamp
+	dayFirst, monthFirst, ambiguous, unreadable *dateCell
 	unreadableCount                             int
-	// relied is the order that ambiguous dates were read in, if any were.
-	relied dates.Order
+	// usedOrder is the order that ambiguous dates were read in, if any were.
+	usedOrder dates.Order
 }
 
 // date turns drafts into records, holding them back while later rows may tell
@@ -55,7 +55,7 @@ func (c *calendar) date(drafts iter.Seq[draft]) iter.Seq[record.Record] {
 		var held []draft
 		size := 0
 		for d := range drafts {
-			c.learn(d.stamps)
+			c.learn(d.dateCells)
 			held, size = append(held, d), size+d.size+draftSize
 			for len(held) > 0 && !c.waits(&held[0], size) {
 				if !yield(c.finish(held[0])) {
@@ -74,8 +74,8 @@ func (c *calendar) date(drafts iter.Seq[draft]) iter.Seq[record.Record] {
 	}
 }
 
-func (c *calendar) learn(stamps []stamp) {
-	for _, s := range stamps {
+func (c *calendar) learn(dateCells []dateCell) {
+	for _, s := range dateCells {
 		switch proves := s.date.Proves(); {
 		case proves == dates.DayFirst:
 			c.dayFirst = cmp.Or(c.dayFirst, &s)
@@ -88,7 +88,7 @@ func (c *calendar) learn(stamps []stamp) {
 	}
 }
 
-// order is what is known so far.
+// order returns the order of day and month, as far as it is known.
 func (c *calendar) order() dates.Order {
 	switch {
 	case c.given != dates.Unknown || (c.dayFirst == nil) == (c.monthFirst == nil):
@@ -104,15 +104,15 @@ func (c *calendar) order() dates.Order {
 func (c *calendar) waits(oldest *draft, size int) bool {
 	limit := maxHeld
 	if c.dayFirst != nil || c.monthFirst != nil {
-		limit = maxHeldOnceTold
+		limit = maxHeldOnceKnown
 	}
 	return c.given == dates.Unknown && size <= limit &&
-		slices.ContainsFunc(oldest.stamps, func(s stamp) bool { return s.date.Ambiguous() })
+		slices.ContainsFunc(oldest.dateCells, func(s dateCell) bool { return s.date.Ambiguous() })
 }
 
 // finish gives a draft its dates. Of two columns for one date, the first counts.
 func (c *calendar) finish(d draft) record.Record {
-	for _, s := range d.stamps {
+	for _, s := range d.dateCells {
 		if s.field == fieldOtherDate {
 			continue
 		}
@@ -128,7 +128,7 @@ func (c *calendar) finish(d draft) record.Record {
 			d.Report.Comments[s.comment].Created = t
 		}
 		if s.date.Ambiguous() {
-			c.relied = cmp.Or(c.relied, c.order())
+			c.usedOrder = cmp.Or(c.usedOrder, c.order())
 		}
 	}
 	return d.Record
@@ -150,7 +150,7 @@ func (c *calendar) notices() []record.Record {
 }
 
 // orderNotice says what is doubtful about the order of day and month, and at which date.
-func (c *calendar) orderNotice() (*stamp, string) {
+func (c *calendar) orderNotice() (*dateCell, string) {
 	const against = "%q cannot be read with --dates %v, so it was read the other way round; check the order"
 	switch {
 	case c.given == dates.DayFirst && c.monthFirst != nil:
@@ -163,7 +163,7 @@ func (c *calendar) orderNotice() (*stamp, string) {
 		return c.ambiguous, fmt.Sprintf("dates such as %q were left out, because only a much later row tells day from month; import again with --dates %v",
 			c.ambiguous.text, c.order())
 	case c.ambiguous != nil:
-		return c.ambiguous, fmt.Sprintf("nothing in the file tells day from month in %q, so such dates were left out; %s", c.ambiguous.text, howToTell)
+		return c.ambiguous, fmt.Sprintf("nothing in the file tells day from month in %q, so such dates were left out; %s", c.ambiguous.text, datesAdvice)
 	}
 	return nil, ""
 }
@@ -171,11 +171,11 @@ func (c *calendar) orderNotice() (*stamp, string) {
 func (c *calendar) contradiction() string {
 	text := fmt.Sprintf("the file contradicts itself: %q has the day first, but %q on line %d has the month first",
 		c.dayFirst.text, c.monthFirst.text, c.monthFirst.line)
-	if c.relied != dates.Unknown {
-		text += fmt.Sprintf("; earlier dates were read as %v", c.relied)
+	if c.usedOrder != dates.Unknown {
+		text += fmt.Sprintf("; earlier dates were read as %v", c.usedOrder)
 	}
 	if c.ambiguous != nil {
-		text += fmt.Sprintf("; dates such as %q were left out; %s", c.ambiguous.text, howToTell)
+		text += fmt.Sprintf("; dates such as %q were left out; %s", c.ambiguous.text, datesAdvice)
 	}
 	return text
 }

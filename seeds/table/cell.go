@@ -74,7 +74,8 @@ func items(cells []string) []string {
 			cell, quotes = strings.Trim(cell, "[]"), `"'`
 		}
 		for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
-			if item = stated(strings.Trim(strings.TrimSpace(item), quotes)); item != "" && len(list) < maxItems && !slices.Contains(list, item) {
+			item = stated(strings.Trim(strings.TrimSpace(item), quotes))
+			if item != "" && len(list) < maxItems && !slices.Contains(list, item) {
 				list = append(list, item)
 			}
 		}

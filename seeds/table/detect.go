@@ -50,7 +50,7 @@ func findHeader(start []byte) (best header, found bool) {
 			if !ok || found && l.fieldCount() <= best.fieldCount() || isDrawn(r, separator) {
 				continue
 			}
-			if l.heads(untilBroken(rows[i+1:]), i) {
+			if l.isHeaderOf(untilBroken(rows[i+1:]), i) {
 				best, found = header{layout: l, separator: separator, line: r.last}, true
 			}
 		}
@@ -58,8 +58,8 @@ func findHeader(start []byte) (best header, found bool) {
 	return best, found
 }
 
-// heads tells a table's header from a line of prose or of a log that happens to list column names.
-func (l *layout) heads(below []row, rowsAbove int) bool {
+// isHeaderOf reports whether the layout fits the rows below it. A line of prose or of a log may list column names too.
+func (l *layout) isHeaderOf(below []row, rowsAbove int) bool {
 	if l.fieldCount() >= convincingFields && (rowsAbove == 0 || l.dialect.source != generic.source) {
 		return true
 	}

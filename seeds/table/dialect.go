@@ -12,7 +12,7 @@ import (
 // dialect is how one tracker writes its tables.
 type dialect struct {
 	source string
-	// marks tell its header, which has all the names of one of them.
+	// marks identify its header, which has all the names in one of them.
 	marks [][]string
 	// names add to commonNames, and come before them.
 	names vocabulary

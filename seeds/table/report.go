@@ -14,7 +14,7 @@ import (
 // draft is a record whose dates are still as they were written.
 type draft struct {
 	record.Record
-	stamps []stamp
+	dateCells []dateCell
 	// size is that of its row, in bytes.
 	size int
 }
@@ -39,7 +39,7 @@ func (l *layout) read(r row, separator byte) draft {
 	}
 	for _, f := range []field{fieldCreated, fieldUpdated, fieldOtherDate} {
 		for _, text := range l.values(r, f) {
-			d.stamps = append(d.stamps, newStamp(f, text, r.first))
+			d.dateCells = append(d.dateCells, newDateCell(f, text, r.first))
 		}
 	}
 	for _, cell := range l.values(r, fieldComment) {
@@ -136,9 +136,9 @@ func (l *layout) addComment(d *draft, cell string, line int) {
 	if isNumber(cell) || stated(cell) == "" {
 		return
 	}
-	comment, when := store.Comment{Body: cell}, stamp{}
+	comment, when := store.Comment{Body: cell}, dateCell{}
 	if parts := strings.SplitN(cell, ";", 3); l.dialect.signedComments && len(parts) == 3 {
-		if s := newStamp(fieldComment, parts[0], line); s.err == nil || startsWithDate.MatchString(parts[0]) {
+		if s := newDateCell(fieldComment, parts[0], line); s.err == nil || startsWithDate.MatchString(parts[0]) {
 			comment, when = store.Comment{Author: strings.TrimSpace(parts[1]), Body: strings.TrimSpace(parts[2])}, s
 		}
 	}
@@ -146,7 +146,7 @@ func (l *layout) addComment(d *draft, cell string, line int) {
 	when.comment = len(d.Report.Comments)
 	d.AddComment(comment, false)
 	if when.field == fieldComment && len(d.Report.Comments) > when.comment {
-		d.stamps = append(d.stamps, when)
+		d.dateCells = append(d.dateCells, when)
 	}
 }
 

@@ -76,6 +76,7 @@ func describe(t *testing.T, r io.Reader, order dates.Order) string {
 }
 
 func TestRead(t *testing.T) {
+	t.Parallel()
 	for path, data := range fixtures(t, "tables/*.csv") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			if !table.Detect(data) || table.Resembles(data) {
@@ -98,6 +99,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestOtherFilesAreNotClaimed(t *testing.T) {
+	t.Parallel()
 	for folder, resembles := range map[string]bool{"not-tables": false, "other-tables": true} {
 		for path, data := range fixtures(t, folder+"/*") {
 			if table.Detect(data) || table.Resembles(data) != resembles {
@@ -108,6 +110,7 @@ func TestOtherFilesAreNotClaimed(t *testing.T) {
 }
 
 func TestGivenOrder(t *testing.T) {
+	t.Parallel()
 	got := describe(t, strings.NewReader("id|title|created\n1|Either|01/02/2024\n2|Day first|13/02/2024\n"), dates.MonthFirst)
 	want := `line 2: csv: {"id":"1","title":"Either","created":"2024-01-02T00:00:00Z"}
 line 3: csv: {"id":"2","title":"Day first","created":"2024-02-13T00:00:00Z"}
@@ -119,6 +122,7 @@ line 3: notice: "13/02/2024" cannot be read with --dates mdy, so it was read the
 }
 
 func TestOnlySoManyRowsWaitForTheOrder(t *testing.T) {
+	t.Parallel()
 	const rows = 70
 	file := "id,title,created,unused\n" + strings.Repeat("1,Either,01/02/2024,"+strings.Repeat("x", 1<<20)+"\n", rows) + "2,Tells,13/02/2024,\n"
 	records := slices.Collect(table.Read(strings.NewReader(file), dates.Unknown))
@@ -134,6 +138,7 @@ func TestOnlySoManyRowsWaitForTheOrder(t *testing.T) {
 }
 
 func TestOpenQuoteInALargeFileEndsAtTheLimit(t *testing.T) {
+	t.Parallel()
 	const rows = 70
 	file := "id,title,unused\n0,Whole,\n1,\"Not closed,\n" + strings.Repeat("2,Fine,"+strings.Repeat("x", 1<<20)+"\n", rows)
 	records := slices.Collect(table.Read(strings.NewReader(file), dates.Unknown))
@@ -143,6 +148,7 @@ func TestOpenQuoteInALargeFileEndsAtTheLimit(t *testing.T) {
 }
 
 func TestFailedReadDoesNotImportHalfARow(t *testing.T) {
+	t.Parallel()
 	const rows = 40_000
 	broken := errors.New("connection lost")
 	file := io.MultiReader(strings.NewReader("id,title\r\n"+strings.Repeat("1,Whole\r\n", rows)+"2,Ha"), iotest.ErrReader(broken))

@@ -62,6 +62,7 @@ var documents = []struct {
 }
 
 func TestEach(t *testing.T) {
+	t.Parallel()
 	for _, d := range documents {
 		t.Run(d.name, func(t *testing.T) {
 			if diff := cmp.Diff(d.want, describe(iotest.OneByteReader(strings.NewReader(d.xml)))); diff != "" {
@@ -72,6 +73,7 @@ func TestEach(t *testing.T) {
 }
 
 func TestLongTextIsTheSameAtAnyOffset(t *testing.T) {
+	t.Parallel()
 	for shift := range 40 {
 		pad := strings.Repeat("x", shift)
 		xml := "<bug><text>" + pad + strings.Repeat("&lt;é&#x41;&#1; and no reference\r\n", 900) +
@@ -120,6 +122,7 @@ func TestHugeAttachmentKeepsItsEnds(t *testing.T) {
 }
 
 func TestAttachmentsOfOneRecordAreBounded(t *testing.T) {
+	t.Parallel()
 	r := repeated("<bug>", "<data>"+strings.Repeat("bG9n", 1<<20)+"</data>", 22, "</bug>")
 	e := slices.Collect(Each[bug](r, "bug", "data"))[0]
 	if e.Err != nil || len(e.Value.Files[20]) == 0 || len(e.Value.Files[21]) > 0 || e.Notice == "" {
@@ -128,6 +131,7 @@ func TestAttachmentsOfOneRecordAreBounded(t *testing.T) {
 }
 
 func TestReadErrorIsReportedOnce(t *testing.T) {
+	t.Parallel()
 	got := describe(io.MultiReader(strings.NewReader("<all><bug id='1'/><bug>"), iotest.ErrReader(errors.New("disk failed"))))
 	if diff := cmp.Diff([]string{"line 1: 1", "line 1: reading stopped: disk failed"}, got); diff != "" {
 		t.Error(diff)
@@ -135,6 +139,7 @@ func TestReadErrorIsReportedOnce(t *testing.T) {
 }
 
 func TestRoot(t *testing.T) {
+	t.Parallel()
 	for start, want := range map[string]string{
 		"\n<!-- a -->\n<rss version='0.92'><channel>":                   "rss",
 		"<?xml version='1.0'?><!DOCTYPE a [<!ENTITY b 'c'>]><x:all><bu": "all",
