@@ -28,17 +28,18 @@ func (im *Import) putAll(ctx context.Context, batches <-chan []entry) error {
 func (im *Import) put(ctx context.Context, entries []entry) error {
 	batch := store.Batch{Import: im.Status().ID, DryRun: im.options.DryRun, Private: im.options.Private, Undelete: im.options.Undelete}
 	var err error
-	if im.redactor, err = im.store.Redactor(ctx); err != nil {
+	im.redactor, err = im.store.Redactor(ctx)
+	if err != nil {
 		return err
 	}
 	var admitted []*entry
 	for i := range entries {
 		e := &entries[i]
-		im.address(e)
+		im.applySite(e)
 		if im.admit(e) {
 			e.Report.Tracker = cmp.Or(im.options.Tracker, e.Report.Tracker)
 			batch.Entries = append(batch.Entries, store.Entry{
-				Report: e.Report, Source: e.Source, Fragment: e.Fragment, Private: im.withholds(e),
+				Report: e.Report, Source: e.Source, Fragment: e.Fragment, Private: im.excludesAsPrivate(e),
 				AllComments: e.AllComments, AllAttachments: e.AllAttachments,
 			})
 			admitted = append(admitted, e)
@@ -59,8 +60,8 @@ func (im *Import) put(ctx context.Context, entries []entry) error {
 	return err
 }
 
-// address gives an entry its URL on the import's site, and with that its tracker, if its export names neither.
-func (im *Import) address(e *entry) {
+// applySite sets an entry's URL and tracker from the import's site, if its export names neither.
+func (im *Import) applySite(e *entry) {
 	r := &e.Report
 	if im.site == "" || e.Err != nil || r.URL != "" {
 		return
@@ -69,39 +70,39 @@ func (im *Import) address(e *entry) {
 	r.Tracker = cmp.Or(r.Tracker, record.TrackerOf(r.URL))
 }
 
-// admit reports whether an entry goes to the store, and accounts for it if not.
+// admit reports whether an entry goes to the store. If not, it counts the entry as skipped or rejected.
 func (im *Import) admit(e *entry) bool {
 	// A notice may quote the record.
-	if e.Notice != "" && !im.withholds(e) {
+	if e.Notice != "" && !im.excludesAsPrivate(e) {
 		im.report(e, store.ProblemNotice, e.Notice)
 	}
-	if im.withholds(e) && e.Report.ID == "" {
+	if im.excludesAsPrivate(e) && e.Report.ID == "" {
 		e.Skip = cmp.Or(e.Skip, store.SkipPrivate)
 	}
-	stray, isStray := errors.AsType[unknownFormat](e.Err)
+	unrecognised, isUnknown := errors.AsType[unknownFormat](e.Err)
 	switch {
-	case isStray && e.member:
+	case isUnknown && e.member:
 		// Folders and archives hold all sorts of files beside the export.
 		im.update(func(status *store.Import) { status.Skip("not an export") })
-		im.report(e, store.ProblemNotice, "skipped, since "+stray.looksLike)
+		im.report(e, store.ProblemNotice, "skipped, since "+unrecognised.looksLike)
 	case e.Err != nil:
 		im.update(func(status *store.Import) { status.Rejected++ })
 		im.report(e, store.ProblemRejected, e.Err.Error())
 	case e.Skip != "":
 		im.update(func(status *store.Import) { status.Skip(e.Skip) })
-	case im.withholds(e):
+	case im.excludesAsPrivate(e):
 		return true
 	case !e.IsNotice():
 		if !im.options.Private {
-			withheld := e.DropPrivate()
-			im.update(func(status *store.Import) { status.PrivateParts += withheld })
+			dropped := e.DropPrivate()
+			im.update(func(status *store.Import) { status.PrivateParts += dropped })
 		}
 		return true
 	}
 	return false
 }
 
-func (im *Import) withholds(e *entry) bool { return e.Private && !im.options.Private }
+func (im *Import) excludesAsPrivate(e *entry) bool { return e.Private && !im.options.Private }
 
 func (im *Import) update(change func(*store.Import)) {
 	im.mu.Lock()

@@ -10,14 +10,14 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// isRereadDue reports whether a pass that takes as long as the last must begin now to end within
-// a day of that one's start. The slack lets a sync that runs once a day begin a pass every time.
+// isRereadDue reports whether a reread must begin now to end within a day of the last one's start,
+// if it takes as long as that one. The slack lets a sync that runs once a day begin a reread every time.
 func isRereadDue(last *store.Reread) bool {
 	const slack = 4 * time.Hour
 	return !last.IsUnderWay() && time.Since(last.Started) >= store.RereadWithin-slack-last.Finished.Sub(last.Started)
 }
 
-// beginReread begins a pass if one is due or wanted. The first sync reads the whole list for it.
+// beginReread begins a reread if one is due or requested. A first sync lists every bug anyway, so it needs no second listing.
 func (p *pull) beginReread(ctx context.Context) error {
 	progress := &p.source.Progress
 	wanted, err := p.store.TakeRereadRequest(ctx, p.source.Name)
@@ -27,8 +27,8 @@ func (p *pull) beginReread(ctx context.Context) error {
 	return err
 }
 
-// reread goes on with the pass over all bugs, which finds what was hidden or deleted without a
-// change to its time. It reads the list first, since that gives many bugs for one request.
+// reread continues reading all bugs again, which finds those that were hidden or deleted without a new
+// update time. It reads the list first, since that gives many bugs for one request.
 func (p *pull) reread(ctx context.Context) error {
 	pass := &p.source.Progress.Reread
 	if !pass.Listed {
@@ -40,7 +40,7 @@ func (p *pull) reread(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := inBatches(p.each(ctx, ids), func(batch []reading) error { return p.takeReread(ctx, batch) }); err != nil {
+	if err := inBatches(p.fetchEach(ctx, ids), func(batch []fetchResult) error { return p.ingestReread(ctx, batch) }); err != nil {
 		return err
 	}
 	troubled, err := p.store.Troubled(ctx, p.source)
@@ -49,23 +49,23 @@ func (p *pull) reread(ctx context.Context) error {
 	}
 	for _, w := range troubled {
 		if w.IsInDoubt() {
-			p.doubts = append(p.doubts, w.ID)
+			p.vanished = append(p.vanished, w.ID)
 		}
 	}
-	if err := p.settle(ctx); err != nil {
+	if err := p.verifyVanished(ctx); err != nil {
 		return err
 	}
 	pass.Finished = time.Now().UTC()
 	return nil
 }
 
-// rereadList gives up a list in which a run gets no further, as when more bugs share
-// one time than a rate limit lets it read. The rest are then asked for one by one.
+// rereadList reads the tracker's list from the reread's cursor. It gives up the list if a run makes no progress, as when
+// more bugs share one update time than the rate limit lets it read. The rest are then fetched one by one.
 func (p *pull) rereadList(ctx context.Context) error {
 	pass := &p.source.Progress.Reread
 	from, read := pass.Cursor, false
-	err := inBatches(p.changes(ctx, from), func(batch []reading) error {
-		if err := p.takeReread(ctx, batch); err != nil {
+	err := inBatches(p.changes(ctx, from), func(batch []fetchResult) error {
+		if err := p.ingestReread(ctx, batch); err != nil {
 			return err
 		}
 		for _, r := range batch {
@@ -76,16 +76,16 @@ func (p *pull) rereadList(ctx context.Context) error {
 		}
 		return p.saveProgress(ctx)
 	})
-	_, isTrackers := errors.AsType[TrackerError](err)
-	stuck := isTrackers && pass.Cursor.Equal(from) && (read || remote.LimitedUntil(err).IsZero())
+	_, isTrackerError := errors.AsType[TrackerError](err)
+	stuck := isTrackerError && pass.Cursor.Equal(from) && (read || remote.LimitedUntil(err).IsZero())
 	pass.Listed = err == nil || stuck
 	return err
 }
 
-// takeReread stores the readings of the bugs that the pass has not checked yet, since the others may be
-// older than what is stored. It then lets any ordinary sync go first.
-func (p *pull) takeReread(ctx context.Context, batch []reading) error {
-	var unchecked []reading
+// ingestReread stores the results for the bugs that the reread has not checked yet, since the others may be
+// older than what is stored. It then runs any incremental sync that is due.
+func (p *pull) ingestReread(ctx context.Context, batch []fetchResult) error {
+	var unchecked []fetchResult
 	for _, r := range batch {
 		w, err := p.store.Watched(ctx, p.source.Name, r.ID)
 		if err != nil {
@@ -95,16 +95,16 @@ func (p *pull) takeReread(ctx context.Context, batch []reading) error {
 			unchecked = append(unchecked, r)
 		}
 	}
-	if err := p.take(ctx, unchecked); err != nil {
+	if err := p.ingest(ctx, unchecked); err != nil {
 		return err
 	}
-	p.doubts = nil // they are settled together, when it is known how many there are
-	return p.giveWay(ctx)
+	p.vanished = nil // reread verifies them together, once it knows how many there are
+	return p.runDueSync(ctx)
 }
 
-// giveWay runs the ordinary sync if it is due, wanted or woken. A source without a
-// schedule gets the default one, since no other sync of it can start meanwhile.
-func (p *pull) giveWay(ctx context.Context) error {
+// runDueSync interrupts a reread for an incremental sync or for pending fetches. A source without a
+// schedule gets the default one, since no other sync of it can start during the reread.
+func (p *pull) runDueSync(ctx context.Context) error {
 	src, err := p.store.Source(ctx, p.source.Name)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func (p *pull) giveWay(ctx context.Context) error {
 	interval := time.Duration(cmp.Or(src.Minutes, store.DefaultSourceOptions().Minutes)) * time.Minute
 	switch {
 	case src.Wanted || time.Since(p.source.Progress.Finished) >= interval:
-		return p.pullNews(ctx)
+		return p.syncIncrementally(ctx)
 	case src.HasPendingFetch:
 		return p.fetchPending(ctx)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// KeepInSync syncs each source when it is due, wanted or woken, until ctx ends. It
-// looks at every tick, because those wishes may come from another process.
+// KeepInSync syncs each source when it is due, requested or has pending fetches, until ctx ends. It
+// reads the sources at every tick, because another process may have made the request.
 func KeepInSync(ctx context.Context, s *store.Store, log *slog.Logger, tick time.Duration) {
 	var runs sync.WaitGroup
 	defer runs.Wait()
@@ -21,12 +21,12 @@ func KeepInSync(ctx context.Context, s *store.Store, log *slog.Logger, tick time
 			log.ErrorContext(ctx, "the sources cannot be read", "error", err)
 		}
 		for _, src := range sources {
-			// Its page says why a source may not sync.
+			// A source that may not sync is not logged here: its page says why.
 			if (!isDue(src) && !isFetchDue(src)) || checkUsable(ctx, s, src) != nil {
 				continue
 			}
 			runs.Go(func() {
-				if err := withPull(ctx, s, src.Name, catchUp); err != nil && !errors.Is(err, store.ErrConflict) && ctx.Err() == nil {
+				if err := withPull(ctx, s, src.Name, runIfDue); err != nil && !errors.Is(err, store.ErrConflict) && ctx.Err() == nil {
 					log.WarnContext(ctx, "a sync failed", "source", src.Name, "error", err)
 				}
 			})
@@ -52,8 +52,8 @@ func WantSync(ctx context.Context, s *store.Store, src *store.Source, reread boo
 	return s.WantSync(ctx, src.Name, true)
 }
 
-// catchUp asks again what is due, since another process may just have done it.
-func catchUp(ctx context.Context, p *pull) error {
+// runIfDue checks again what is due, since another process may have synced before the lock was taken.
+func runIfDue(ctx context.Context, p *pull) error {
 	switch {
 	case isDue(p.source):
 		return p.sync(ctx)

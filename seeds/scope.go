@@ -14,8 +14,8 @@ import (
 // A tracker's name may hold the bugs of several projects, sites, imports and sources.
 // This file tells which of its reports a source may withdraw.
 
-// ownReport returns the report with an id, or nil if none is stored or it is of another site.
-// A stub has only what a person gave, so it is no source's.
+// ownReport returns the report with an id, or nil if none is stored or it belongs to another site.
+// A stub was entered by a person, so it belongs to no source.
 func (p *pull) ownReport(ctx context.Context, id string) (*store.Report, error) {
 	r, err := p.store.Report(ctx, p.key(id))
 	switch {
@@ -82,8 +82,8 @@ func siblingsOf(ctx context.Context, s *store.Store, src *store.Source, site str
 	}), err
 }
 
-// keepers names the siblings that had a bug within the last day, or only those that take what is private.
-func (p *pull) keepers(ctx context.Context, id string, onlyPrivate bool) (names []string, err error) {
+// siblingsWith names the siblings that saw a bug within the last day. With onlyPrivate, only those that sync private bugs count.
+func (p *pull) siblingsWith(ctx context.Context, id string, onlyPrivate bool) (names []string, err error) {
 	for _, sibling := range p.siblings {
 		w, err := p.store.Watched(ctx, sibling.Name, id)
 		if err != nil {

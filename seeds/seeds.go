@@ -1,5 +1,5 @@
-// Package seeds feeds the store: it tells a file's format from its content and
-// streams its reports in, in batches.
+// Package seeds imports files and syncs trackers into the store. It detects a file's
+// format from its content, and streams its reports in batches.
 package seeds
 
 import (
@@ -43,7 +43,7 @@ type Options struct {
 
 // Import is one run of importing. Its progress and result are kept in the store.
 type Import struct {
-	// OnProblem, if set, hears of each problem as it is met.
+	// OnProblem, if set, is called with each problem as it occurs.
 	OnProblem func(store.Problem)
 
 	store    *store.Store
@@ -79,7 +79,8 @@ func New(ctx context.Context, s *store.Store, options Options, inputs []Input) (
 	}
 	im := &Import{store: s, options: options, order: order, encoding: given, site: site, inputs: inputs}
 	im.status = store.Import{State: store.Running, DryRun: options.DryRun, Started: time.Now().UTC(), FileCount: len(inputs)}
-	if im.redactor, err = s.Redactor(ctx); err != nil {
+	im.redactor, err = s.Redactor(ctx)
+	if err != nil {
 		return nil, err
 	}
 	for _, in := range inputs {
@@ -187,7 +188,8 @@ func (im *Import) entries(in Input) iter.Seq[entry] {
 			}
 			empty := true
 			for rec := range found {
-				if empty = false; !yield(entry{rec, file.Name, member}) {
+				empty = false
+				if !yield(entry{rec, file.Name, member}) {
 					return
 				}
 			}

@@ -46,12 +46,12 @@ func Connect(src *store.Source) (remote.Client, error) {
 	return nil, fmt.Errorf("%w kind %.40q: it must be bugzilla, github, gitlab, jira or launchpad", store.ErrInvalid, src.Kind)
 }
 
-// TrackerError is a failure of a tracker, or of the way to it.
+// TrackerError is a failure of a tracker or of the connection to it.
 type TrackerError struct{ error }
 
 func (e TrackerError) Unwrap() error { return e.error }
 
-// checkUsable returns why a source may not contact its tracker until an admin acts, if that is so.
+// checkUsable returns an error if a source may not contact its tracker until an admin acts.
 func checkUsable(ctx context.Context, s *store.Store, src *store.Source) error {
 	return cmp.Or(checkUndeleted(ctx, s, src), checkToken(src))
 }
@@ -122,7 +122,8 @@ func AddSource(ctx context.Context, s *store.Store, src *store.Source) error {
 
 // ChangeSource replaces a source's options and, if one is given and passes the test, its token.
 func ChangeSource(ctx context.Context, s *store.Store, src store.Source, options store.SourceOptions, token string) error {
-	if src.Token = strings.TrimSpace(token); src.Token != "" {
+	src.Token = strings.TrimSpace(token)
+	if src.Token != "" {
 		src.TokenLost = false
 		if err := cmp.Or(src.Check(), testConnection(ctx, &src)); err != nil {
 			return err

@@ -12,20 +12,20 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// A tracker's search may lag behind its edits, so the cursor stays an overlap behind the newest
-// change until that has settled. If it did so for good, a bulk edit that takes more requests than
+// A tracker's search may lag behind its edits, so the cursor stays an overlap behind a change that is younger
+// than recent. Older changes get no overlap: otherwise a bulk edit that takes more requests than
 // a rate limit allows would be started over for ever.
-const overlap, settled = 10 * time.Minute, time.Hour
+const overlap, recent = 10 * time.Minute, time.Hour
 
-// cursorAfter returns where to go on once a change is stored, by a run that began at started.
+// cursorAfter returns the cursor to save once a change is stored by a run that began at started.
 func cursorAfter(change, started time.Time) time.Time {
-	if started.Sub(change) < settled {
+	if started.Sub(change) < recent {
 		change = change.Add(-overlap)
 	}
 	return change.UTC()
 }
 
-// pull takes a source's bugs into the store, as an import of them would.
+// pull is one run of syncing a source. It stores bugs through an Import.
 type pull struct {
 	*Import
 	source *store.Source
@@ -34,8 +34,8 @@ type pull struct {
 	siblings []*store.Source
 	// failures counts the bugs in a row that could not be read for the first time.
 	failures int
-	// doubts are the bugs that were found to have vanished since the last settle.
-	doubts []string
+	// vanished are the ids of the bugs that wait for verifyVanished.
+	vanished []string
 }
 
 // newPull contacts nothing, and fails for a source that may not contact its tracker.
@@ -47,13 +47,13 @@ func newPull(ctx context.Context, s *store.Store, src *store.Source) (*pull, err
 	if err != nil {
 		return nil, err
 	}
-	// A pull leaves out what is private by itself, so that a bug which is public again is not taken for private.
+	// ingestion drops private content itself. If the Import did, it would remember the bug as private after it is public again.
 	im := &Import{store: s, options: Options{Tracker: src.Tracker, Private: true}}
 	siblings, err := siblingsOf(ctx, s, src, client.Tracker())
 	return &pull{Import: im, source: src, client: client, siblings: siblings}, err
 }
 
-// withPull runs fn as the only sync of a source, which it reads once it is that.
+// withPull takes a source's sync lock, loads the source, and calls fn.
 func withPull(ctx context.Context, s *store.Store, name string, fn func(context.Context, *pull) error) error {
 	if _, err := s.Source(ctx, name); err != nil {
 		return err
@@ -103,15 +103,15 @@ func (p *pull) sync(ctx context.Context) error {
 	if err := p.beginReread(ctx); err != nil {
 		return err
 	}
-	err := p.pullNews(ctx)
+	err := p.syncIncrementally(ctx)
 	if err == nil && progress.Reread.IsUnderWay() {
 		err = p.reread(ctx)
 	}
 	return p.end(ctx, err)
 }
 
-// pullNews is the ordinary sync: the bugs that webhooks named, those that changed, and those to try again.
-func (p *pull) pullNews(ctx context.Context) error {
+// syncIncrementally fetches the bugs that changed, those that webhooks named, and those that failed before.
+func (p *pull) syncIncrementally(ctx context.Context) error {
 	progress := &p.source.Progress
 	progress.Started, progress.Finished = time.Now().UTC(), time.Time{}
 	if err := errors.Join(p.store.WantSync(ctx, p.source.Name, false), p.saveProgress(ctx)); err != nil {
@@ -155,8 +155,8 @@ func (p *pull) saveProgress(ctx context.Context) error {
 // pullChanges moves the cursor only past what is stored or listed as unreadable, so that a crash repeats work and misses nothing.
 func (p *pull) pullChanges(ctx context.Context) error {
 	progress := &p.source.Progress
-	return inBatches(p.changes(ctx, progress.Cursor), func(batch []reading) error {
-		if err := p.take(ctx, batch); err != nil {
+	return inBatches(p.changes(ctx, progress.Cursor), func(batch []fetchResult) error {
+		if err := p.ingest(ctx, batch); err != nil {
 			return err
 		}
 		for _, r := range batch {
@@ -188,7 +188,7 @@ func (p *pull) fetchPending(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.settle(ctx)
+	return p.verifyVanished(ctx)
 }
 
 // retry reads the troubled bugs again, a few at a time, for as long as some of them recover.
@@ -199,13 +199,13 @@ func (p *pull) retry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// What an unfinished reread has found missing is judged when it is known in full.
+	// An unfinished reread verifies its vanished bugs itself, once it knows how many there are.
 	searching := progress.Reread.IsUnderWay() && progress.Reread.Listed
 	troubled = slices.DeleteFunc(troubled, func(w store.Watched) bool {
 		return !w.Tried.Before(progress.Started) || (searching && w.IsInDoubt())
 	})
 	for ids := range slices.Chunk(idsOf(troubled), few) {
-		recovered, err := p.anyReads(ctx, ids)
+		recovered, err := p.fetchAny(ctx, ids)
 		if err != nil {
 			return err
 		}
@@ -213,7 +213,7 @@ func (p *pull) retry(ctx context.Context) error {
 			break
 		}
 	}
-	return p.settle(ctx)
+	return p.verifyVanished(ctx)
 }
 
 // Fetch pulls one bug of a source, or returns a store.ErrNotFound. It is a store.ErrConflict if an admin deleted the bug.
@@ -239,10 +239,10 @@ func Fetch(ctx context.Context, s *store.Store, src *store.Source, id string) (s
 	if r.err != nil && !r.isMissing() {
 		return store.Key{}, TrackerError{r.err}
 	}
-	if err := p.take(ctx, []reading{r}); err != nil {
+	if err := p.ingest(ctx, []fetchResult{r}); err != nil {
 		return store.Key{}, err
 	}
-	if err := p.settle(ctx); err != nil {
+	if err := p.verifyVanished(ctx); err != nil {
 		return store.Key{}, err
 	}
 	if r.err != nil {

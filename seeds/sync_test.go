@@ -54,6 +54,7 @@ func storedSource(t *testing.T, s *store.Store) *store.Source {
 }
 
 func TestSyncPullsAllAndThenOnlyChanges(t *testing.T) {
+	t.Parallel()
 	project, s := threeIssues(t)
 	if p := mustSync(t, s); p.Bugs != 3 || p.CaughtUp.IsZero() {
 		t.Errorf("the first run: %+v", p)
@@ -80,6 +81,7 @@ func endLimit(t *testing.T, s *store.Store) {
 }
 
 func TestSyncGoesOnWhereItFailed(t *testing.T) {
+	t.Parallel()
 	project, s := threeIssues(t)
 	project.Refuse("GET issues/3/notes", http.StatusTooManyRequests, "3600")
 	_, err := Sync(t.Context(), s, "till")
@@ -99,9 +101,10 @@ func TestSyncGoesOnWhereItFailed(t *testing.T) {
 }
 
 func TestSyncGetsThroughABulkEditThatOutlastsAQuota(t *testing.T) {
+	t.Parallel()
 	project, s := remotetest.NewProject(t), storetest.Open(t, t.TempDir())
 	for id := 1; id <= 4; id++ {
-		project.Put(remotetest.Issue{ID: id, Title: "Stale", Notes: []string{"Closing"}, Updated: time.Now().Add(time.Duration(id)*time.Minute - 2*settled)})
+		project.Put(remotetest.Issue{ID: id, Title: "Stale", Notes: []string{"Closing"}, Updated: time.Now().Add(time.Duration(id)*time.Minute - 2*recent)})
 	}
 	storetest.Must(t, AddSource(t.Context(), s, project.Source()))
 	project.Refuse("GET issues/3/notes", http.StatusTooManyRequests, "3600")
@@ -118,6 +121,7 @@ func TestSyncGetsThroughABulkEditThatOutlastsAQuota(t *testing.T) {
 }
 
 func TestSyncStaysAwayDuringARateLimit(t *testing.T) {
+	t.Parallel()
 	project, s := threeIssues(t)
 	project.Refuse("GET issues/2/notes", http.StatusTooManyRequests, "3600")
 	if p, err := Sync(t.Context(), s, "till"); err == nil || !p.Limited || time.Until(p.NotBefore) < 59*time.Minute {
@@ -125,7 +129,7 @@ func TestSyncStaysAwayDuringARateLimit(t *testing.T) {
 	}
 	project.Requests()
 	storetest.Must(t, errors.Join(s.WantSync(t.Context(), "till", true), s.AddPendingFetch(t.Context(), "till", "3")))
-	storetest.Must(t, withPull(t.Context(), s, "till", catchUp))
+	storetest.Must(t, withPull(t.Context(), s, "till", runIfDue))
 	if _, err := Fetch(t.Context(), s, storedSource(t, s), "3"); err == nil {
 		t.Error("a bug was fetched")
 	}
@@ -135,6 +139,7 @@ func TestSyncStaysAwayDuringARateLimit(t *testing.T) {
 }
 
 func TestSyncPullsWhatIsPrivateOnlyIfAsked(t *testing.T) {
+	t.Parallel()
 	project := remotetest.NewProject(t,
 		remotetest.Issue{ID: 1, Title: "Jam", Notes: []string{"Again"}, InternalNotes: []string{"Between us"}},
 		remotetest.Issue{ID: 2, Title: "Theft", Confidential: true})
@@ -148,6 +153,7 @@ func TestSyncPullsWhatIsPrivateOnlyIfAsked(t *testing.T) {
 }
 
 func TestOneSyncOfASourceAtATime(t *testing.T) {
+	t.Parallel()
 	_, s := threeIssues(t)
 	err := withPull(t.Context(), s, "till", func(ctx context.Context, _ *pull) error {
 		_, err := Sync(ctx, s, "till")
@@ -159,12 +165,13 @@ func TestOneSyncOfASourceAtATime(t *testing.T) {
 }
 
 func TestAPendingFetchFetchesOnlyItsBug(t *testing.T) {
+	t.Parallel()
 	project, s := threeIssues(t)
 	storetest.Must(t, s.ChangeSource(t.Context(), "till", store.SourceOptions{Answer: store.AnswerOff}, ""))
 	for _, id := range []string{"2", "2", "9"} {
 		storetest.Must(t, s.AddPendingFetch(t.Context(), "till", id))
 	}
-	storetest.Must(t, withPull(t.Context(), s, "till", catchUp))
+	storetest.Must(t, withPull(t.Context(), s, "till", runIfDue))
 	wantThreads(t, s, "2 Jam 1")
 	src, requests := storedSource(t, s), project.Requests()
 	if src.HasPendingFetch || !src.Progress.Cursor.IsZero() || !slices.Equal(requests, []string{"GET issues/2", "GET issues/2/notes", "GET issues/9"}) {
@@ -173,13 +180,15 @@ func TestAPendingFetchFetchesOnlyItsBug(t *testing.T) {
 }
 
 func TestAPendingFetchDoesNotPutOffASync(t *testing.T) {
+	t.Parallel()
 	_, s := threeIssues(t)
 	storetest.Must(t, s.AddPendingFetch(t.Context(), "till", "2"))
-	storetest.Must(t, withPull(t.Context(), s, "till", catchUp))
+	storetest.Must(t, withPull(t.Context(), s, "till", runIfDue))
 	wantThreads(t, s, "1 Jam 1", "2 Jam 1", "3 Jam 1")
 }
 
 func TestWhenASourceIsDue(t *testing.T) {
+	t.Parallel()
 	ago := func(minutes time.Duration) time.Time { return time.Now().Add(-minutes * time.Minute) }
 	lastPass := func(hoursAgo, hours time.Duration) store.SyncProgress {
 		return store.SyncProgress{CaughtUp: ago(9999), Finished: ago(61), Reread: store.Reread{Started: ago(hoursAgo * 60), Finished: ago((hoursAgo - hours) * 60)}}

@@ -36,7 +36,7 @@ func (c *client) chooseScheme(ctx context.Context) error {
 	}
 	switch {
 	case site.Version == "":
-		return c.strange()
+		return c.unexpectedReply()
 	case strings.Contains(site.Version, "rh"):
 		c.scheme.Store(new(asBearer))
 	case mozillaVersion.MatchString(site.Version):
@@ -50,7 +50,7 @@ func (c *client) chooseScheme(ctx context.Context) error {
 var errKeyIgnored = errors.New("the site took the request for a visitor's: give the way in which it takes a key as the user: " +
 	inQuery + ", " + inHeader + " or " + asBearer)
 
-// checkKey asks what only someone who is signed in may, since a site ignores a key that comes the wrong way.
+// checkKey makes a request that needs a sign-in, since a site silently ignores a key that is sent the wrong way.
 func (c *client) checkKey(ctx context.Context) error {
 	me, err := get[struct{ ID int }](ctx, c, "/rest/whoami", nil)
 	signedIn := me.ID > 0

@@ -76,7 +76,7 @@ func (b *bug) record() record.Record {
 	return r
 }
 
-// fixedIn takes a target for the fixed version only once the bug is fixed.
+// fixedIn returns the versions with the fix. A target version counts only once the bug is fixed.
 func (b *bug) fixedIn() []string {
 	switch stated := slices.Concat(b.FixedIn, b.VersionFixedIn).split(); {
 	case len(stated) > 0:

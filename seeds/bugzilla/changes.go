@@ -19,7 +19,8 @@ func (c *client) Changes(ctx context.Context, since time.Time) iter.Seq2[remote.
 	return remote.Window{Newest: c.newest, List: c.list, Fetch: c.Fetch}.Changes(ctx, since)
 }
 
-// newest tests first, because a search just finds less for an ignored key or a hidden product.
+// newest returns the product's latest update time. It tests the connection first, because with
+// an ignored key or a hidden product a search returns fewer bugs and no error.
 func (c *client) newest(ctx context.Context) (time.Time, error) {
 	if err := c.Test(ctx); err != nil {
 		return time.Time{}, err
@@ -45,7 +46,7 @@ func (c *client) list(ctx context.Context, from time.Time) ([]remote.Stamp, erro
 		}
 		for _, b := range page {
 			if b.ID <= last {
-				return nil, c.strange()
+				return nil, c.unexpectedReply()
 			}
 			last = b.ID
 			all = append(all, remote.Stamp{ID: strconv.Itoa(b.ID), Updated: b.Updated})
@@ -64,7 +65,7 @@ func (c *client) search(ctx context.Context, query url.Values) ([]listed, error)
 		return nil, err
 	}
 	if page.Bugs == nil || len(page.Bugs) > 0 && page.Bugs[0].Updated.IsZero() {
-		return nil, c.strange()
+		return nil, c.unexpectedReply()
 	}
 	return page.Bugs, nil
 }

@@ -90,7 +90,7 @@ func ask[T any](ctx context.Context, c *client, path string, query url.Values) (
 		err = c.fault(body)
 	}
 	if err == nil && json.Unmarshal(body, &value) != nil {
-		err = c.strange()
+		err = c.unexpectedReply()
 	}
 	return value, err
 }
@@ -108,6 +108,6 @@ func (c *client) fault(body []byte) error {
 	return nil
 }
 
-func (c *client) strange() error {
+func (c *client) unexpectedReply() error {
 	return fmt.Errorf("%s did not answer as Bugzilla 5.0 or later does: check its URL and kind", c.config.URL.Host)
 }

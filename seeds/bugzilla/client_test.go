@@ -30,6 +30,7 @@ func changes(t *testing.T, c *client, since time.Time) (ids string, last time.Ti
 }
 
 func TestChangesWithTiesAndCappedPages(t *testing.T) {
+	t.Parallel()
 	s, c := newSite(t, 7)
 	s.updated[1], s.updated[7] = day(3), day(1)
 	for since, want := range map[time.Time]string{{}: "7234561", day(2): "234561", day(4): ""} {
@@ -44,6 +45,7 @@ func TestChangesWithTiesAndCappedPages(t *testing.T) {
 }
 
 func TestChangesWhileBugsAreEdited(t *testing.T) {
+	t.Parallel()
 	s, c := newSite(t, 7)
 	s.updated[1] = day(1)
 	s.before = func(_ http.ResponseWriter, r *http.Request) bool {
@@ -66,6 +68,7 @@ func TestChangesWhileBugsAreEdited(t *testing.T) {
 }
 
 func TestFailuresEndChanges(t *testing.T) {
+	t.Parallel()
 	for _, path := range []string{"/version", "/bug", "/bug/1/comment", "/bug/attachment/7"} {
 		for _, status := range []int{200, 401, 403, 404, 429, 500} {
 			s, c := newSite(t, 2)
@@ -88,6 +91,7 @@ func TestFailuresEndChanges(t *testing.T) {
 }
 
 func TestOddListingsAreErrors(t *testing.T) {
+	t.Parallel()
 	for _, body := range []string{`{}`, `<html>`, `{"bugs":[{"id":1,"last_change_time":"2024-03-01T12:00:00Z"}]}`} {
 		s, c := newSite(t, 1)
 		s.before = func(w http.ResponseWriter, r *http.Request) bool {
@@ -103,6 +107,7 @@ func TestOddListingsAreErrors(t *testing.T) {
 }
 
 func TestKeyGoesAsTheSiteTakesIt(t *testing.T) {
+	t.Parallel()
 	for version, scheme := range map[string]string{"5.0.6": inQuery, "5.0.4.rh103": asBearer, "20250101.1": inHeader} {
 		s, c := newSite(t, 0)
 		s.version, s.scheme = version, scheme
@@ -191,6 +196,7 @@ func TestOnlyAHiddenBugIsMissing(t *testing.T) {
 }
 
 func TestFetch(t *testing.T) {
+	t.Parallel()
 	_, c := newSite(t, 1)
 	b, err := c.Fetch(t.Context(), "1")
 	if err != nil {
@@ -208,6 +214,7 @@ func TestFetch(t *testing.T) {
 }
 
 func TestOnlyBugsOfTheProduct(t *testing.T) {
+	t.Parallel()
 	s, c := newSite(t, 2)
 	for _, id := range []string{"99", "3", "", "1,2", "1/../2", "1?x", "01", "1\n"} {
 		if _, err := c.Fetch(t.Context(), id); !errors.Is(err, store.ErrNotFound) {
@@ -227,6 +234,7 @@ func TestOnlyBugsOfTheProduct(t *testing.T) {
 }
 
 func TestACommentRefusedWithStatus200(t *testing.T) {
+	t.Parallel()
 	s, c := newSite(t, 1)
 	s.before = func(w http.ResponseWriter, r *http.Request) bool {
 		if r.Method == http.MethodPost {
@@ -241,6 +249,7 @@ func TestACommentRefusedWithStatus200(t *testing.T) {
 }
 
 func TestInvalidConfig(t *testing.T) {
+	t.Parallel()
 	for _, config := range []remote.Config{{}, {Project: "A", User: "me@example.com"}, {Project: "A", Token: "a b"}} {
 		config.URL = &url.URL{Scheme: "https", Host: "bugs.example.com"}
 		if _, err := NewClient(config); !errors.Is(err, store.ErrInvalid) {

@@ -78,7 +78,7 @@ func (c *comment) addTo(r *record.Record, isDescription bool) {
 	r.AddComment(store.Comment{Author: c.author(), Created: created, Body: c.Text}, bool(c.Private))
 }
 
-// sortThread undoes the order that the exporting user prefers.
+// sortThread sorts comments oldest first, whatever order the exporting user prefers.
 func sortThread(thread []comment) {
 	switch {
 	case !slices.ContainsFunc(thread, func(c comment) bool { _, ok := c.count(); return !ok }):

@@ -21,7 +21,8 @@ func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
 	if err != nil {
 		return remote.Bug{}, err
 	}
-	if b.Comments, err = c.thread(ctx, id); err == nil {
+	b.Comments, err = c.thread(ctx, id)
+	if err == nil {
 		b.Attachments, err = c.attachments(ctx, id)
 	}
 	if err != nil {
@@ -40,7 +41,7 @@ type foundBug struct {
 	fault error
 }
 
-// find uses the search, which leaves out a hidden bug where asking for it would give 401.
+// find fetches a bug through the search, which omits a hidden bug where a direct request gives 401.
 func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	missing := fmt.Errorf("bug %.40q: %w in the product %s", id, store.ErrNotFound, c.config.Project)
 	if !bugNumber.MatchString(id) {
@@ -51,7 +52,7 @@ func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	case err != nil:
 		return nil, remote.NotMissing("the search for the bug failed", err)
 	case found.Bugs == nil:
-		return nil, c.strange()
+		return nil, c.unexpectedReply()
 	case len(found.Bugs) == 0:
 		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
@@ -60,7 +61,7 @@ func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	case err != nil:
 		return nil, fmt.Errorf("bug %s: %w", id, err)
 	case string(b.ID) != id || b.Product == "":
-		return nil, c.strange()
+		return nil, c.unexpectedReply()
 	case !c.isProduct(b.Product):
 		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
@@ -73,7 +74,7 @@ func (c *client) thread(ctx context.Context, id string) ([]comment, error) {
 	}](ctx, c, "/rest/bug/"+id+"/comment", nil)
 	thread, ok := reply.Bugs[id]
 	if err == nil && (!ok || thread.Comments == nil) {
-		return nil, c.strange()
+		return nil, c.unexpectedReply()
 	}
 	return thread.Comments, err
 }

@@ -36,7 +36,8 @@ func (v *values) UnmarshalJSON(data []byte) error {
 func (v values) all() []string {
 	var all []string
 	for _, value := range v {
-		if value = meaningful(value); value != "" {
+		value = meaningful(value)
+		if value != "" {
 			all = append(all, value)
 		}
 	}

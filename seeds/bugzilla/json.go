@@ -58,7 +58,8 @@ func readBug(o *record.Object) record.Record {
 
 // decodeBug fails only for an essential field. The fault is about any other.
 func decodeBug(o *record.Object) (b bug, fault, err error) {
-	if b, fault = record.Decode[bug](o); fault != nil {
+	b, fault = record.Decode[bug](o)
+	if fault != nil {
 		_, err = record.Decode[essentials](o)
 	}
 	return b, fault, err
@@ -106,7 +107,8 @@ func readAttachment(o *record.Object) record.Record {
 		return record.Record{Err: err}
 	}
 	r := fragment(a.BugID.first())
-	if a.addTo(&r); len(r.Report.Attachments) == 0 {
+	a.addTo(&r)
+	if len(r.Report.Attachments) == 0 {
 		r.Skip = "attachment without text"
 	}
 	return r

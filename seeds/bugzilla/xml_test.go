@@ -36,12 +36,14 @@ func fixedBug() store.Report {
 }
 
 func TestXML(t *testing.T) {
+	t.Parallel()
 	want := fixedBug()
 	want.Tracker, want.URL = "bugs.example.com", "https://bugs.example.com/show_bug.cgi?id=41"
 	recordtest.Check(t, []result{{Position: "line 4", Report: want, Dropped: 2}}, readAll(t, recordtest.Fixture(t, "fixed-with-attachments.xml")))
 }
 
 func TestOldXMLWithFaults(t *testing.T) {
+	t.Parallel()
 	recordtest.Check(t, []result{
 		{Position: "line 2", Skip: "error stub"},
 		{Position: "line 3", Private: true, Notice: `"long ago" is not a date, so it is left out`, Report: store.Report{

@@ -78,7 +78,7 @@ func (c *client) listFrom(after time.Time) string {
 	return c.url("/issues", query)
 }
 
-// page keeps pull requests, whose times tell how far the list has come.
+// page reads a page of issues. It keeps pull requests, whose update times advance the cursor.
 func (c *client) page(ctx context.Context, address string) ([]remote.Listed[remote.Members], string, error) {
 	list := remote.IssueList{Vendor: "GitHub", Container: "repository", Number: "number", Address: "html_url", Owns: c.owns}
 	return list.Page(ctx, c.api, address)
@@ -104,7 +104,7 @@ func (c *client) load(ctx context.Context, is remote.Members) (remote.Bug, error
 	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{rec}}, nil
 }
 
-// addParts adds an issue's comments and, if it is closed, how it was.
+// addParts adds an issue's comments and, if it is closed, how it was closed.
 func (c *client) addParts(ctx context.Context, is remote.Members) (notice string, err error) {
 	if is.Text("comments") != "0" {
 		thread, err := remote.Thread[comment](ctx, c.api, c.url("/issues/"+is.Text("number")+"/comments", url.Values{"per_page": {"100"}}))
@@ -123,7 +123,7 @@ func (c *client) missing(id string) error {
 	return fmt.Errorf("issue %s of %s %w", id, c.repository, store.ErrNotFound)
 }
 
-// issue refuses a pull request, and the issue of another repository to which a transferred one redirects.
+// issue fetches one issue. A pull request, or an issue that was transferred to another repository, is not found.
 func (c *client) issue(ctx context.Context, id string) (remote.Members, error) {
 	if err := remote.CheckNumber(id); err != nil {
 		return nil, err

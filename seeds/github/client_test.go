@@ -57,6 +57,7 @@ func connect(t *testing.T, site *url.URL) remote.Client {
 func TestClient(t *testing.T) { rt.Suite{Fake: fake, Client: connect}.Run(t) }
 
 func TestAddresses(t *testing.T) {
+	t.Parallel()
 	for site, want := range map[string]string{
 		"https://github.com":      "github.com~acme~widget https://api.github.com",
 		"http://www.GitHub.com":   "github.com~acme~widget https://api.github.com",
@@ -73,6 +74,7 @@ func TestAddresses(t *testing.T) {
 func TestShiftingThread(t *testing.T) { rt.Suite{Fake: fake, Client: connect}.ShiftingThread(t) }
 
 func TestInvalidConfig(t *testing.T) {
+	t.Parallel()
 	for _, config := range []remote.Config{{}, {Project: "acme"}, {Project: "acme/.."}, {Project: "a/b/c"}, {Project: "a/b?c"}, {Project: "a/b", Token: "Bearer x"}} {
 		if _, err := NewClient(config); !errors.Is(err, store.ErrInvalid) {
 			t.Errorf("%+v: got %v", config, err)
@@ -95,6 +97,7 @@ func serveOne(t *testing.T, path string) remote.Client {
 }
 
 func TestPullRequestIsNoBug(t *testing.T) {
+	t.Parallel()
 	c := serveOne(t, "/acme/widget/pull/1")
 	for bug, err := range c.Changes(t.Context(), time.Time{}) {
 		t.Errorf("got %v, %v", bug, err)
@@ -105,12 +108,14 @@ func TestPullRequestIsNoBug(t *testing.T) {
 }
 
 func TestRenamedRepositoryIsReported(t *testing.T) {
+	t.Parallel()
 	if err := serveOne(t, "/acme/gadget/issues/1").Test(t.Context()); err == nil || !strings.Contains(err.Error(), "acme/gadget") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestWebhook(t *testing.T) {
+	t.Parallel()
 	const opened = `{"issue":{"number":7},"repository":{"full_name":"Acme/Widget"}}`
 	hooked := connect(t, rt.Site(t, "https://git.example.org")).(remote.Hooked)
 	for name, c := range map[string]struct {

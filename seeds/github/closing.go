@@ -50,8 +50,8 @@ type timelineEvent struct {
 
 func isCompleted(reason string) bool { return reason == "" || strings.EqualFold(reason, "completed") }
 
-// conclude names a closed issue's fix, or else its original.
-func (c *closing) conclude(rec *record.Record) {
+// setOutcome sets a closed issue's fix, or else its original.
+func (c *closing) setOutcome(rec *record.Record) {
 	r := &rec.Report
 	if !strings.EqualFold(r.Status, "closed") {
 		return

@@ -18,6 +18,7 @@ func read(object string) record.Record {
 func march(day int) time.Time { return time.Date(2024, time.March, day, 10, 0, 0, 0, time.UTC) }
 
 func TestEveryFormatAgrees(t *testing.T) {
+	t.Parallel()
 	want := store.Report{
 		Key: store.Key{Tracker: "example.com~team~app", ID: "2"}, URL: "https://example.com/team/app/issues/2",
 		Title: "Loader fails", Body: "Error: boom", Project: "team/app", Status: "closed", Resolution: "duplicate",
@@ -33,6 +34,7 @@ func TestEveryFormatAgrees(t *testing.T) {
 }
 
 func TestFates(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ object, want string }{
 		{`{"number":2,"title":"a"}`, `/2`},
 		{`{"title":"a","url":"https://example.com/a/b/issues/2"}`, `example.com~a~b/2`},

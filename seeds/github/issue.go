@@ -17,8 +17,8 @@ func isRESTIssue(o *record.Object) bool {
 	return o.Has("number", "title") && !o.Has("open_issues") && o.HasAny("html_url", "repository_url", "comments_url")
 }
 
-// isCLIIssue must do with whichever fields were asked for, so it first rules out
-// those of Seenit's own reports, of other trackers and of logs.
+// isCLIIssue recognises an issue from gh. Any field may be missing, so it first rules out
+// Seenit's own reports, other trackers' and logs.
 func isCLIIssue(o *record.Object) bool {
 	switch {
 	case o.HasAny("tracker", "status", "resolution", "project", "component", "duplicate_of", "versions", "fixed_in",
@@ -79,7 +79,7 @@ func readIssue(o *record.Object) record.Record {
 	for _, c := range thread {
 		c.addTo(&rec)
 	}
-	is.conclude(&rec)
+	is.setOutcome(&rec)
 	is.noticeCut(&rec, len(thread))
 	rec.Fragment = r.Title == "" && r.Body == ""
 	switch {

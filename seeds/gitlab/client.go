@@ -91,7 +91,7 @@ func (c *client) load(ctx context.Context, is remote.Members) (remote.Bug, error
 	return remote.Bug{ID: id, Updated: is.Time("updated_at"), Records: []record.Record{rec}}, nil
 }
 
-// addParts adds an issue's notes and, if it is closed, how it was.
+// addParts adds an issue's notes and, if it is closed, how it was closed.
 func (c *client) addParts(ctx context.Context, is remote.Members) (notice string, err error) {
 	closed := is.Text("state") == "closed"
 	// The count leaves out GitLab's own notes, which say where a closed issue went.

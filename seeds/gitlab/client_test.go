@@ -61,6 +61,7 @@ func TestClient(t *testing.T) { rt.Suite{Fake: fake, Client: connect, Private: t
 func TestShiftingThread(t *testing.T) { rt.Suite{Fake: fake, Client: connect}.ShiftingThread(t) }
 
 func TestInvalidConfig(t *testing.T) {
+	t.Parallel()
 	for _, config := range []remote.Config{{}, {Project: "278964"}, {Project: "a/../b"}, {Project: "a/b/-/issues"}, {Project: "a/b", Token: "x\ny"}} {
 		if _, err := NewClient(config); !errors.Is(err, store.ErrInvalid) {
 			t.Errorf("%+v: got %v", config, err)
@@ -69,6 +70,7 @@ func TestInvalidConfig(t *testing.T) {
 }
 
 func TestInternalNoteIsPrivateOnSiteInFolder(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/notes") {
 			rt.Reply(w, []rt.Object{{"body": "inside", "internal": true}, {"body": "outside"}}, "")
@@ -87,6 +89,7 @@ func TestInternalNoteIsPrivateOnSiteInFolder(t *testing.T) {
 }
 
 func TestWebhook(t *testing.T) {
+	t.Parallel()
 	const (
 		project = `"project":{"path_with_namespace":"Acme/tools/widget"}}`
 		opened  = `{"object_kind":"issue","object_attributes":{"iid":7},` + project

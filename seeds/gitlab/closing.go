@@ -56,12 +56,13 @@ func (c *client) closingRequest(ctx context.Context, is, event remote.Members) (
 	id, tellsSource := event.Text("source_merge_request_id"), event["source_merge_request_id"] != nil
 	switch {
 	case id != "":
-		// That is the id within the site, by which no merge request can be fetched. Only the second list has other projects'.
+		// The event has the merge request's global id, by which none can be fetched, so the issue's lists are searched.
+		// Only the second list has other projects' merge requests.
 		return c.findRequest(ctx, is, func(request remote.Members) bool { return request.Text("id") == id }, "closed_by", "related_merge_requests")
 	case tellsSource || event.Text("source_commit") != "" || is.Text("merge_requests_count") == "0":
 		return nil, nil
 	}
-	// Visitors and older sites are not told. Of those that are set to close the issue, it is the one merged just then.
+	// Visitors and older sites get no id. Then the fix is the closing merge request that was merged at the event's time.
 	closed := cmp.Or(event.Time("created_at"), is.Time("closed_at"))
 	return c.findRequest(ctx, is, func(request remote.Members) bool {
 		return request.Text("state") == "merged" && !closed.IsZero() && closed.Sub(request.Time("merged_at")).Abs() <= closingDelay

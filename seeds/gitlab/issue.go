@@ -89,7 +89,7 @@ func readIssue(o *record.Object) record.Record {
 	for _, n := range is.thread() {
 		n.addTo(&r, at)
 	}
-	is.conclude(&r.Report)
+	is.setOutcome(&r.Report)
 	return r
 }
 
@@ -118,8 +118,8 @@ func (is *issue) labels() []string {
 	return titles
 }
 
-// conclude says how the issue ended. GitLab keeps the duplicate link of an issue that was reopened.
-func (is *issue) conclude(report *store.Report) {
+// setOutcome sets how the issue ended. GitLab keeps the duplicate link of an issue that was reopened.
+func (is *issue) setOutcome(report *store.Report) {
 	original := issueInAPI.FindStringSubmatch(is.Links.Original)
 	switch {
 	case report.Status != "closed" && report.Status != "":

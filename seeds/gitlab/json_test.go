@@ -14,6 +14,7 @@ type example struct {
 }
 
 func TestJSON(t *testing.T) {
+	t.Parallel()
 	for _, e := range examples(t) {
 		t.Run(e.name, func(t *testing.T) {
 			got, _ := readJSON(t, record.Object{Data: []byte(e.data)})
@@ -99,6 +100,7 @@ func examples(tb testing.TB) []example {
 }
 
 func TestOtherObjectsAreNotClaimed(t *testing.T) {
+	t.Parallel()
 	for _, data := range []string{
 		`{"id": "1", "title": "a", "body": "b", "status": "NEW", "resolution": "", "component": "c", "comments": []}`,
 		`{"id": 1, "number": 2, "title": "a", "state": "open", "labels": [], "created_at": "2024-03-01T12:00:00Z"}`,

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// place is where an issue stands, to which GitLab's references are relative. It is zero for an export without URLs.
+// place is an issue's site and project, to which GitLab's references are relative. It is zero for an export without URLs.
 type place struct{ site, project string }
 
 // place takes the site from the issue's address in the API, since it may be served under a folder.

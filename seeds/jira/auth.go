@@ -31,7 +31,7 @@ func (c *client) connect(ctx context.Context) error {
 	case err != nil:
 		return err
 	case info == serverInfo{}:
-		return c.strange()
+		return c.unexpectedReply()
 	case cloud && c.config.Token != "" && c.config.User == "":
 		return errUser
 	}

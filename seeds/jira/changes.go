@@ -31,7 +31,8 @@ func (c *client) Changes(ctx context.Context, since time.Time) iter.Seq2[remote.
 	return remote.Window{Newest: c.newest, List: c.list, Fetch: c.Fetch}.Changes(ctx, since)
 }
 
-// newest tests first, because Cloud's search just finds nothing for a wrong token or project.
+// newest returns the project's latest update time. It tests the connection first, because with
+// a wrong token or project Cloud's search returns nothing and no error.
 func (c *client) newest(ctx context.Context) (time.Time, error) {
 	if err := c.Test(ctx); err != nil {
 		return time.Time{}, err
@@ -109,7 +110,7 @@ func (c *client) searchByKey(ctx context.Context, filter string) ([]listed, erro
 		case err != nil:
 			return nil, err
 		case slices.ContainsFunc(page.Issues, func(is listed) bool { return !c.owns(is.Key) || numberOf(is.Key) <= numberOf(last) }):
-			return nil, c.strange()
+			return nil, c.unexpectedReply()
 		}
 		all = append(all, page.Issues...)
 		if len(page.Issues) >= page.Total {
@@ -151,7 +152,7 @@ func (c *client) searchPage(ctx context.Context, path string, query url.Values) 
 	page, err := get[searchPage](ctx, c, path, query)
 	incomplete := func(is listed) bool { return is.Key == "" || is.Fields.Updated.IsZero() }
 	if err == nil && (page.Issues == nil || slices.ContainsFunc(page.Issues, incomplete)) {
-		err = c.strange()
+		err = c.unexpectedReply()
 	}
 	return page, err
 }

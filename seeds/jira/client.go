@@ -105,11 +105,11 @@ func get[T any](ctx context.Context, c *client, path string, query url.Values) (
 		return value, c.api.Refusal(http.StatusOK, strings.Join(fault.ErrorMessages, " "))
 	}
 	if json.Unmarshal(body, &value) != nil {
-		return value, c.strange()
+		return value, c.unexpectedReply()
 	}
 	return value, nil
 }
 
-func (c *client) strange() error {
+func (c *client) unexpectedReply() error {
 	return fmt.Errorf("%s did not answer as Jira does: check its URL and kind", c.config.URL.Host)
 }

@@ -32,6 +32,7 @@ func changes(t *testing.T, c *client, since time.Time) (numbers string, last tim
 }
 
 func TestChangesWithTiesAndCappedPages(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		s.updated[1], s.updated[8] = day(3), day(1)
 		for s.pageSize = 1; s.pageSize < 4; s.pageSize++ {
@@ -45,6 +46,7 @@ func TestChangesWithTiesAndCappedPages(t *testing.T) {
 }
 
 func TestChangesWhileIssuesAreEdited(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		s.updated[1] = day(1)
 		s.before = func(_ http.ResponseWriter, r *http.Request) bool {
@@ -67,6 +69,7 @@ func TestChangesWhileIssuesAreEdited(t *testing.T) {
 }
 
 func TestEmptyPagesDoNotEndChanges(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		searches, always := 0, false
 		s.before = func(w http.ResponseWriter, r *http.Request) bool {
@@ -91,6 +94,7 @@ func TestEmptyPagesDoNotEndChanges(t *testing.T) {
 }
 
 func TestFailuresEndChanges(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		for _, path := range []string{"/serverInfo", "/myself", "/search", "/issue/APP-1", "/issue/APP-1/comment"} {
 			statuses := []int{200, 429, 502, 401, 403}
@@ -118,6 +122,7 @@ func TestFailuresEndChanges(t *testing.T) {
 }
 
 func TestFetch(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, _ *site, c *client) {
 		b, err := c.Fetch(t.Context(), "app-1")
 		if err != nil {
@@ -135,6 +140,7 @@ func TestFetch(t *testing.T) {
 }
 
 func TestOnlyIssuesOfTheProject(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		for _, id := range []string{movedIssue, "APP-9", "OPS-1", "APP-X-1", "1", "", "APP-1/../APP-2", "APP-1?x", "APP-1\n"} {
 			if _, err := c.Fetch(t.Context(), id); !errors.Is(err, store.ErrNotFound) {
@@ -227,6 +233,7 @@ func TestOnlyARestrictedIssueIsMissing(t *testing.T) {
 }
 
 func TestCloudWantsAUser(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, s *site, c *client) {
 		c.config.User = ""
 		if err := c.Test(t.Context()); errors.Is(err, store.ErrInvalid) != s.cloud {
@@ -236,6 +243,7 @@ func TestCloudWantsAUser(t *testing.T) {
 }
 
 func TestInvalidConfig(t *testing.T) {
+	t.Parallel()
 	for _, config := range []remote.Config{
 		{}, {Project: `A" OR project = "B`}, {Project: "A", Token: "a b"}, {Project: "A", User: testUser}, {Project: "A", User: "bot", Token: "a"},
 	} {
@@ -247,6 +255,7 @@ func TestInvalidConfig(t *testing.T) {
 }
 
 func TestWebhook(t *testing.T) {
+	t.Parallel()
 	const ours = `{"webhookEvent":"comment_created","issue":{"key":"APP-1"}}`
 	var hooked remote.Hooked = &client{config: remote.Config{Project: "APP"}}
 	for _, c := range []struct {

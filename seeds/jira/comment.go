@@ -41,7 +41,7 @@ func (c *comment) addTo(rec *record.Record, private bool) {
 	}, private)
 }
 
-// isPrivate takes "true" for true, as the service desk does.
+// isPrivate reports whether the comment is restricted or internal. The string "true" counts as true, as in the service desk.
 func (c *comment) isPrivate() bool {
 	for _, property := range c.Properties {
 		if property.Key == visibilityProperty && bytes.Contains(property.Value, []byte("true")) {

@@ -71,7 +71,7 @@ func (c *client) find(ctx context.Context, id, fields string) (*foundIssue, erro
 	is, fault := record.Decode[issue](&record.Object{Data: body})
 	switch {
 	case is.Fields == nil || is.Key == "":
-		return nil, cmp.Or(fault, c.strange())
+		return nil, cmp.Or(fault, c.unexpectedReply())
 	case !c.owns(is.Key):
 		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
@@ -87,7 +87,7 @@ func (c *client) thread(ctx context.Context, key string) ([]comment, error) {
 			"startAt": {strconv.Itoa(startAt)}, "maxResults": {"100"}, "orderBy": {"created"}, "expand": {"properties"},
 		})
 		if err == nil && page.Comments == nil {
-			err = c.strange()
+			err = c.unexpectedReply()
 		}
 		return page.Comments, page.Total, err
 	}, func(c comment) string { return string(c.ID) })

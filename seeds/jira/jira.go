@@ -17,9 +17,10 @@ func projectOf(issueKey string) string {
 	return issueKey[:max(0, strings.LastIndexByte(issueKey, '-'))]
 }
 
-// titleOf lets the key stand in for an issue with no text at all, as a mail without a subject leaves.
+// titleOf returns an issue's title. The key stands in if the issue has no text at all, as when it came from an empty mail.
 func titleOf(key, summary, body string) string {
-	if summary = strings.TrimSpace(summary); summary == "" && body == "" {
+	summary = strings.TrimSpace(summary)
+	if summary == "" && body == "" {
 		return key
 	}
 	return summary
@@ -36,7 +37,8 @@ type link struct {
 	key          string
 }
 
-// leadsToOriginal trusts the phrase over the direction, since sites define their own types.
+// leadsToOriginal reports whether the link points from a duplicate to its original. The phrase
+// counts before the direction, since sites define their own link types.
 func (l link) leadsToOriginal() bool {
 	phrase := strings.ToLower(l.phrase)
 	switch {

@@ -26,6 +26,7 @@ func readXML(document string) []record.Record {
 }
 
 func TestEveryFormatGivesTheSameReport(t *testing.T) {
+	t.Parallel()
 	want := store.Report{
 		Key: store.Key{Tracker: "example.com", ID: "APP-2"}, URL: "https://example.com/jira/browse/APP-2",
 		Title: "Loader fails", Body: "It fails:\n\n```\nError: boom\n  at load\n```",
@@ -42,11 +43,13 @@ func TestEveryFormatGivesTheSameReport(t *testing.T) {
 }
 
 func TestFewFieldsInXML(t *testing.T) {
+	t.Parallel()
 	records := readXML(`<rss><item><title>[APP-2] a</title><resolution id="-1">Non résolu</resolution></item></rss>`)
 	recordtest.CheckPublic(t, records[0], store.Report{Key: store.Key{ID: "APP-2"}, Title: "a", Project: "APP"})
 }
 
 func TestFatesInXML(t *testing.T) {
+	t.Parallel()
 	var got []string
 	for _, rec := range readXML(`<rss>
 		<item><title>News</title></item>
@@ -65,6 +68,7 @@ func TestFatesInXML(t *testing.T) {
 }
 
 func TestFates(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ object, want string }{
 		{`{"key":"APP-2","fields":{"summary":""}}`, `/APP-2`},
 		{`{"id":"12"}`, `rejected: the issue holds only its id: ask Jira for the fields too, by adding fields=*all to the request`},

@@ -30,10 +30,12 @@ func byOffset[T any](page func(startAt int) (items []T, total int, err error), i
 				seen[id], all, stalls = true, append(all, item), 0
 			}
 		}
-		if startAt += len(items); startAt >= total {
+		startAt += len(items)
+		if startAt >= total {
 			return all, nil
 		}
-		if overlaps = len(items) > 1; overlaps {
+		overlaps = len(items) > 1
+		if overlaps {
 			startAt--
 		}
 	}

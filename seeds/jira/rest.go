@@ -175,7 +175,7 @@ func names(values []named) []string {
 	return list
 }
 
-// isSet lets a restriction count whatever its shape.
+// isSet reports whether a restriction is present, whatever its JSON type.
 func isSet(value json.RawMessage) bool {
 	return !slices.Contains([]string{"", "null", "{}", `""`}, string(value))
 }

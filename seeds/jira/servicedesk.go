@@ -13,7 +13,7 @@ type project struct {
 	Type string `json:"projectTypeKey"`
 }
 
-// mayHaveCustomers takes a project whose type is missing or unknown for a service desk.
+// mayHaveCustomers reports whether a project may be a service desk, as one of a missing or unknown type may.
 func (p project) mayHaveCustomers() bool {
 	return !slices.Contains([]string{"software", "business", "product_discovery"}, p.Type)
 }

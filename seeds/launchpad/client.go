@@ -91,7 +91,7 @@ func (c *client) tasks(ctx context.Context, id string) ([]remote.Members, error)
 	return tasks, nil
 }
 
-// bug takes a 401 or 403 for a private bug if the token is good for the project.
+// bug fetches one bug. A 401 or 403 means that it is private, if the token works for the project.
 func (c *client) bug(ctx context.Context, id string) (remote.Members, error) {
 	if err := remote.CheckNumber(id); err != nil {
 		return nil, err

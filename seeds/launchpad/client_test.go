@@ -72,6 +72,7 @@ func connect(t *testing.T, site *url.URL) remote.Client {
 func TestClient(t *testing.T) { rt.Suite{Fake: fake, Client: connect, Private: true}.Run(t) }
 
 func TestAPIHasItsOwnHost(t *testing.T) {
+	t.Parallel()
 	for _, site := range []string{"https://launchpad.net", "http://bugs.launchpad.net"} {
 		if got := apiOf(rt.Site(t, site)).String(); got != "https://api.launchpad.net/devel" {
 			t.Errorf("%s: got %s", site, got)
@@ -80,6 +81,7 @@ func TestAPIHasItsOwnHost(t *testing.T) {
 }
 
 func TestInvalidConfig(t *testing.T) {
+	t.Parallel()
 	for _, config := range []remote.Config{
 		{}, {Project: ".."}, {Project: "a/b"}, {Project: "a?b"}, {Project: "a", Token: "access:" + rt.Secret}, {Project: "a", User: "key", Token: rt.Secret},
 	} {

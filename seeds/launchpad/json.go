@@ -15,7 +15,7 @@ var JSON = []record.JSONFormat{
 	{Name: "Launchpad API", Recognises: isBug, Read: readBug},
 	{Name: "Launchpad API tasks", Recognises: isTask, Read: readTask},
 	{Name: "Launchpad API messages", Recognises: isMessage, Read: readMessage},
-	{Name: "Launchpad API", Recognises: isAside, Read: skipAside},
+	{Name: "Launchpad API", Recognises: isMetadata, Read: skipMetadata},
 }
 
 func isBug(o *record.Object) bool {
@@ -32,12 +32,12 @@ func isMessage(o *record.Object) bool {
 	return o.Has("content", "owner_link") && o.HasAny("self_link", "web_link")
 }
 
-// isAside tells a bug's attachments, activity, watches and subscriptions, some of which have a title of their own.
-func isAside(o *record.Object) bool {
+// isMetadata recognises a bug's attachments, activity, watches and subscriptions, some of which have a title of their own.
+func isMetadata(o *record.Object) bool {
 	return o.Has("bug_link", "resource_type_link") && !o.HasAny("status", "content")
 }
 
-func skipAside(*record.Object) record.Record {
+func skipMetadata(*record.Object) record.Record {
 	return record.Record{Skip: "not a bug, task or message"}
 }
 

@@ -90,7 +90,7 @@ func (l *lister) page(ctx context.Context, address string) ([]remote.Listed[remo
 	if err != nil || len(ids) == 0 {
 		return nil, next, err
 	}
-	for range remote.MaxRereads {
+	for range remote.MaxListAttempts {
 		entries, err := l.entries(ctx, ids)
 		if err != nil {
 			return nil, "", err
@@ -101,11 +101,11 @@ func (l *lister) page(ctx context.Context, address string) ([]remote.Listed[remo
 		}
 		ids, next = idsNow, nextNow
 	}
-	return nil, "", remote.ErrRestless
+	return nil, "", remote.ErrUnstableList
 }
 
-// entries fetches the newest first, so that an edit which it misses, and which keeps
-// the order, is later than every time that it returns.
+// entries fetches a page's bugs, newest first. An edit that it misses, and that keeps
+// the order, is then later than every time that it returns.
 func (l *lister) entries(ctx context.Context, ids []string) ([]remote.Listed[remote.Members], error) {
 	var entries []remote.Listed[remote.Members]
 	for _, id := range slices.Backward(slices.Compact(slices.Clone(ids))) {

@@ -24,6 +24,7 @@ func FuzzXML(f *testing.F) {
 }
 
 func TestXML(t *testing.T) {
+	t.Parallel()
 	recordtest.Check(t, []result{{Position: "line 3", Report: store.Report{
 		Key: store.Key{Tracker: "bugs.launchpad.net", ID: "41"}, URL: "https://bugs.launchpad.net/bugs/41",
 		Title: "Checkout crashes", Body: "panic: nil cart", Status: "FIXRELEASED",
@@ -34,6 +35,7 @@ func TestXML(t *testing.T) {
 }
 
 func TestPrivateDuplicateInCutXML(t *testing.T) {
+	t.Parallel()
 	recordtest.Check(t, []result{
 		{Position: "line 2", Private: true, Report: store.Report{
 			Key: store.Key{Tracker: "bugs.launchpad.net", ID: "42"}, URL: "https://bugs.launchpad.net/bugs/42",

@@ -53,7 +53,7 @@ func (a *API) URL(path string, query url.Values) string {
 	return address
 }
 
-// Reply is a successful one.
+// Reply is a successful response.
 type Reply struct {
 	Header http.Header
 	Body   []byte
@@ -61,8 +61,8 @@ type Reply struct {
 
 const readRetries = 4
 
-// Get asks for an address, and tries again after a failure that may pass. It waits
-// out a short rate limit. A tracker's refusal is a *StatusError.
+// Get requests an address, and retries after a temporary failure or a short
+// rate limit. A tracker's refusal is a *StatusError.
 func (a *API) Get(ctx context.Context, address string) (*Reply, error) {
 	return a.send(ctx, http.MethodGet, address, "", nil, readRetries)
 }
@@ -105,13 +105,14 @@ func (a *API) send(ctx context.Context, method, address, contentType string, bod
 		return nil, fmt.Errorf("%s gave a link that leads away from it, which is not followed", a.base.Host)
 	}
 	request.Header.Set("Accept", "application/json")
-	if request.Header.Set("User-Agent", "Seenit"); contentType != "" {
+	request.Header.Set("User-Agent", "Seenit")
+	if contentType != "" {
 		request.Header.Set("Content-Type", contentType)
 	}
 	a.authorise(request.Request)
 	client := retryablehttp.Client{
 		HTTPClient: a.client, RetryMax: retries, RetryWaitMin: a.Pause, RetryWaitMax: maxWait,
-		CheckRetry: mayPass, Backoff: backoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		CheckRetry: shouldRetry, Backoff: backoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	response, err := client.Do(request)
 	if err != nil {
@@ -130,7 +131,7 @@ func (a *API) send(ctx context.Context, method, address, contentType string, bod
 	return &Reply{response.Header, content}, nil
 }
 
-// unreachable leaves out the address, whose query may hold a token.
+// unreachable describes a network error without the address, whose query may hold a token.
 func (a *API) unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()

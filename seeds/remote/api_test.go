@@ -27,6 +27,7 @@ func apiOf(t *testing.T, handle http.HandlerFunc) *API {
 }
 
 func TestNoOtherHostIsContacted(t *testing.T) {
+	t.Parallel()
 	other := apiOf(t, func(http.ResponseWriter, *http.Request) { t.Error("the other server was asked") })
 	a := apiOf(t, func(w http.ResponseWriter, r *http.Request) {
 		if to := r.URL.Query().Get("to"); to != "" {
@@ -43,6 +44,7 @@ func TestNoOtherHostIsContacted(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	inAnHour := fmt.Sprint(time.Now().Add(time.Hour).Unix())
 	for _, c := range []struct {
 		status   int

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Listing is a project's bugs by rising time of update, on pages that shift when a bug is edited.
+// Listing is a project's bugs in order of update time, on pages that shift when a bug is edited.
 type Listing[T any] struct {
 	// From returns the first page's address for the bugs updated after a time, or for all if that is zero.
 	From func(after time.Time) string
@@ -26,23 +26,23 @@ type Listed[T any] struct {
 	Err error
 }
 
-// MaxRereads is how often a list is read in the hope that it holds still.
-const MaxRereads = 10
+// MaxListAttempts is how often a list is read to get the same result twice in a row.
+const MaxListAttempts = 10
 
-// ErrRestless ends a sync that could go on only at the risk of missing a bug.
-var ErrRestless = errors.New("the tracker's list of bugs changed each time that it was read: the next sync tries again")
+// ErrUnstableList ends a sync whose list keeps changing, since going on could miss a bug.
+var ErrUnstableList = errors.New("the tracker's list of bugs changed each time that it was read: the next sync tries again")
 
 // Changes implements Client.Changes. It starts a new list at the time where each page
 // ends, because an edit moves a bug to the end and pulls another onto a page already read.
 func (l Listing[T]) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug, error] {
 	return func(yield func(Bug, error) bool) {
 		for from := since; ; {
-			s, err := l.steadyStretch(ctx, from)
+			s, err := l.stableSegment(ctx, from)
 			if err != nil {
 				yield(Bug{}, err)
 				return
 			}
-			for _, entry := range s.due(from) {
+			for _, entry := range s.uniqueEntries(from) {
 				bug, err := Bug{}, entry.Err
 				if err == nil {
 					bug, err = l.Load(ctx, entry.Bug)
@@ -51,37 +51,38 @@ func (l Listing[T]) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug,
 					return
 				}
 			}
-			if from = s.until; from.IsZero() {
+			from = s.until
+			if from.IsZero() {
 				return
 			}
 		}
 	}
 }
 
-// stretch is the start of a list. It has every bug that was updated before until, or all if that is zero.
-type stretch[T any] struct {
+// segment is the start of a list. It has every bug that was updated before until, or all if that is zero.
+type segment[T any] struct {
 	entries []Listed[T]
 	until   time.Time
 	pages   int
 }
 
-// steadyStretch trusts a stretch of several pages only when two readings of it agree.
-func (l Listing[T]) steadyStretch(ctx context.Context, from time.Time) (stretch[T], error) {
-	var previous stretch[T]
-	for range MaxRereads {
-		s, err := l.stretch(ctx, from)
+// stableSegment reads a segment. One of several pages is read again until two results agree.
+func (l Listing[T]) stableSegment(ctx context.Context, from time.Time) (segment[T], error) {
+	var previous segment[T]
+	for range MaxListAttempts {
+		s, err := l.segment(ctx, from)
 		if err != nil || s.pages == 1 || previous.pages > 0 && slices.EqualFunc(s.entries, previous.entries, sameEntry) {
 			return s, err
 		}
 		previous = s
 	}
-	return stretch[T]{}, ErrRestless
+	return segment[T]{}, ErrUnstableList
 }
 
 func sameEntry[T any](a, b Listed[T]) bool { return a.ID == b.ID && a.Updated.Equal(b.Updated) }
 
-// stretch reads pages until one ends later than from.
-func (l Listing[T]) stretch(ctx context.Context, from time.Time) (s stretch[T], err error) {
+// segment reads pages until one ends later than from.
+func (l Listing[T]) segment(ctx context.Context, from time.Time) (s segment[T], err error) {
 	after := from
 	if !from.IsZero() {
 		// Trackers differ in whether the bound is included, and in how finely they read it.
@@ -97,18 +98,18 @@ func (l Listing[T]) stretch(ctx context.Context, from time.Time) (s stretch[T], 
 	return s, err
 }
 
-// due returns each bug once, and leaves those at until to the next stretch, which has all of them.
-func (s stretch[T]) due(from time.Time) []Listed[T] {
-	var due []Listed[T]
+// uniqueEntries returns each bug once. Those updated exactly at until are left to the next segment, which has all of them.
+func (s segment[T]) uniqueEntries(from time.Time) []Listed[T] {
+	var unique []Listed[T]
 	taken := map[string]bool{}
 	for _, e := range s.entries {
 		if e.Err != nil {
 			e.Updated = from
 		}
 		if !taken[e.ID] && !e.Updated.Before(from) && (s.until.IsZero() || e.Updated.Before(s.until)) {
-			taken[e.ID], due = true, append(due, e)
+			taken[e.ID], unique = true, append(unique, e)
 		}
 	}
-	slices.SortStableFunc(due, func(a, b Listed[T]) int { return a.Updated.Compare(b.Updated) })
-	return due
+	slices.SortStableFunc(unique, func(a, b Listed[T]) int { return a.Updated.Compare(b.Updated) })
+	return unique
 }

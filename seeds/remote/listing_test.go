@@ -14,6 +14,7 @@ import (
 )
 
 func TestListThatNeverHoldsStillIsAnError(t *testing.T) {
+	t.Parallel()
 	at, reads := time.Unix(1e9, 0), 0
 	listing := remote.Listing[int]{
 		From: func(time.Time) string { return "first" },
@@ -26,12 +27,13 @@ func TestListThatNeverHoldsStillIsAnError(t *testing.T) {
 	for _, err := range listing.Changes(t.Context(), at) {
 		got = err
 	}
-	if !errors.Is(got, remote.ErrRestless) {
+	if !errors.Is(got, remote.ErrUnstableList) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestPagesInCircleAreAnError(t *testing.T) {
+	t.Parallel()
 	pager := remote.Pager[int](func(context.Context, string) ([]int, string, error) { return nil, "again", nil })
 	if _, err := pager.All(t.Context(), "first"); err == nil {
 		t.Error("got no error")

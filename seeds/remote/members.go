@@ -10,7 +10,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/record"
 )
 
-// Members is a JSON object of a reply, on its way to a reader of exports.
+// Members is a JSON object from a tracker's API, which clients complete and pass to the readers of exports.
 type Members map[string]json.RawMessage
 
 // Text returns a member that is a string or a number, or else "".

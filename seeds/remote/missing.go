@@ -38,7 +38,7 @@ func PartFailed(err error, find func() error) error {
 	return NotMissing("a part of the bug cannot be read", err)
 }
 
-// NotMissing wraps an error in what failed, so that it no longer passes for a bug that is gone.
+// NotMissing prefixes an error with what failed, and keeps it from matching store.ErrNotFound.
 func NotMissing(what string, err error) error {
 	if errors.Is(err, store.ErrNotFound) {
 		err = notMissing{err}

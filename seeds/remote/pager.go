@@ -58,7 +58,7 @@ func LinkedPages(a *API) Pager[Members] {
 func Thread[T any](ctx context.Context, a *API, address string) ([]Members, error) {
 	sameID := func(x, y Members) bool { return x.Text("id") == y.Text("id") }
 	var previous []Members
-	for range MaxRereads {
+	for range MaxListAttempts {
 		var thread []Members
 		paged := false
 		err := LinkedPages(a).walk(ctx, address, func(items []Members, more bool) bool {

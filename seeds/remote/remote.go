@@ -72,7 +72,7 @@ func OnMissing(ctx context.Context, fn func(id string)) context.Context {
 	return context.WithValue(ctx, missingKey{}, fn)
 }
 
-// yieldLoaded yields what loading a listed bug gave, and reports whether to go on.
+// yieldLoaded yields the result of loading a listed bug, and reports whether to go on.
 func yieldLoaded(ctx context.Context, yield func(Bug, error) bool, listed Stamp, bug Bug, err error) bool {
 	switch {
 	case err == nil:
@@ -86,7 +86,7 @@ func yieldLoaded(ctx context.Context, yield func(Bug, error) bool, listed Stamp,
 	return yield(Bug{}, &BugError{listed, err})
 }
 
-// ErrForged is returned for a webhook that the secret did not sign.
+// ErrForged is returned for a webhook that is not signed with the secret.
 var ErrForged = errors.New("the webhook's signature or token is missing or wrong")
 
 // Hooked is a Client whose tracker sends webhooks.

@@ -59,10 +59,10 @@ func LimitedUntil(err error) time.Time {
 	return time.Time{}
 }
 
-// limitWords tell a rate limit that no header does: GitHub's secondary one, which is a 403, and those that come with 200 or 400.
+// limitWords match the rate limits that have no header: GitHub's secondary one, which is a 403, and those that come with 200 or 400.
 var limitWords = regexp.MustCompile(`(?i)secondary rate limit|abuse detection|rate limit (?:already )?exceeded|\brate[ _]limited\b`)
 
-// Refusal returns the error for what a tracker says. A client needs it where that comes with status 200.
+// Refusal returns the error for a status and a reply's text. Clients call it for errors that come with status 200.
 func (a *API) Refusal(status int, says string) *StatusError {
 	e := &StatusError{Status: status, host: a.base.Host}
 	says = strings.Join(strings.Fields(says), " ")
@@ -126,7 +126,7 @@ func statedWait(h http.Header) (wait time.Duration, stated bool) {
 	return 0, false
 }
 
-func mayPass(ctx context.Context, response *http.Response, err error) (bool, error) {
+func shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	if err == nil {
 		if wait, limited := rateLimit(response); limited {
 			return wait <= maxWait, nil

@@ -35,7 +35,7 @@ func (s Suite) Run(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"lists": s.lists, "edits while paging": s.edits, "threads": s.threads, "ids": s.ids,
 		"links away": s.linksAway, "refusals": s.refusals, "comments": s.comments,
-		"nothing else is missing": s.notMissing, "thread in doubt": s.threadInDoubt, "one bad bug": s.oneBadBug,
+		"nothing else is missing": s.notMissing, "thread in doubt": s.unreadableThread, "one bad bug": s.oneBadBug,
 	} {
 		t.Run(name, test)
 	}
@@ -239,8 +239,8 @@ func (s Suite) notMissing(t *testing.T) {
 	}
 }
 
-// threadInDoubt spoils the requests for comments, while the bug itself can be read.
-func (s Suite) threadInDoubt(t *testing.T) {
+// unreadableThread spoils the requests for comments, while the bug itself can be read.
+func (s Suite) unreadableThread(t *testing.T) {
 	const odd = `[{"body":1,"content":1}]`
 	for _, c := range []struct {
 		status int

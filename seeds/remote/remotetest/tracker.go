@@ -57,7 +57,8 @@ func serve(t *testing.T, fake func(*Tracker) http.Handler, seconds ...int) *Trac
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tr.mu.Lock()
 		defer tr.mu.Unlock()
-		if tr.requests++; tr.before == nil || !tr.before(w, r) {
+		tr.requests++
+		if tr.before == nil || !tr.before(w, r) {
 			handler.ServeHTTP(w, r)
 		}
 	}))

@@ -9,11 +9,11 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// intake is what a batch of readings changes in the store.
-type intake struct {
+// ingestion collects what a batch of fetch results changes in the store.
+type ingestion struct {
 	*pull
-	// trusted is set once the tracker has shown that it can be believed about what has vanished.
-	trusted bool
+	// verified is set once verifyVanished has found that vanished bugs are really gone.
+	verified bool
 
 	entries   []entry
 	withdrawn []store.Key
@@ -22,12 +22,12 @@ type intake struct {
 	fetches   []store.PendingFetch
 }
 
-// take stores readings. A bug that the tracker marks as private is withdrawn, and one that has vanished waits for settle.
-func (p *pull) take(ctx context.Context, batch []reading) error {
-	return (&intake{pull: p}).run(ctx, batch)
+// ingest stores fetch results. A bug that the tracker marks as private is withdrawn, and one that has vanished waits for verifyVanished.
+func (p *pull) ingest(ctx context.Context, batch []fetchResult) error {
+	return (&ingestion{pull: p}).run(ctx, batch)
 }
 
-func (in *intake) run(ctx context.Context, batch []reading) error {
+func (in *ingestion) run(ctx context.Context, batch []fetchResult) error {
 	if err := in.followSource(ctx); err != nil {
 		return err
 	}
@@ -50,8 +50,8 @@ func (p *pull) followSource(ctx context.Context) error {
 	return checkUndeleted(ctx, p.store, p.source)
 }
 
-// save writes the bugs' states after the reports, so that a crash has them read again.
-func (in *intake) save(ctx context.Context) error {
+// save writes the bugs' states after the reports, so that after a crash the bugs are fetched again.
+func (in *ingestion) save(ctx context.Context) error {
 	withdrawn, err := in.store.Withdraw(ctx, in.withdrawn)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (in *intake) save(ctx context.Context) error {
 	return in.store.SaveWatched(ctx, in.source.Name, in.watched)
 }
 
-func (in *intake) add(ctx context.Context, r *reading) error {
+func (in *ingestion) add(ctx context.Context, r *fetchResult) error {
 	before, err := in.store.Watched(ctx, in.source.Name, r.ID)
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (in *intake) add(ctx context.Context, r *reading) error {
 		err = in.addVisible(ctx, &w, r.Records)
 	}
 	if w.IsInDoubt() && w.Problem == "" {
-		in.doubts = append(in.doubts, w.ID)
+		in.vanished = append(in.vanished, w.ID)
 	}
 	if w.State != store.BugGone || before.State != store.BugUnknown || before.Problem != "" {
 		in.watched = append(in.watched, w)
@@ -113,25 +113,25 @@ func (in *intake) add(ctx context.Context, r *reading) error {
 	return err
 }
 
-// addHidden enters a bug that is missing or, if the tracker says so, private.
-func (in *intake) addHidden(ctx context.Context, w *store.Watched, private bool) error {
+// addHidden records a bug that is missing, or that the tracker marks as private.
+func (in *ingestion) addHidden(ctx context.Context, w *store.Watched, private bool) error {
 	wasKept := w.IsKept()
 	w.State = store.BugGone
 	report, err := in.ownReport(ctx, w.ID)
 	if err != nil || report == nil || (!private && !wasKept && !in.isOfProject(report)) {
 		return err
 	}
-	keepers, err := in.keepers(ctx, w.ID, private)
+	siblings, err := in.siblingsWith(ctx, w.ID, private)
 	switch {
 	case err != nil:
 		return err
-	case len(keepers) > 0:
-		for i := 0; wasKept && i < len(keepers); i++ {
-			in.fetches = append(in.fetches, store.PendingFetch{Source: keepers[i], ID: w.ID})
+	case len(siblings) > 0:
+		for i := 0; wasKept && i < len(siblings); i++ {
+			in.fetches = append(in.fetches, store.PendingFetch{Source: siblings[i], ID: w.ID})
 		}
 	case private:
 		in.withdrawn = append(in.withdrawn, report.Key)
-	case in.trusted:
+	case in.verified:
 		in.withdrawn, w.Lost = append(in.withdrawn, report.Key), w.Tried
 	default:
 		w.State = store.BugMissing
@@ -139,32 +139,32 @@ func (in *intake) addHidden(ctx context.Context, w *store.Watched, private bool)
 	return nil
 }
 
-// addVisible enters a bug's records, whose thread replaces the stored one.
-func (in *intake) addVisible(ctx context.Context, w *store.Watched, records []record.Record) error {
+// addVisible records a bug that could be read. Its thread replaces the stored one.
+func (in *ingestion) addVisible(ctx context.Context, w *store.Watched, records []record.Record) error {
 	bug := &records[0]
-	// A source that takes what is private has more of the thread than this one.
-	var fuller []string
+	// A sibling that syncs private comments has more of the thread, which this source must not remove.
+	var privateSiblings []string
 	if !in.source.Private {
 		var err error
-		fuller, err = in.keepers(ctx, w.ID, true)
+		privateSiblings, err = in.siblingsWith(ctx, w.ID, true)
 		if err != nil {
 			return err
 		}
 	}
 	w.State, w.Threaded = store.BugVisible, len(bug.Report.Comments) > 0 || bug.Answered
-	if !w.Threaded && len(fuller) == 0 {
+	if !w.Threaded && len(privateSiblings) == 0 {
 		stored, err := in.ownReport(ctx, w.ID)
 		switch {
 		case err != nil:
 			return err
 		case stored == nil || (len(stored.Comments) == 0 && (stored.Body == "" || bug.Report.Body != "")):
-		case in.trusted:
+		case in.verified:
 			w.Lost = w.Tried
 		default:
 			w.State, w.Threaded = store.BugEmptied, true
 		}
 	}
-	bug.AllComments = w.State == store.BugVisible && len(fuller) == 0
+	bug.AllComments = w.State == store.BugVisible && len(privateSiblings) == 0
 	bug.AllAttachments = bug.AllComments && in.source.Kind == "bugzilla" // no other client fetches them
 
 	synced := store.Synced{Key: in.key(w.ID), Source: in.source.Name, Private: bug.Private}

@@ -10,17 +10,17 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// settle withdraws the bugs in doubt, and drops the emptied threads, if the tracker can be believed:
-// they are not too many, it passes the test, it still gives other bugs, and it says the same again.
-func (p *pull) settle(ctx context.Context) error {
-	slices.Sort(p.doubts)
-	ids := slices.Compact(p.doubts)
-	p.doubts = nil
+// verifyVanished withdraws the bugs that have vanished, and drops the threads that have become empty. It does so only if
+// they are few, the connection test passes, other bugs can still be read, and a second request gives the same result.
+func (p *pull) verifyVanished(ctx context.Context) error {
+	slices.Sort(p.vanished)
+	ids := slices.Compact(p.vanished)
+	p.vanished = nil
 	if len(ids) == 0 {
 		return nil
 	}
-	defer func() { p.doubts = nil }() // the next sync tries those that are left
-	held, err := p.isHeld(ctx)
+	defer func() { p.vanished = nil }() // the next sync tries those that are left
+	held, err := p.needsConfirmation(ctx)
 	if held || err != nil {
 		return err
 	}
@@ -28,39 +28,39 @@ func (p *pull) settle(ctx context.Context) error {
 		if ctx.Err() != nil || !remote.LimitedUntil(err).IsZero() {
 			return TrackerError{err}
 		}
-		return p.putOff(ctx, ids, "the test of the connection failed: "+err.Error())
+		return p.postpone(ctx, ids, "the test of the connection failed: "+err.Error())
 	}
-	shown, err := p.showsOthers(ctx)
+	shown, err := p.canReadOthers(ctx)
 	if err != nil {
 		return err
 	}
-	held, err = p.isHeld(ctx) // those others may have vanished too
+	held, err = p.needsConfirmation(ctx) // those others may have vanished too
 	if held || err != nil {
 		return err
 	}
 	if !shown {
-		return p.putOff(ctx, ids, "the other bugs that were tried could not be read either")
+		return p.postpone(ctx, ids, "the other bugs that were tried could not be read either")
 	}
-	ids = slices.Compact(slices.Sorted(slices.Values(append(ids, p.doubts...))))
-	return inBatches(p.each(ctx, ids), func(batch []reading) error {
-		return (&intake{pull: p, trusted: true}).run(ctx, batch)
+	ids = slices.Compact(slices.Sorted(slices.Values(append(ids, p.vanished...))))
+	return inBatches(p.fetchEach(ctx, ids), func(batch []fetchResult) error {
+		return (&ingestion{pull: p, verified: true}).run(ctx, batch)
 	})
 }
 
-func (p *pull) isHeld(ctx context.Context) (bool, error) {
+func (p *pull) needsConfirmation(ctx context.Context) (bool, error) {
 	status, err := p.store.SourceStatus(ctx, p.source)
 	return err == nil && status.Held, err
 }
 
-// showsOthers reports whether the tracker still gives one of the bugs that it gave last, if there are any.
-func (p *pull) showsOthers(ctx context.Context) (bool, error) {
+// canReadOthers reports whether one of the most recently seen bugs can still be read, or there are none.
+func (p *pull) canReadOthers(ctx context.Context) (bool, error) {
 	const tries = 3
 	others, err := p.store.LastVisible(ctx, p.source, tries)
 	if err != nil {
 		return false, err
 	}
 	for _, other := range others {
-		read, err := p.anyReads(ctx, []string{other.ID})
+		read, err := p.fetchAny(ctx, []string{other.ID})
 		if read || err != nil {
 			return read, err
 		}
@@ -68,8 +68,8 @@ func (p *pull) showsOthers(ctx context.Context) (bool, error) {
 	return len(others) == 0, nil
 }
 
-// putOff notes why bugs in doubt stay for now.
-func (p *pull) putOff(ctx context.Context, ids []string, why string) error {
+// postpone records why vanished bugs are not withdrawn yet.
+func (p *pull) postpone(ctx context.Context, ids []string, why string) error {
 	var bugs []store.Watched
 	for _, id := range ids {
 		w, err := p.store.Watched(ctx, p.source.Name, id)
@@ -84,9 +84,9 @@ func (p *pull) putOff(ctx context.Context, ids []string, why string) error {
 	return p.store.SaveWatched(ctx, p.source.Name, bugs)
 }
 
-// Confirm takes an admin's word that a source's bugs in doubt have vanished. It withdraws the
-// missing ones and drops the comments of the emptied ones, and contacts nothing. It is a
-// store.ErrConflict unless they are as many as the admin was shown.
+// Confirm applies an admin's confirmation that a source's vanished bugs are really gone. It withdraws the
+// missing ones and drops the comments of the emptied ones, and contacts nothing. It returns a
+// store.ErrConflict unless their number is the one that the admin was shown.
 func Confirm(ctx context.Context, s *store.Store, src *store.Source, shown int) error {
 	bugs, err := s.Troubled(ctx, src)
 	if err != nil {

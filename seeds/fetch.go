@@ -12,35 +12,35 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// reading is what a tracker answered for one bug: its records, or why there are none.
-type reading struct {
+// fetchResult is what a tracker answered for one bug: its records, or an error.
+type fetchResult struct {
 	remote.Bug
 	err error
 	// listed is set if it came from the tracker's list.
 	listed bool
 }
 
-func (r *reading) isMissing() bool { return errors.Is(r.err, store.ErrNotFound) }
+func (r *fetchResult) isMissing() bool { return errors.Is(r.err, store.ErrNotFound) }
 
-func newReading(id string, bug remote.Bug, err error) reading {
+func newFetchResult(id string, bug remote.Bug, err error) fetchResult {
 	if err != nil {
-		return reading{Bug: remote.Bug{ID: id}, err: err}
+		return fetchResult{Bug: remote.Bug{ID: id}, err: err}
 	}
-	return reading{Bug: bug, err: bug.Records[0].Err}
+	return fetchResult{Bug: bug, err: bug.Records[0].Err}
 }
 
-func (p *pull) read(ctx context.Context, id string) reading {
+func (p *pull) read(ctx context.Context, id string) fetchResult {
 	bug, err := p.client.Fetch(ctx, id)
-	return newReading(id, bug, err)
+	return newFetchResult(id, bug, err)
 }
 
-// changes yields the readings of the bugs that changed since a time. It ends after an error.
-func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[reading, error] {
-	return func(yield func(reading, error) bool) {
+// changes fetches the bugs that changed since a time. It ends after an error.
+func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[fetchResult, error] {
+	return func(yield func(fetchResult, error) bool) {
 		var missing []string
 		yieldMissing := func() bool {
 			for _, id := range missing {
-				if !yield(newReading(id, remote.Bug{}, store.ErrNotFound), nil) {
+				if !yield(newFetchResult(id, remote.Bug{}, store.ErrNotFound), nil) {
 					return false
 				}
 			}
@@ -51,13 +51,13 @@ func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[reading, 
 			if !yieldMissing() {
 				return
 			}
-			var r reading
+			var r fetchResult
 			if failure, ok := errors.AsType[*remote.BugError](err); ok {
-				r = reading{Bug: remote.Bug{ID: failure.ID, Updated: failure.Updated}, err: failure.Err}
+				r = fetchResult{Bug: remote.Bug{ID: failure.ID, Updated: failure.Updated}, err: failure.Err}
 			} else if err == nil {
-				r = newReading(bug.ID, bug, nil)
+				r = newFetchResult(bug.ID, bug, nil)
 			} else {
-				yield(reading{}, TrackerError{err})
+				yield(fetchResult{}, TrackerError{err})
 				return
 			}
 			r.listed = true
@@ -69,16 +69,16 @@ func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[reading, 
 	}
 }
 
-// each yields the readings of some bugs, and asks for none that an admin deleted. It ends after an error.
-func (p *pull) each(ctx context.Context, ids []string) iter.Seq2[reading, error] {
-	return func(yield func(reading, error) bool) {
+// fetchEach fetches the bugs with these ids, except those that an admin deleted. It ends after an error.
+func (p *pull) fetchEach(ctx context.Context, ids []string) iter.Seq2[fetchResult, error] {
+	return func(yield func(fetchResult, error) bool) {
 		for _, id := range ids {
 			deleted, err := p.store.IsDeleted(ctx, p.key(id))
 			if err != nil {
-				yield(reading{}, err)
+				yield(fetchResult{}, err)
 				return
 			}
-			r := newReading(id, remote.Bug{}, store.ErrNotFound)
+			r := newFetchResult(id, remote.Bug{}, store.ErrNotFound)
 			if !deleted {
 				r = p.read(ctx, id)
 			}
@@ -89,8 +89,8 @@ func (p *pull) each(ctx context.Context, ids []string) iter.Seq2[reading, error]
 	}
 }
 
-// yieldUnlessDown yields a reading, and then an error if its failure is not that bug's alone. It reports whether to go on.
-func (p *pull) yieldUnlessDown(ctx context.Context, yield func(reading, error) bool, r reading) bool {
+// yieldUnlessDown yields a result, and then an error if the whole tracker is failing. It reports whether to go on.
+func (p *pull) yieldUnlessDown(ctx context.Context, yield func(fetchResult, error) bool, r fetchResult) bool {
 	if r.err == nil {
 		p.failures = 0
 	}
@@ -107,14 +107,14 @@ func (p *pull) yieldUnlessDown(ctx context.Context, yield func(reading, error) b
 		}
 	}
 	if stop != nil {
-		yield(reading{}, TrackerError{fmt.Errorf("at bug %.40s: %w", r.ID, stop)})
+		yield(fetchResult{}, TrackerError{fmt.Errorf("at bug %.40s: %w", r.ID, stop)})
 	}
 	return stop == nil
 }
 
 // checkTracker returns an error if a bug could not be read because the token is bad or the tracker is down.
 // One failure is not enough to tell, since the test of the connection may stumble over the same bug.
-func (p *pull) checkTracker(ctx context.Context, r *reading) error {
+func (p *pull) checkTracker(ctx context.Context, r *fetchResult) error {
 	const maxFailures = 20
 	if remote.IsRefusal(r.err, http.StatusUnauthorized) {
 		return p.client.Test(ctx)
@@ -133,12 +133,12 @@ func (p *pull) checkTracker(ctx context.Context, r *reading) error {
 	return nil
 }
 
-// inBatches hands readings to fn, often enough for a crash to lose little. What came before an error is handed over too.
-func inBatches(readings iter.Seq2[reading, error], fn func([]reading) error) error {
+// inBatches calls fn with batches of results, often enough for a crash to lose little. Results before an error are included.
+func inBatches(results iter.Seq2[fetchResult, error], fn func([]fetchResult) error) error {
 	const maxBugs, maxWait = 100, 2 * time.Second
-	var batch []reading
+	var batch []fetchResult
 	handed := time.Now()
-	for r, err := range readings {
+	for r, err := range results {
 		if err != nil {
 			return errors.Join(err, fn(batch))
 		}
@@ -155,11 +155,11 @@ func inBatches(readings iter.Seq2[reading, error], fn func([]reading) error) err
 
 // fetchAll reads some bugs and stores what it finds.
 func (p *pull) fetchAll(ctx context.Context, ids []string) error {
-	return inBatches(p.each(ctx, ids), func(batch []reading) error { return p.take(ctx, batch) })
+	return inBatches(p.fetchEach(ctx, ids), func(batch []fetchResult) error { return p.ingest(ctx, batch) })
 }
 
-// anyReads is fetchAll, and reports whether any of the bugs was read without trouble.
-func (p *pull) anyReads(ctx context.Context, ids []string) (bool, error) {
+// fetchAny is fetchAll, and reports whether at least one of the bugs could be read.
+func (p *pull) fetchAny(ctx context.Context, ids []string) (bool, error) {
 	if err := p.fetchAll(ctx, ids); err != nil {
 		return false, err
 	}
