@@ -172,8 +172,8 @@ func (p *pull) pullChanges(ctx context.Context) error {
 	})
 }
 
-// fetchPending tries each bug that a webhook named once, unless a rate limit is in the way.
-// It then settles what the run has found to have vanished.
+// fetchPending tries once to fetch each bug that a webhook named, and stops at a rate limit.
+// It then verifies the bugs that have vanished during the run.
 func (p *pull) fetchPending(ctx context.Context) error {
 	fetches, err := p.store.PendingFetches(ctx, p.source.Name)
 	if err != nil {

@@ -136,12 +136,13 @@ func (w *walker) name() (string, error) {
 	return token.String(), nil
 }
 
+// copyMember appends a member to an item's Data, which is nil once the item is over the limit.
 func (w *walker) copyMember(item *Item, name string) error {
 	value, err := w.decoder.ReadValue()
 	if err != nil {
 		return err
 	}
-	if item.Err != nil || len(item.Data)+len(name)+len(value) > maxObject {
+	if item.Data == nil || len(item.Data)+len(name)+len(value) > maxObject {
 		item.Data, item.Err = nil, errTooLarge
 		return nil
 	}
