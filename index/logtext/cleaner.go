@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/store/literal"
 )
 
 const (
@@ -26,15 +27,13 @@ type Cleaner struct {
 	// quoting are the hints that have QuotesOutput, and plain the others.
 	quoting, plain     []Hints
 	escaped, inFailure []string
-	gates              *gateTable
-	stems              []string
-	stemStarts         [1 << 15]bool
+	gates, trouble     *literal.Set
 }
 
 // NewCleaner returns a Cleaner for some formats. Where hints disagree, the earlier wins.
 func NewCleaner(hints []Hints) *Cleaner {
-	c := &Cleaner{hints: hints, stems: slices.Clone(troubleStems)}
-	var gates []string
+	c := &Cleaner{hints: hints}
+	gates, stems := []string(nil), slices.Clone(troubleStems)
 	for _, h := range hints {
 		if h.QuotesOutput != nil {
 			c.quoting = append(c.quoting, h)
@@ -43,13 +42,10 @@ func NewCleaner(hints []Hints) *Cleaner {
 		}
 		c.escaped = append(c.escaped, h.Escaped...)
 		c.inFailure = append(c.inFailure, h.InFailure...)
-		c.stems = append(c.stems, h.Trouble...)
+		stems = append(stems, h.Trouble...)
 		gates = append(gates, h.Gates...)
 	}
-	c.gates = newGateTable(gates...)
-	for _, stem := range c.stems {
-		c.stemStarts[trigram(stem[0], stem[1], stem[2])] = true
-	}
+	c.gates, c.trouble = literal.NewSet(gates), literal.NewSet(stems)
 	return c
 }
 
@@ -125,7 +121,7 @@ func (c *cleaning) addEach(texts iter.Seq[string], outer Prefix, depth int) {
 // addPieces restores lost line breaks. The lines that quote other programs'
 // output are split off first, so that they stay whole.
 func (c *cleaning) addPieces(text string, p Prefix) {
-	if !c.gates.scan(text) {
+	if c.gates.Index(text, 0) < 0 {
 		c.push(text, p)
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/store/literal"
 )
 
 // Visible returns one line as a terminal would show it: without colour codes and other
@@ -116,14 +117,14 @@ func bareColourLength(s string) int {
 var markup = regexp.MustCompile("\\{(?:code|noformat|quote|panel|color)(?::[^}]*)?\\}|^\\s*```\\w*|```\\s*$|</?(?:pre|code|p|tt)>|<br ?/?>")
 
 var (
-	tags        = []string{"{code", "{noformat", "{quote", "{panel", "{color", "```", "<pre>", "</pre>", "<code>", "</code>", "<p>", "</p>", "<tt>", "</tt>", "<br"}
-	entities    = []string{"&quot;", "&lt;", "&gt;", "&#39;", "&nbsp;"}
-	markupGates = newGateTable(slices.Concat(tags, entities)...)
+	tags      = []string{"{code", "{noformat", "{quote", "{panel", "{color", "```", "<pre>", "</pre>", "<code>", "</code>", "<p>", "</p>", "<tt>", "</tt>", "<br"}
+	entities  = []string{"&quot;", "&lt;", "&gt;", "&#39;", "&nbsp;"}
+	anyMarkup = literal.NewSet(slices.Concat(tags, entities))
 )
 
 // stripMarkup removes what trackers put around a log.
 func stripMarkup(s string) string {
-	if !markupGates.scan(s) {
+	if anyMarkup.Index(s, 0) < 0 {
 		return s
 	}
 	if lex.ContainsAny(s, tags...) {

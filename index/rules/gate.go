@@ -4,14 +4,16 @@ import (
 	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/seenit-kb/seenit/store/literal"
 )
 
 // choice is a list of literals, one of which must occur.
 type choice []string
 
 const (
-	// The lengths are in characters. More of a literal would grow the automaton, and filter little better.
-	minLiteral, maxLiteral = 3, 24
+	// The lengths are in characters. More of a literal would filter little better.
+	minLiteral, maxLiteral = literal.MinLength, 24
 	maxSpellings           = 16
 	maxChoices             = 4
 )
@@ -26,9 +28,9 @@ func gateOf(expression string) []choice {
 	gate := selective(required(tree, choice{""}))
 	gate = gate[:min(len(gate), maxChoices)]
 	for _, c := range gate {
-		for i, literal := range c {
+		for i, text := range c {
 			// The end is kept, since messages start alike more often than they end alike.
-			runes := []rune(literal)
+			runes := []rune(text)
 			c[i] = string(runes[max(0, len(runes)-maxLiteral):])
 		}
 	}
@@ -43,8 +45,8 @@ func selective(choices []choice) []choice {
 
 func (c choice) shortest() int {
 	least := maxLiteral
-	for _, literal := range c {
-		least = min(least, utf8.RuneCountInString(literal))
+	for _, text := range c {
+		least = min(least, utf8.RuneCountInString(text))
 	}
 	return least
 }

@@ -23,8 +23,8 @@ type Hit struct {
 
 const (
 	maxLines = 20
-	// patience is how many bytes are read between looks at the context.
-	patience = 32 << 10
+	// contextCheckBytes is how many bytes are read between looks at the context.
+	contextCheckBytes = 32 << 10
 )
 
 // Match returns the rules that a text satisfies, in their order. It fails only when ctx ends.
@@ -79,9 +79,9 @@ func (s *Set) readInParts(ctx context.Context, text string, parts int) *pass {
 // visibleLines numbers the lines as a terminal would show them. It stops early when ctx ends.
 func visibleLines(ctx context.Context, text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		number, unchecked := 0, patience
+		number, unchecked := 0, contextCheckBytes
 		for line := range strings.SplitSeq(text, "\n") {
-			if unchecked += len(line) + 1; unchecked > patience {
+			if unchecked += len(line) + 1; unchecked > contextCheckBytes {
 				if unchecked = 0; ctx.Err() != nil {
 					return
 				}

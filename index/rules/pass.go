@@ -72,7 +72,7 @@ func (p *pass) readLine() {
 	p.try(p.everyLine)
 }
 
-func (p *pass) nominate(ids []int) {
+func (p *pass) addCandidates(ids []int) {
 	for _, id := range ids {
 		if p.seen[id].candidate != p.number {
 			p.seen[id].candidate = p.number

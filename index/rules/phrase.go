@@ -93,7 +93,7 @@ func (p *pass) findPhrases() {
 			p.advancePastEscape(w)
 		}
 		p.open, p.spare = p.spare, p.open
-		if w.end > checked+patience {
+		if w.end > checked+contextCheckBytes {
 			if checked = w.end; p.ctx.Err() != nil {
 				return
 			}
@@ -127,6 +127,6 @@ func (p *pass) follow(e edge) {
 	}
 	if node := p.phrases.slotOf(e).to; node != 0 {
 		p.spare = append(p.spare, node)
-		p.nominate(p.phrases.ends[node])
+		p.addCandidates(p.phrases.ends[node])
 	}
 }

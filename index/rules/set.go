@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/literal"
 )
 
 // Set is a list of rules that is ready to match. It is safe for concurrent use.
@@ -17,7 +18,10 @@ type Set struct {
 	// patterns holds each distinct pattern once. Everything else names one by its index.
 	patterns []pattern
 	phrases  phraseTrie
-	literals automaton
+	// literals are those of the regexps' gates, with their case folded. scanner finds them, and is nil if there are none.
+	literals     []string
+	literalIndex map[string]int
+	scanner      *literal.Set
 	// gatedBy lists, for each literal, the regexps that are worth a look where it occurs.
 	gatedBy [][]int
 	// everyLine lists the same-line rules that no pattern can wake.
@@ -46,7 +50,7 @@ func (p *pattern) ungated() bool { return p.expression != nil && len(p.gate) == 
 
 // Compile prepares rules that passed the store's validation.
 func Compile(rules []store.Rule) *Set {
-	s := &Set{}
+	s := &Set{literalIndex: map[string]int{}}
 	known := map[store.Pattern]int{}
 	intern := func(patterns []store.Pattern) (ids []int) {
 		for _, p := range patterns {
@@ -60,7 +64,9 @@ func Compile(rules []store.Rule) *Set {
 	for _, r := range rules {
 		s.addRule(rule{all: intern(r.All), anyOf: intern(r.Any), none: intern(r.None), sameLine: r.SameLine})
 	}
-	s.literals.link()
+	if len(s.literals) > 0 {
+		s.scanner = literal.NewSet(s.literals)
+	}
 	return s
 }
 
@@ -80,12 +86,10 @@ func (s *Set) addGate(id int, choices []choice) [][]int {
 	gate := make([][]int, len(choices))
 	for i, literals := range choices {
 		for _, text := range literals {
-			literal := s.literals.add(text)
-			if literal == len(s.gatedBy) {
-				s.gatedBy = append(s.gatedBy, nil)
-			}
-			if gate[i] = append(gate[i], literal); i == 0 {
-				s.gatedBy[literal] = append(s.gatedBy[literal], id)
+			index := s.addLiteral(text)
+			gate[i] = append(gate[i], index)
+			if i == 0 {
+				s.gatedBy[index] = append(s.gatedBy[index], id)
 			}
 		}
 	}

@@ -78,6 +78,9 @@ func standsAlone(r rune) bool {
 
 // fold returns the same character for all that (?i) takes to be equal.
 func fold(r rune) rune {
+	if r < utf8.RuneSelf {
+		return unicode.ToUpper(r)
+	}
 	least := r
 	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
 		least = min(least, other)

@@ -18,7 +18,7 @@ func lookAhead(s string) lookahead {
 	half, later := len(s)/2, make(chan []int32, 1)
 	go func() {
 		var found []int32
-		for at := cues.next(s, half); at < len(s); at = cues.next(s, at+1) {
+		for at := cues.Next(s, half); at < len(s); at = cues.Next(s, at+1) {
 			found = append(found, int32(at))
 		}
 		later <- found
@@ -30,7 +30,7 @@ func lookAhead(s string) lookahead {
 func (l *lookahead) next(from int) int {
 	// A cue is told by four bytes, of which three may lie in the second half.
 	if from < l.half {
-		if at := cues.next(l.text[:min(l.half+3, len(l.text))], from); at < l.half {
+		if at := cues.Next(l.text[:min(l.half+3, len(l.text))], from); at < l.half {
 			return at
 		}
 	}

@@ -8,7 +8,6 @@ var stdinRules = func() []rule {
 		single("printf ", findPipedSecret),                // printf %s VALUE | sudo -S true
 		single("ConvertTo-SecureString", findPipedString), // "VALUE" | ConvertTo-SecureString
 	}
-	// As a cue, "<<<" would share its trigram with every number.
 	for _, reader := range stdinReaders {
 		rules = append(rules, single(reader, findHereString))
 	}
