@@ -10,6 +10,8 @@ import (
 // Finding is what a reader saw of one occurrence of a failure. It does not change
 // once the reader has returned.
 type Finding struct {
+	// Index is its place in Window.Findings.
+	Index int
 	// These fields have the same meanings as in signature.Failure.
 	Dialect, Kind, Message, Context, Subject string
 	Frames                                   []signature.Frame
@@ -26,23 +28,23 @@ type Finding struct {
 }
 
 // Form is the kind of output that a finding is. Forms have no order.
-type Form string
+type Form uint8
 
 // A reader chooses one of these forms.
 const (
-	Crash              Form = "crash"               // a panic, signal, oops or failed assertion that ended a program
-	CompileError       Form = "compile error"       // from a compiler, a linker or a configure script
-	FailedTask         Form = "failed task"         // a task of a deployment tool
-	FailedTest         Form = "failed test"         // a test runner's heading above a test's output
-	FailLine           Form = "fail line"           // "FAIL: name", which test runners and other tools print
-	Exception          Form = "exception"           // an exception or a data race, with its stack trace
-	BareFrames         Form = "bare frames"         // a stack trace with no exception or signal
-	UnhealthyCondition Form = "unhealthy condition" // in a resource's status
-	MissingDependency  Form = "missing dependency"  // a package that could not be found or fetched
-	ToolReport         Form = "tool report"         // an event, a lint, or another structured account of an error
-	ErrorLine          Form = "error line"          // a line with an error's level or wording
-	Mention            Form = "mention"             // an unmarked line with a word such as "failed"
-	Summary            Form = "summary"             // says only that something else failed
+	Crash              Form = iota // a panic, signal, oops or failed assertion that ended a program
+	CompileError                   // from a compiler, a linker or a configure script
+	FailedTask                     // a task of a deployment tool
+	FailedTest                     // a test runner's heading above a test's output
+	FailLine                       // "FAIL: name", which test runners and other tools print
+	Exception                      // an exception or a data race, with its stack trace
+	BareFrames                     // a stack trace with no exception or signal
+	UnhealthyCondition             // in a resource's status
+	MissingDependency              // a package that could not be found or fetched
+	ToolReport                     // an event, a lint, or another structured account of an error
+	ErrorLine                      // a line with an error's level or wording
+	Mention                        // an unmarked line with a word such as "failed"
+	Summary                        // says only that something else failed
 )
 
 // Heading is the test's name or the log record that stands above a stack trace.

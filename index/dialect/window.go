@@ -67,7 +67,7 @@ func (w *Window) claim(f *Finding, first, end int) int {
 // emit records a finding that spans lines [first, end) and is stated on line at.
 // It returns end.
 func (w *Window) emit(f *Finding, first, at, end int) int {
-	f.Dialect = cmp.Or(f.Dialect, w.reading.name)
+	f.Index, f.Dialect = len(w.Findings), cmp.Or(f.Dialect, w.reading.name)
 	f.place(w.Lines[first:end], &w.Lines[at])
 	w.Findings = append(w.Findings, f)
 	return w.claim(f, first, end)

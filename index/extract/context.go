@@ -40,7 +40,7 @@ func (s *surroundings) add(w *window) {
 // leadsToFailure reports whether a failure that is not set aside follows closely on line i.
 func (w *window) leadsToFailure(i int) bool {
 	for j := i + 1; j <= i+leadLines && j < len(w.Lines); j++ {
-		if f := w.Owner(j); f != nil && !w.byFinding[f].Aside {
+		if f := w.Owner(j); f != nil && !w.entries[f.Index].Aside {
 			return true
 		}
 	}

@@ -16,9 +16,8 @@ var cleaner = logtext.NewCleaner(dialect.Hints())
 // window is a run of lines in which the dialects have looked for failures.
 type window struct {
 	*dialect.Window
-	// entries has an entry for each finding, in order, and byFinding has the same.
-	entries   []*entry
-	byFinding map[*dialect.Finding]*entry
+	// entries has an entry for each finding, in order.
+	entries []*entry
 	// err is set instead when the lines could not be read.
 	err error
 }
@@ -28,13 +27,12 @@ func scanSection(s logtext.Section, yield func(*window) bool) {
 	var signer signature.Signer
 	for lines := range cleaner.Windows(s) {
 		w := &window{Window: dialect.Read(cleaner, lines)}
-		w.entries, w.byFinding = make([]*entry, len(w.Findings)), make(map[*dialect.Finding]*entry, len(w.Findings))
+		w.entries = make([]*entry, len(w.Findings))
 		for i, f := range w.Findings {
 			w.entries[i] = newEntry(f)
-			w.byFinding[f] = w.entries[i]
 		}
 		for _, h := range w.Headings {
-			w.byFinding[h.Trace].addHeading(h)
+			w.entries[h.Trace.Index].addHeading(h)
 		}
 		for _, e := range w.entries {
 			e.sign(&signer)

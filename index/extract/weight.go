@@ -17,7 +17,7 @@ const (
 	weightCount
 )
 
-var formWeights = map[dialect.Form]weight{
+var formWeights = [...]weight{
 	dialect.Crash:              weightFatal,
 	dialect.CompileError:       weightFatal,
 	dialect.FailedTask:         weightFatal,
@@ -51,20 +51,20 @@ type features struct {
 // weight is the only function that gives a failure a weight.
 func (f *features) weight() weight {
 	w := formWeights[f.form]
+	if f.ciReason || f.fatal {
+		w = max(w, weightReport)
+	}
 	switch {
 	case f.warning:
 		return weightWarning
-	case f.lastOutput, w == weightHint && f.inFailedStep && !f.generic && !f.fatal && !f.ciReason:
+	case f.lastOutput:
 		return weightError
 	case f.inTest:
 		return max(w, weightTest)
-	case f.ciReason:
-		return max(w, weightReport)
-	case f.fatal:
-		w = max(w, weightReport)
-	}
-	if f.generic && !f.located {
+	case f.generic && !f.located && !f.ciReason:
 		return min(w, weightSummary)
+	case f.inFailedStep && !f.generic && w == weightHint:
+		return weightError
 	}
 	return w
 }
