@@ -31,8 +31,7 @@ var ansible = dialect{
 
 var ansibleTask = regexp.MustCompile(`^(?:TASK|RUNNING HANDLER):? \[(?:[^\]]*? [:|] )?(.*)\]`)
 
-// readAnsible reads the result of a task. Retries are progress and an ignored
-// failure is intended, so neither is a failure.
+// readAnsible reads the result of a task. Retries and ignored failures are not reported.
 func readAnsible(w *Window, i int) int {
 	text, trouble := w.text(i), w.Lines[i].Trouble
 	if lex.HasAnyPrefix(text, "FAILED - RETRYING", "ok: [", "changed: [", "skipping: [", "TASK [", "PLAY RECAP") ||
@@ -64,7 +63,7 @@ func isAnsibleResult(text string) bool {
 	return lex.HasAnyPrefix(lex.SkipSpace(text), "fatal: [", "failed: [", "ok: [", "changed: [", "FAILED! =>") && strings.Contains(text, "=> {")
 }
 
-// ansibleIgnores looks past the other items of a loop for "...ignoring".
+// ansibleIgnores reports whether "...ignoring" follows, perhaps after the other items of a loop.
 func (w *Window) ansibleIgnores(i int) bool {
 	const maxItems = 50
 	for j := i; j-i < maxItems && w.free(j) && !lex.HasAnyPrefix(w.text(j), "TASK [", "PLAY ", "fatal: ["); j++ {
@@ -160,7 +159,8 @@ func (r *taskResult) set(field, value string) {
 	}
 }
 
-// message prefers a command's own output to Ansible's remark that it failed.
+// message returns the task's message, or the command's own output if Ansible says only that the
+// command failed.
 func (r *taskResult) message(cleaner *logtext.Cleaner) string {
 	if r.Msg != "" && !lex.HasAnyPrefix(string(r.Msg), "non-zero return code", "MODULE FAILURE", "The command exited") {
 		return string(r.Msg)

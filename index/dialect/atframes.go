@@ -58,8 +58,8 @@ type thrown struct {
 	frames        []signature.Frame
 }
 
-// readAtFrames reads a trace from its first frame, looking back for what was
-// thrown. The failure is known by its root cause.
+// readAtFrames reads a trace from its first frame, and looks back for the exception. The root cause
+// gives the failure its kind and message.
 func readAtFrames(w *Window, i int) int {
 	first, ok := parseAtFrame(w.text(i))
 	if !ok {
@@ -110,7 +110,7 @@ func (w *Window) thrownBefore(i int) thrown {
 	if found.at < i || !w.free(i-1) {
 		return found
 	}
-	if above := &w.Lines[i-1]; !w.isChatter(above) && (above.Trouble || above.Level >= logtext.LevelWarning) {
+	if above := &w.Lines[i-1]; !w.isDiscussion(above) && (above.Trouble || above.Level >= logtext.LevelWarning) {
 		return thrown{message: above.Text, at: i - 1}
 	}
 	return found
@@ -128,7 +128,7 @@ func (w *Window) messageEnd(j, frame int) int {
 // thrownOn reads the exception on a line above frames, where any qualified class name is one.
 func thrownOn(text string) (kind, message string, ok bool) {
 	text = strings.TrimPrefix(text, "Caused by: ")
-	if kind, message, ok = findException(text); ok {
+	if kind, message, ok := findException(text); ok {
 		return kind, message, true
 	}
 	name, message, _ := strings.Cut(text, ":")
@@ -167,7 +167,8 @@ func (w *Window) readChain(outer thrown, i int) (chain []thrown, end int) {
 		case strings.HasPrefix(l.Text, "Suppressed: "):
 			suppressed, end = true, j+1
 		case isThrown && lex.HasAnyPrefix(l.Text, "Caused by", "[cause]"):
-			if suppressed = suppressed && l.Indent > w.Lines[last.at].Indent; !suppressed {
+			suppressed = suppressed && l.Indent > w.Lines[last.at].Indent
+			if !suppressed {
 				chain = append(chain[:min(len(chain), maxChain)], thrown{kind: kind, message: message, at: j})
 			}
 			end = j + 1

@@ -9,8 +9,8 @@ import (
 
 var commit = dialect{read: readCommit}
 
-// readCommit passes over a commit as git log prints it, whose message speaks of
-// errors without being one. A log that the message quotes is left to be read.
+// readCommit skips a commit as git log prints it, since its message may mention errors. The lines of a
+// log that the message quotes are left for other readers.
 func readCommit(w *Window, i int) int {
 	const idLength = 40
 	id, ok := strings.CutPrefix(w.text(i), "commit ")

@@ -12,7 +12,7 @@ import (
 var compiler = dialect{
 	name:  signature.DialectCompiler,
 	read:  readDiagnostic,
-	rules: slices.Concat(diagnostics, findings, positioned),
+	rules: slices.Concat(diagnostics, bareDiagnostics, levelledDiagnostics),
 	hints: logtext.Hints{
 		Gates:   []string{": *** ", "collect2: "},
 		Markers: []logtext.Marker{logtext.Starting("make", `make(?:\[\d+\])?: \*\*\* `), logtext.Always("collect2: ")},
@@ -48,8 +48,8 @@ var diagnostics = []lineRule{
 		"collect2: error: ld returned 1 exit status"),
 }
 
-// findings are diagnostics that need no error word: a position in a source file is enough.
-var findings = []lineRule{
+// bareDiagnostics are diagnostics that need no error word: a position in a source file is enough.
+var bareDiagnostics = []lineRule{
 	newRule(".go:", `^(?:vet: )?(?P<context>\S+\.go):\d+:\d+: (?P<message>.+)`, CompileError, "./cart.go:41:7: undefined: total"),
 	newRule(".java:", `^(?P<context>\S+\.java):\[\d+,\d+\] (?P<message>.+)`, CompileError, "/src/Cart.java:[41,7] cannot find symbol"),
 	newRule(".kt:", `^e: (?P<context>\S+\.kts?):(?:\d+:\d+| \(\d+, \d+\):) (?P<message>.+)`, CompileError, "e: /src/Cart.kt:41:7 Unresolved reference: total"),
@@ -59,8 +59,8 @@ var findings = []lineRule{
 	newRule("✖", `^\d+:\d+\s+✖\s+(?P<message>.+)`, ToolReport, "41:7  ✖  Unexpected empty block"),
 }
 
-// positioned is a diagnostic whose severity stands in the prefix, as sbt and Maven put it.
-var positioned = []lineRule{
+// levelledDiagnostics is a diagnostic whose severity stands in the prefix, as sbt and Maven put it.
+var levelledDiagnostics = []lineRule{
 	newRule(":", `^(?P<context>\S+\.\w+)(?::\d+){1,2}: (?P<message>.+)`, CompileError, "/src/Cart.scala:41:7: not found: value total"),
 }
 
@@ -74,9 +74,9 @@ func readDiagnostic(w *Window, i int) int {
 		f = match(diagnostics, l.Text)
 	}
 	if field, _ := lex.FirstField(l.Text); f == nil && strings.Contains(field, ":") && (lex.Any(field, lex.IsDigit) || field == "e:" || field == "vet:") {
-		f = match(findings, l.Text)
+		f = match(bareDiagnostics, l.Text)
 		if f == nil && l.Level >= logtext.LevelError {
-			f = match(positioned, l.Text)
+			f = match(levelledDiagnostics, l.Text)
 		}
 	}
 	if f == nil {

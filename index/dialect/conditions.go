@@ -32,8 +32,8 @@ type condition struct {
 	at int
 }
 
-// readConditions reads a condition or event as "describe", YAML or JSON shows
-// it. Such a failure needs no error word: its type and status say it.
+// readConditions reads a Kubernetes condition or event as "describe", YAML or JSON shows it. Its type
+// and status decide whether it is a failure, so it needs no error word.
 func readConditions(w *Window, i int) int {
 	if key, _ := conditionField(w.text(i)); key == "" {
 		return i
@@ -131,7 +131,8 @@ func unquoteYAML(s string) string {
 	return s
 }
 
-// unhealthy knows that some conditions should be true and others false.
+// unhealthy reports whether the status is a bad one for the type: "Ready" should be true, and
+// "Degraded" false.
 func (c *condition) unhealthy() bool {
 	switch {
 	case c.kind == "Warning":

@@ -19,7 +19,7 @@ var fallback = dialect{
 	},
 }
 
-// errorLines mark an error in the text itself, in the ways that tools have in common.
+// errorLines are the error formats that many tools share.
 var errorLines = []lineRule{
 	newRule("-", `^(?P<kind>[A-Z]{3,5}-\d{4,5}): (?P<message>.+)`, ErrorLine, "ORA-01555: snapshot too old"),
 	newRule("curl: (", `^curl: \(\d+\) `, ErrorLine, "curl: (28) Operation too slow"),
@@ -37,26 +37,27 @@ var errorLines = []lineRule{
 		"fatal: repository 'cart' does not exist"),
 }
 
-// progress starts the lines whose rest is a name, which may be anything.
-var progress = []string{
+// progressPrefixes start the lines that report progress. The name that follows may hold any word, such
+// as "error".
+var progressPrefixes = []string{
 	"✓", "✔", "√", "ok ", "--- PASS", "--- SKIP", "=== RUN", "PASS ", "checking ", "-- Performing Test", "-- Looking for",
 	"Compiling ", "Downloading ", "Downloaded ", "Installing ", "HEAD is now at ", "[It] ", "STEP: ",
 }
 
-// pointers start the lines that tell where to look, which tools print at the level of the error before.
-var pointers = []string{
+// helpPrefixes start the lines of advice that tools print at the same level as the error before them.
+var helpPrefixes = []string{
 	"Re-run Maven using", "To see the full stack trace", "After correcting the problems", "For more information about",
 	"[Help 1] ", "-> [Help ", "mvn <goals>", "mvn <args>", "Please refer to ", "Run with --",
 }
 
-// readErrorLine reads a failure in a format that no dialect knows.
+// readErrorLine reads an error line that no other dialect recognised.
 func readErrorLine(w *Window, i int) int {
 	l := &w.Lines[i]
 	if !l.Trouble && l.Level < logtext.LevelError {
 		return i
 	}
 	f := w.errorOn(l)
-	if trace := w.TraceAt(i + 1); trace != nil && (f != nil || l.Level >= logtext.LevelWarning) && announces(l, f, trace) {
+	if trace := w.TraceAt(i + 1); trace != nil && (f != nil || l.Level >= logtext.LevelWarning) && introduces(l, f, trace) {
 		return w.emitHeading(Heading{Trace: trace, Context: l.Logger}, i, i+1)
 	}
 	if f == nil {
@@ -65,15 +66,15 @@ func readErrorLine(w *Window, i int) int {
 	return w.emitLine(f, i)
 }
 
-// announces reports whether the line above a trace is the log record that it belongs to.
-func announces(l *logtext.Line, f, trace *Finding) bool {
+// introduces reports whether the line above a trace is the log record that it belongs to.
+func introduces(l *logtext.Line, f, trace *Finding) bool {
 	return l.Level >= logtext.LevelWarning || f.Kind == "" || f.Kind == trace.Kind
 }
 
 func (w *Window) errorOn(l *logtext.Line) *Finding {
 	text := l.Text
-	if !strings.ContainsFunc(text, unicode.IsLetter) || isListing(text) || lex.HasAnyPrefix(text, pointers...) ||
-		(l.Level < logtext.LevelWarning && (lex.HasAnyPrefix(text, progress...) || w.isChatter(l))) {
+	if !strings.ContainsFunc(text, unicode.IsLetter) || isListing(text) || lex.HasAnyPrefix(text, helpPrefixes...) ||
+		(l.Level < logtext.LevelWarning && (lex.HasAnyPrefix(text, progressPrefixes...) || w.isDiscussion(l))) {
 		return nil
 	}
 	lower := strings.ToLower(lex.Head(text, 400))
@@ -82,7 +83,7 @@ func (w *Window) errorOn(l *logtext.Line) *Finding {
 	case f != nil:
 	case l.Level >= logtext.LevelError:
 		f = &Finding{Message: text, Form: ErrorLine}
-	case l.Level.Routine() || !hasTroublePhrase(lower) || isHarmless(lower):
+	case l.Level.Routine() || !hasTroublePhrase(lower) || isBenign(lower):
 		return nil
 	case l.Level == logtext.LevelNone && IsSentence(l) && !strings.Contains(text, ":") && !lex.ContainsAny(text, "FAIL", "ERROR"):
 		return nil // a symptom in words, which is searched as text
@@ -110,8 +111,8 @@ func isListing(text string) bool {
 	return declares || strings.HasPrefix(text, "note: ") || (strings.HasSuffix(text, ");") && lex.ContainsAny(text, "function", " = ", "{"))
 }
 
-// markedError reads a line whose own text says that it is an error. At a routine
-// level that must be the first thing it says: programs mention errors in passing.
+// markedError reads a line whose text, rather than its level, marks it as an error. At a routine level
+// the exception must start the line, because programs also mention errors in passing.
 func markedError(l *logtext.Line, lower string) *Finding {
 	_, _, leads := lex.ExceptionAtStart(l.Text)
 	if kind, message, ok := findException(l.Text); ok && kind != "Error" && (leads || (!l.Level.Routine() && (message != "" || l.Level != logtext.LevelNone))) {
@@ -135,5 +136,5 @@ func markedError(l *logtext.Line, lower string) *Finding {
 
 // IsProgress reports whether a failure made by FromLines is only a line that says that something ran or passed.
 func IsProgress(f *signature.Failure) bool {
-	return f.Dialect == signature.DialectLog && (lex.HasAnyPrefix(f.Message, progress...) || lex.HasAnySuffix(f.Message, " ok", " passed", " PASSED"))
+	return f.Dialect == signature.DialectLog && (lex.HasAnyPrefix(f.Message, progressPrefixes...) || lex.HasAnySuffix(f.Message, " ok", " passed", " PASSED"))
 }

@@ -38,20 +38,22 @@ func readKernel(w *Window, i int) int {
 		text := w.Lines[j].Text
 		traced = traced || strings.EqualFold(text, "Call Trace:")
 		if m := matchIf(text, "+0x", kernelFrame); m != nil && (traced || lex.HasAnyPrefix(text, "RIP", "IP:", "pc :")) {
-			if end = j + 1; m[1] == "" && len(f.Frames) < signature.MaxFrames {
+			end = j + 1
+			if m[1] == "" && len(f.Frames) < signature.MaxFrames {
 				f.Frames = append(f.Frames, signature.Frame{Name: m[2], Text: text, Library: kernelReporting.Has(m[2])})
 			}
 		} else if traced && j-end >= 3 && len(f.Frames) > 1 {
 			break
 		}
 	}
-	if strings.HasPrefix(f.Message, "task ") { // the kernel carries on, and the task may yet
+	if strings.HasPrefix(f.Message, "task ") { // a hung task does not stop the kernel, and may recover
 		f.Form = ToolReport
 	}
 	return w.emit(f, i, i, end)
 }
 
-// isOopsHeading sees a line after its level, the kernel's "WARNING:" or "INFO:", was taken off.
+// isOopsHeading recognises the first line of an oops. The kernel's "WARNING:" or "INFO:" has been
+// taken off as a level.
 func (w *Window) isOopsHeading(l *logtext.Line) bool {
 	switch {
 	case !lex.HasAnyPrefix(l.Text, oopsHeadings...):
@@ -61,7 +63,7 @@ func (w *Window) isOopsHeading(l *logtext.Line) bool {
 	case strings.HasPrefix(l.Text, "task "):
 		return strings.Contains(l.Text, " blocked for more than ")
 	case strings.HasPrefix(l.Text, "BUG: "):
-		return !w.isChatter(l) && lex.ContainsAny(l.Text, "kernel", "lockup", "KASAN", "unable to", "atomic", "sleeping", "Bad ", "spinlock")
+		return !w.isDiscussion(l) && lex.ContainsAny(l.Text, "kernel", "lockup", "KASAN", "unable to", "atomic", "sleeping", "Bad ", "spinlock")
 	}
 	return true
 }

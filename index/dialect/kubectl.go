@@ -32,7 +32,7 @@ var kubernetesLines = []lineRule{
 }
 
 func readKubernetesLine(w *Window, i int) int {
-	// Tables pad their columns, which spares the rules most lines.
+	// Tables pad their columns, so the rules need not be run on most lines.
 	if l := &w.Lines[i]; !l.Trouble && (!strings.Contains(l.Text, "  ") || !lex.ContainsAny(l.Text, "False ", "Unknown ")) {
 		return i
 	}

@@ -56,7 +56,8 @@ func readNative(w *Window, i int) int {
 	end := i
 	for j := i; w.free(j) && j-end <= maxStray; j++ {
 		if frame, ok := parseNativeFrame(w.Lines[j].Text); ok {
-			if end = j + 1; frame.Name != "" && len(f.Frames) < signature.MaxFrames {
+			end = j + 1
+			if frame.Name != "" && len(f.Frames) < signature.MaxFrames {
 				f.Frames = append(f.Frames, frame)
 			}
 		}

@@ -17,7 +17,7 @@ var (
 	errorOpenings = []string{
 		"failed to ", "unable to ", "could not ", "couldn't ", "cannot ", "can't ", "error ", "an error occur", "an error has occur",
 	}
-	// troublePhrases are the least that makes an unmarked line, or a warning, worth reporting.
+	// troublePhrases make an unmarked line, or a warning, worth reporting.
 	troublePhrases = []string{
 		"failed", "failure", "fatal", "error", "exception", "aborted", "crashed", "cannot", "can't", "could not", "couldn't", "unable to",
 		"denied", "refused", "timed out", "unexpected", "mismatch", "not found", "no such", "killed", "out of memory", "unreachable",
@@ -61,9 +61,9 @@ func hasPhrase(lower string, phrases []string, mayFollow func(before string) boo
 	return false
 }
 
-// isHarmless recognises lines, in lower case, that use those phrases while all is
+// isBenign recognises lines, in lower case, that use those phrases while all is
 // well: results, commands being echoed, source code, retries, and counts of none.
-func isHarmless(lower string) bool {
+func isBenign(lower string) bool {
 	if lex.HasAnyPrefix(lower, "$", "+", "#", "*", "//", "pass", "if ", "raise ", "throw ", "except ", "catch ", "return ", "def ", "echo ") ||
 		lex.HasAnySuffix(lower, " ok", ".ok", " passed", " skipped", ";", "{") || lex.ContainsAny(lower, "deprecat", "retrying") {
 		return true

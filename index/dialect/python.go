@@ -40,9 +40,8 @@ type traceback struct {
 	at, end       int
 }
 
-// readPython reads a chain of tracebacks. An exception raised "from" another
-// is known by that cause. One raised while handling another is known by itself,
-// since what was being handled is often routine.
+// readPython reads a chain of tracebacks. With "raise … from", the cause is the failure. For an
+// exception raised while handling another, the later one is, since the handled one is often routine.
 func readPython(w *Window, i int) int {
 	if !startsTraceback(w.text(i)) {
 		return i
@@ -91,16 +90,16 @@ func (w *Window) readTraceback(i int) traceback {
 		}
 	}
 	if _, check, ok := strings.Cut(" "+w.join(max(t.at-2, i), t.at+1), " assert "); ok && t.kind == "AssertionError" && t.message == "" {
-		// A bare assert says nothing, so its source must tell it from its neighbours.
+		// A bare assert has no message, so its source line is used as one.
 		t.message = "assert " + strings.TrimRight(strings.TrimSuffix(check, t.kind), " ^~")
 	}
 	slices.Reverse(t.frames)
 	return t
 }
 
-// pythonException finds the exception in a line, which may also hold the source
-// line before it or an unknown prefix. Python's exceptions have any name, so a
-// plain word counts only at the start of the line where one is due.
+// pythonException finds the exception in a line, which may also hold the source line before it or an
+// unknown prefix. A Python exception can have any name, so a plain word counts only at the start of a
+// line, and only if due says that the exception is expected there.
 func pythonException(text string, due bool) (kind, message string, ok bool) {
 	text = lex.Head(text, 4*signature.MaxMessage)
 	for rest := text; rest != ""; {

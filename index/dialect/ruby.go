@@ -46,7 +46,8 @@ func readRuby(w *Window, i int) int {
 		if len(f.Frames) < signature.MaxFrames {
 			f.Frames = append(f.Frames, rubyFrameOf(m))
 		}
-		if end++; strings.HasPrefix(w.text(end), "Did you mean?") {
+		end++
+		if strings.HasPrefix(w.text(end), "Did you mean?") {
 			end++
 		}
 	}

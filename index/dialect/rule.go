@@ -12,11 +12,11 @@ import (
 // "kind", "message", "context" and "subject"; a subject is also the context. If
 // it captures none of them, the line is the message.
 type lineRule struct {
-	// gate is a literal that every matching line holds. It spares the pattern most lines.
+	// gate is a literal that every matching line holds. The pattern is run only on lines that have it.
 	gate    string
 	pattern *regexp.Regexp
 	form    Form
-	// sample is a line that the rule reads. A test holds the rule to it.
+	// sample is a line that the rule reads, which a test checks.
 	sample string
 }
 
@@ -24,9 +24,10 @@ func newRule(gate, pattern string, form Form, sample string) lineRule {
 	return lineRule{gate, regexp.MustCompile(pattern), form, sample}
 }
 
-// matchIf matches the start of a text against a pattern, if it holds the gate.
+// matchIf matches a pattern against the start of a text, but only if that contains the gate.
 func matchIf(text, gate string, pattern *regexp.Regexp) []string {
-	if text = lex.Head(text, 2*signature.MaxMessage); !strings.Contains(text, gate) {
+	text = lex.Head(text, 2*signature.MaxMessage)
+	if !strings.Contains(text, gate) {
 		return nil
 	}
 	return pattern.FindStringSubmatch(text)
@@ -74,8 +75,8 @@ func (w *Window) applyRules(rules []lineRule, i int) int {
 // ends in a colon goes on in the next line.
 func (w *Window) emitLine(f *Finding, i int) int {
 	end := w.indentedAfter(i)
-	unfinished := f.Message+f.Kind == "" || lex.HasAnySuffix(f.Message, ":", "{")
-	if next := i + 1; unfinished && w.free(next) && (end > next || w.Lines[next].Level == w.Lines[i].Level || !w.Lines[next].Stamped) {
+	continues := f.Message+f.Kind == "" || lex.HasAnySuffix(f.Message, ":", "{")
+	if next := i + 1; continues && w.free(next) && (end > next || w.Lines[next].Level == w.Lines[i].Level || !w.Lines[next].Stamped) {
 		f.Message += " " + w.Lines[next].Text
 		end = max(end, next+1)
 	}

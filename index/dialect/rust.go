@@ -29,8 +29,7 @@ var (
 	rustFrameRow = regexp.MustCompile(`^(?:\d+: |at \S+:\d+|note: |stack backtrace:|left: |right: )`)
 )
 
-// readRust reads a panic. It is known by its message and file, not its
-// backtrace, since most runs print none.
+// readRust reads a panic. Its message and file identify it, since most runs print no backtrace.
 func readRust(w *Window, i int) int {
 	if !strings.HasPrefix(w.text(i), "thread '") {
 		return i

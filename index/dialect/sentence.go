@@ -29,12 +29,13 @@ func IsComplaint(text string) bool {
 // not in columns, and no announcement that all went well.
 func IsSentence(l *logtext.Line) bool {
 	text := lex.Head(l.Text, 400)
-	if l.Stamped || l.Indent > 1 || !lex.IsWordByte(text[0]) || lex.HasAnyPrefix(text, progress...) || lex.ContainsAny(text, "   ", "\t", "...", "up to date", "up-to-date") || lex.HasAnyPrefix(text, "npm ", "warning:") {
+	if l.Stamped || l.Indent > 1 || !lex.IsWordByte(text[0]) || lex.HasAnyPrefix(text, progressPrefixes...) || lex.ContainsAny(text, "   ", "\t", "...", "up to date", "up-to-date") || lex.HasAnyPrefix(text, "npm ", "warning:") {
 		return false
 	}
 	plain, fields := 0, 0
 	for field := range strings.FieldsSeq(text) {
-		if fields++; lex.All(strings.Trim(field, `.,:;!?()"`), func(c byte) bool { return lex.IsLetter(c) || c >= 0x80 || c == '\'' || c == '-' }) {
+		fields++
+		if lex.All(strings.Trim(field, `.,:;!?()"`), func(c byte) bool { return lex.IsLetter(c) || c >= 0x80 || c == '\'' || c == '-' }) {
 			plain++
 		}
 	}
@@ -42,8 +43,9 @@ func IsSentence(l *logtext.Line) bool {
 	return fields >= 2 && plain*3 >= fields*2 && (successes == 0 || IsComplaint(text))
 }
 
-// isChatter reports whether a line is someone talking about a failure, rather than the failure.
-func (w *Window) isChatter(l *logtext.Line) bool {
+// isDiscussion reports whether a line is a person's remark about a failure, rather than the failure
+// itself.
+func (w *Window) isDiscussion(l *logtext.Line) bool {
 	const longSentence = 18
 	if first, _ := lex.FirstField(l.Text); !IsSentence(l) || (strings.HasSuffix(first, ":") && w.cleaner.SoundsLikeTrouble(first)) {
 		return false

@@ -114,8 +114,8 @@ func isGoTestOutput(l *logtext.Line) bool {
 	return (l.Indent > 0 && !lex.HasAnyPrefix(l.Text, "=== ", "--- ")) || matchIf(l.Text, "_test.go:", goTestOutput) != nil
 }
 
-// testMessage finds what a failed test had to say: below its name or, with
-// "go test -v", above. It returns the failure's lines.
+// testMessage finds a failed test's message: below its name or, with "go test -v", above. It returns
+// the failure's lines.
 func (w *Window) testMessage(f *Finding, i, end int) (first, at, newEnd int) {
 	first = i
 	if end == i+1 && strings.HasPrefix(w.text(i), "--- FAIL") {

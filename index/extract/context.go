@@ -7,8 +7,8 @@ import (
 	"github.com/seenit-kb/seenit/index/logtext"
 )
 
-// surroundings gathers the lines around the failures, in three ever narrower
-// selections. The longer a log, the less of it has to do with its failure.
+// surroundings collects the lines outside the failures in three selections: all of them, those that
+// are not routine, and those just before a failure. A longer log gets a narrower one.
 type surroundings struct{ all, notable, leading selection }
 
 type selection struct {

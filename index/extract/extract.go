@@ -26,8 +26,8 @@ type Result struct {
 	Context string
 }
 
-// Read reads a paste, or the texts of one report. Its time and memory grow in
-// proportion to the text. Whatever the text, it should fail only when ctx ends.
+// Read finds the failures in a paste, or in the texts of one report. Its time and memory are linear in
+// the length of the texts. It should fail only when ctx ends.
 func Read(ctx context.Context, texts ...string) (Result, error) {
 	return ReadIgnoring(ctx, nil, texts...)
 }
@@ -36,7 +36,7 @@ func Read(ctx context.Context, texts ...string) (Result, error) {
 func ReadIgnoring(ctx context.Context, harmless func(signature string) bool, texts ...string) (Result, error) {
 	var (
 		found  tally
-		voices census
+		prose  proseCounter
 		around surroundings
 	)
 	for part, text := range texts {
@@ -49,13 +49,13 @@ func ReadIgnoring(ctx context.Context, harmless func(signature string) bool, tex
 				e.Part = part
 				found.add(e)
 			}
-			voices.add(w.Window)
+			prose.add(w.Window)
 			around.add(w)
 			ci.add(w.Window)
 		}
-		ci.blame(&found, part)
+		ci.applyTo(&found, part)
 	}
 	result := found.distinct(harmless)
-	result.Prose, result.Context = voices.prose(), around.text(len(result.Failures) > 0)
+	result.Prose, result.Context = prose.isProse(), around.text(len(result.Failures) > 0)
 	return result, ctx.Err()
 }

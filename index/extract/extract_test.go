@@ -44,6 +44,7 @@ func FuzzExtract(f *testing.F) {
 }
 
 func TestSplicedLogsAreReadSoundly(t *testing.T) {
+	t.Parallel()
 	logs := fixtures(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
@@ -59,6 +60,7 @@ func TestSplicedLogsAreReadSoundly(t *testing.T) {
 }
 
 func TestLineNumbersHoldAcrossWindowsAndSections(t *testing.T) {
+	t.Parallel()
 	const routine = 9<<13 + 17 // several windows, and several sections
 	text := strings.Repeat("2025-02-03 10:15:01 INFO all is well\n", routine) + "2025-02-03 10:15:02 ERROR till drawer jammed\n"
 	if r := extract(t, text); len(r.Failures) != 1 || r.Failures[0].Line != routine+1 {
@@ -67,6 +69,7 @@ func TestLineNumbersHoldAcrossWindowsAndSections(t *testing.T) {
 }
 
 func TestFloodOfErrorsDoesNotHideACrash(t *testing.T) {
+	t.Parallel()
 	const errorCount = 1000
 	var log strings.Builder
 	for i := range errorCount {
@@ -79,6 +82,7 @@ func TestFloodOfErrorsDoesNotHideACrash(t *testing.T) {
 }
 
 func TestFailureInACommentIsPlacedThere(t *testing.T) {
+	t.Parallel()
 	r := extract(t, "It does not start.", "Here is the log:\npanic: ledger is unbalanced", "panic: ledger is unbalanced")
 	if len(r.Failures) != 1 || r.Failures[0].Part != 1 || r.Failures[0].Line != 2 || r.Failures[0].Count != 2 {
 		t.Errorf("got %+v, want one failure, twice, first on line 2 of part 1", r.Failures)
@@ -86,6 +90,7 @@ func TestFailureInACommentIsPlacedThere(t *testing.T) {
 }
 
 func TestLongMessageIsCutBetweenCharacters(t *testing.T) {
+	t.Parallel()
 	r := extract(t, "ERROR ledger "+strings.Repeat("é", 1<<20))
 	if message := r.Failures[0].Message; len(message) > 2*signature.MaxMessage || !utf8.ValidString(message) {
 		t.Errorf("the message has %d bytes, valid: %v", len(message), utf8.ValidString(message))
@@ -93,6 +98,7 @@ func TestLongMessageIsCutBetweenCharacters(t *testing.T) {
 }
 
 func TestExtractStopsWithItsContext(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := Read(ctx, "panic: ledger is unbalanced"); !errors.Is(err, context.Canceled) {

@@ -73,6 +73,7 @@ func expectation(r Result) string {
 	return strings.Join(lines, "\n")
 }
 
+// TestFixtures is not parallel, because with -update it rewrites the files that other tests read.
 func TestFixtures(t *testing.T) {
 	for _, f := range fixtures(t) {
 		t.Run(f.name, func(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"github.com/seenit-kb/seenit/index/logtext"
 )
 
-// QuotedOutput empties the lines of a text that are not plainly a program's: all
-// but stack traces and lines that start with a time. Each line keeps its number.
+// QuotedOutput keeps only the lines of a text that are clearly program output: stack traces, and lines
+// that start with a time. The other lines are emptied, so that line numbers do not change.
 func QuotedOutput(text string) string {
 	lines := strings.Split(text, "\n")
 	kept := make([]string, len(lines))

@@ -43,22 +43,21 @@ func scanSection(s logtext.Section, yield func(*window) bool) {
 	}
 }
 
-// scanned yields the windows of a text in order, with their failures read and
-// identified. The sections of a long text are scanned on a few cores: each
-// holds its windows meanwhile, so more would make memory grow with the machine.
+// scanned yields the windows of a text in order. The sections of a long text are scanned in parallel,
+// on at most four cores, because each holds some windows in memory.
 func scanned(ctx context.Context, text string) iter.Seq[*window] {
 	return func(yield func(*window) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		const maxCores = 4
-		var underWay []chan *window
+		var running []chan *window
 		drainFirst := func() bool {
-			for w := range underWay[0] {
+			for w := range running[0] {
 				if !yield(w) {
 					return false
 				}
 			}
-			underWay = underWay[1:]
+			running = running[1:]
 			return ctx.Err() == nil
 		}
 		for s := range cleaner.Sections(text) {
@@ -66,12 +65,12 @@ func scanned(ctx context.Context, text string) iter.Seq[*window] {
 				scanSection(s, yield)
 				return
 			}
-			underWay = append(underWay, scanInBackground(ctx, s))
-			if len(underWay) > min(runtime.GOMAXPROCS(0), maxCores) && !drainFirst() {
+			running = append(running, scanInBackground(ctx, s))
+			if len(running) > min(runtime.GOMAXPROCS(0), maxCores) && !drainFirst() {
 				return
 			}
 		}
-		for len(underWay) > 0 {
+		for len(running) > 0 {
 			if !drainFirst() {
 				return
 			}
@@ -79,7 +78,8 @@ func scanned(ctx context.Context, text string) iter.Seq[*window] {
 	}
 }
 
-// scanInBackground turns a panic into an error, since no caller could recover from it.
+// scanInBackground scans a section in a goroutine. It sends a panic as an error, since no caller could
+// recover from it.
 func scanInBackground(ctx context.Context, s logtext.Section) chan *window {
 	out := make(chan *window, 2)
 	send := func(w *window) bool {

@@ -11,8 +11,8 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
-// A CI log says which step failed. Whatever went wrong in the other steps was
-// survived, however grave it sounds.
+// A CI log says which step failed. The run survived the errors in the other steps, however serious
+// they look.
 
 var (
 	// stepStarts begin a step in GitHub, Azure, Jenkins, Buildkite and CircleCI.
@@ -22,8 +22,8 @@ var (
 	cleanUps = []string{"Running after_script", "Running after script", "[Pipeline] { (Declarative: Post Actions)", "Post stage"}
 )
 
-// steps follows the steps of one text, up to the first that failed. Any later
-// failure is likely to follow from that one.
+// steps follows the steps of one text, up to the first that failed. Later failures are likely to be
+// its consequences.
 type steps struct {
 	// starts are the steps begun since the last one ended.
 	starts []logtext.Line
@@ -31,7 +31,8 @@ type steps struct {
 	marked bool
 	// recent holds the last few lines of output.
 	recent []outputLine
-	// beforeCleanUp is the last step before the clean-up, which is the one to blame.
+	// beforeCleanUp is the last step before the clean-up. If a failure is reported later, that step is the
+	// failed one.
 	beforeCleanUp, failed *failedStep
 }
 
@@ -43,7 +44,7 @@ type outputLine struct {
 
 type failedStep struct {
 	first, last int
-	// lastOutput is its closing output, which is all there is when no dialect finds more.
+	// lastOutput holds the step's last lines, which are used if no dialect finds an error in it.
 	lastOutput *dialect.Finding
 	// open is set while more errors of the same step may follow.
 	open bool
@@ -99,8 +100,8 @@ func (s *steps) outputBefore(w *dialect.Window, end int) []outputLine {
 	return output[max(len(output)-kept, 0):]
 }
 
-// step describes the step that ends on a line. Tools print "$ " lines of their
-// own, so it starts at the command that is named, if one is.
+// step describes the step that ends on line end. If the command is known, the step starts at its "$ "
+// line, since tools print such lines too.
 func (s *steps) step(command string, end int, recent []outputLine) *failedStep {
 	const maxLines = 3
 	step := &failedStep{last: end}
@@ -128,8 +129,8 @@ func (s *steps) step(command string, end int, recent []outputLine) *failedStep {
 	return step
 }
 
-// holds returns the occurrence of a failure that lies in the failed step.
-func (s *steps) holds(f *entry, part int) (signature.Span, bool) {
+// occurrenceInStep returns the occurrence of a failure that lies in the failed step.
+func (s *steps) occurrenceInStep(f *entry, part int) (signature.Span, bool) {
 	for _, span := range append(slices.Clip(f.Spans), f.latest) {
 		if span.Part == part && s.failed.first <= span.Line && span.Line <= s.failed.last {
 			return span, true
@@ -138,15 +139,15 @@ func (s *steps) holds(f *entry, part int) (signature.Span, bool) {
 	return signature.Span{}, false
 }
 
-// blame sets aside the failures of a text that lie outside its failed step. If the
+// applyTo sets aside the failures of a text that lie outside its failed step. If the
 // step holds nothing above a summary, its last output is added as a failure.
-func (s *steps) blame(t *tally, part int) {
+func (s *steps) applyTo(t *tally, part int) {
 	if s.failed == nil {
 		return
 	}
 	explained := false
 	for _, e := range t.entries {
-		if span, inside := s.holds(e, part); inside {
+		if span, inside := s.occurrenceInStep(e, part); inside {
 			if e.Part == part {
 				e.Span = span
 			}

@@ -16,7 +16,7 @@ const (
 	maxPerWeight = 200
 )
 
-// tally folds repeats, re-raises and echoes into distinct failures.
+// tally counts the occurrences of each signature, and then joins the failures that repeat one another.
 type tally struct {
 	entries     []*entry
 	bySignature map[string]*entry

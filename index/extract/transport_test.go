@@ -39,7 +39,8 @@ func wrapAt(width int) func(string) string {
 			indent := lex.Span(line, lex.IsSpace)
 			cut := strings.LastIndexByte(line[:width+1], ' ')
 			if cut <= indent {
-				if cut = strings.IndexByte(line[width:], ' ') + width; cut < width {
+				cut = strings.IndexByte(line[width:], ' ') + width
+				if cut < width {
 					break
 				}
 			}
@@ -53,7 +54,7 @@ func flatten(log string) string { return strings.Join(strings.Fields(log), " ") 
 
 type transport struct {
 	name  string
-	carry func(log string) string
+	apply func(log string) string
 }
 
 // lineTransports keep the lines apart, so every dialect must survive them.
@@ -107,6 +108,7 @@ func signatures(r Result) []string {
 }
 
 func TestSignaturesSurviveTransport(t *testing.T) {
+	t.Parallel()
 	for _, f := range fixtures(t) {
 		folder, _, _ := strings.Cut(f.name, "/")
 		transports := lineTransports
@@ -124,8 +126,8 @@ func TestSignaturesSurviveTransport(t *testing.T) {
 		}
 		want := extract(t, f.log)
 		for _, transport := range transports {
-			carried := transport.carry(f.log)
-			if got := extract(t, carried); folder != "prose" && !slices.Equal(signatures(got), signatures(want)) {
+			changed := transport.apply(f.log)
+			if got := extract(t, changed); folder != "prose" && !slices.Equal(signatures(got), signatures(want)) {
 				t.Errorf("%s, by %s:\n%s\nwant:\n%s", f.name, transport.name, expectation(got), expectation(want))
 			}
 		}
@@ -133,6 +135,7 @@ func TestSignaturesSurviveTransport(t *testing.T) {
 }
 
 func TestOneFailureInTwoFormatsHasOneSignature(t *testing.T) {
+	t.Parallel()
 	logs := fixtures(t)
 	signaturesOf := func(name string) []string {
 		return signatures(extract(t, logs[slices.IndexFunc(logs, func(f fixture) bool { return f.name == name })].log))

@@ -8,9 +8,9 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
-// Within returns the failures on lines first to last of a text, numbered as in
-// the whole. Someone has said that there is one, so where no dialect finds any,
-// the line that says most stands for it. Only lines without a word give none.
+// Within returns the failures on lines first to last of a text, numbered as in the whole text. The
+// caller knows that there is a failure, so if no dialect finds one, the line with the most words is
+// taken as its message. The result is empty only if the lines have no words.
 func Within(ctx context.Context, text string, first, last int) ([]signature.Failure, error) {
 	first = max(first, 1)
 	s := logtext.Section{Text: logtext.Lines(text, first, last), Number: first}
@@ -31,7 +31,7 @@ func Within(ctx context.Context, text string, first, last int) ([]signature.Fail
 	return found.distinct(nil).Failures, ctx.Err()
 }
 
-// wordiest makes a failure of all the window's lines, stated on the one with most words.
+// wordiest makes one failure of all the lines. Its message is the line with the most words.
 func wordiest(lines []logtext.Line) *entry {
 	at, most := 0, 0
 	for i := range lines {

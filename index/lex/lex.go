@@ -1,6 +1,6 @@
 // Package lex recognises the smallest pieces of a log: classes of bytes, fields,
-// words, timestamps, and the names of exceptions and files. It works on bytes and
-// does not allocate, because it runs on every line.
+// words, timestamps, and the names of exceptions and files. It works on bytes,
+// without regexps, because it runs on every line.
 package lex
 
 import (
@@ -9,13 +9,26 @@ import (
 	"unicode/utf8"
 )
 
-func IsDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func IsUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func IsLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+// IsDigit accepts 0 to 9.
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// IsUpper accepts A to Z.
+func IsUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// IsLower accepts a to z.
+func IsLower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// IsLetter accepts the ASCII letters.
 func IsLetter(c byte) bool { return IsUpper(c) || IsLower(c) }
-func IsAlnum(c byte) bool  { return IsLetter(c) || IsDigit(c) }
-func IsSpace(c byte) bool  { return c == ' ' || c == '\t' }
-func IsHex(c byte) bool    { return IsDigit(c) || ('a' <= c|0x20 && c|0x20 <= 'f') }
+
+// IsAlnum accepts the ASCII letters and digits.
+func IsAlnum(c byte) bool { return IsLetter(c) || IsDigit(c) }
+
+// IsSpace accepts a space or a tab.
+func IsSpace(c byte) bool { return c == ' ' || c == '\t' }
+
+// IsHex accepts the hexadecimal digits, in either case.
+func IsHex(c byte) bool { return IsDigit(c) || ('a' <= c|0x20 && c|0x20 <= 'f') }
 
 // IsWordByte accepts letters, digits, the underscore, and the bytes of characters beyond ASCII.
 func IsWordByte(c byte) bool { return IsAlnum(c) || c == '_' || c >= 0x80 }
@@ -23,7 +36,7 @@ func IsWordByte(c byte) bool { return IsAlnum(c) || c == '_' || c >= 0x80 }
 // IsNameByte accepts the bytes of a qualified name such as java.util.Map$Entry.
 func IsNameByte(c byte) bool { return IsAlnum(c) || c == '_' || c == '.' || c == '$' }
 
-// run returns the length of the longest prefix of s whose bytes pass the test.
+// Span returns the length of the longest prefix of s whose bytes pass the test.
 func Span(s string, test func(byte) bool) int {
 	for i := range len(s) {
 		if !test(s[i]) {
@@ -33,12 +46,15 @@ func Span(s string, test func(byte) bool) int {
 	return len(s)
 }
 
+// All reports whether s is not empty and all its bytes pass the test.
 func All(s string, test func(byte) bool) bool { return s != "" && Span(s, test) == len(s) }
 
+// Any reports whether some byte of s passes the test.
 func Any(s string, test func(byte) bool) bool {
 	return Span(s, func(c byte) bool { return !test(c) }) < len(s)
 }
 
+// SkipSpace removes the spaces and tabs at the start of s.
 func SkipSpace(s string) string { return s[Span(s, IsSpace):] }
 
 // FirstField splits s at its first space or tab, which stays with the rest.
@@ -47,19 +63,22 @@ func FirstField(s string) (field, rest string) {
 	return s[:n], s[n:]
 }
 
+// HasAnyPrefix reports whether s starts with one of the prefixes, none of which may be empty.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	for _, p := range prefixes {
-		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) { // the first byte spares most calls
+		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) { // comparing the first byte avoids most calls
 			return true
 		}
 	}
 	return false
 }
 
+// HasAnySuffix reports whether s ends with one of the suffixes.
 func HasAnySuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(p string) bool { return strings.HasSuffix(s, p) })
 }
 
+// ContainsAny reports whether s contains one of the parts.
 func ContainsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
 }
@@ -67,7 +86,7 @@ func ContainsAny(s string, parts ...string) bool {
 // AfterLast returns what follows the last of the given bytes in s.
 func AfterLast(s, separators string) string { return s[strings.LastIndexAny(s, separators)+1:] }
 
-// head returns at most the first n bytes of s, in whole characters.
+// Head returns at most the first n bytes of s, in whole characters.
 func Head(s string, n int) string {
 	if len(s) <= n {
 		return s
@@ -78,7 +97,7 @@ func Head(s string, n int) string {
 	return s[:n]
 }
 
-// clip is head, with an ellipsis where it cut.
+// Clip is like Head, with an ellipsis where it cut.
 func Clip(s string, n int) string {
 	if len(s) <= n {
 		return s
@@ -101,7 +120,8 @@ func CutGroup(s string) (inner, rest string, ok bool) {
 		case s[0]:
 			depth++
 		case closer:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return s[1:i], s[i+1:], true
 			}
 		}

@@ -5,6 +5,7 @@ import "strings"
 // WordSet is a fixed set of words.
 type WordSet map[string]struct{}
 
+// NewWordSet makes a set of the words in a text, which white space separates.
 func NewWordSet(words string) WordSet {
 	set := WordSet{}
 	for word := range strings.FieldsSeq(words) {
@@ -13,19 +14,21 @@ func NewWordSet(words string) WordSet {
 	return set
 }
 
+// Has reports whether the word is in the set.
 func (s WordSet) Has(word string) bool {
 	_, ok := s[word]
 	return ok
 }
 
-// HasFold is has for a word in any case, in a set of short lower-case words.
+// HasFold is like Has, but ignores case. The set's words must be short and in lower case.
 func (s WordSet) HasFold(word string) bool {
 	var lower [24]byte
 	if len(word) > len(lower) {
 		return false
 	}
 	for i := range len(word) {
-		if lower[i] = word[i]; IsUpper(word[i]) {
+		lower[i] = word[i]
+		if IsUpper(word[i]) {
 			lower[i] |= 0x20
 		}
 	}
@@ -33,7 +36,7 @@ func (s WordSet) HasFold(word string) bool {
 	return ok
 }
 
-// count returns how many of the runs of letters in text are in the set, and how
+// Count returns how many of the runs of letters in text are in the set, and how
 // many there are.
 func (s WordSet) Count(text string) (hits, words int) {
 	for i := 0; i < len(text); i++ {

@@ -16,7 +16,7 @@ const syslogNewline = "#012"
 
 var syslogEscapes = strings.NewReplacer("#011", "\t", "#015", "")
 
-// syslogLines yields the lines that syslog made one of, without a copy of them all.
+// syslogLines yields the lines that syslog joined into one, without copying them all.
 func syslogLines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.SplitSeq(text, syslogNewline) {
@@ -85,7 +85,7 @@ func (c *Cleaner) recordBreaks(text string, prefixEnd int) []int {
 		}
 		at = end
 	}
-	// A message may well name a time or two, but hardly to the microsecond.
+	// A message may mention one or two times, but rarely to the microsecond.
 	first, end := nextTimestamp(text[:prefixEnd], 0)
 	precise := end-first >= len("0000-00-00T00:00:00.000000Z")
 	if first >= 0 && (len(timed) > 2 || (len(timed) > 0 && precise)) && sameShape(text, first, timed) {
@@ -103,7 +103,8 @@ func nextTimestamp(text string, from int) (start, end int) {
 		if colon < 0 {
 			return -1, 0
 		}
-		if at += colon; at < 2 || lex.ClockLength(text[at-2:]) == 0 {
+		at += colon
+		if at < 2 || lex.ClockLength(text[at-2:]) == 0 {
 			continue
 		}
 		for start := max(from, at-maxDate); start < at; start++ {
@@ -114,8 +115,8 @@ func nextTimestamp(text string, from int) (start, end int) {
 	}
 }
 
-// stampLength is TimestampLength, also after a bracket or klog's level. A
-// number before a full date is the end of the previous record, not a day.
+// stampLength is like lex.TimestampLength, but also accepts a bracket or klog's level before the time.
+// A number before a full date ends the previous record, and is not a day.
 func stampLength(s string) int {
 	if s[0] == '[' || (letterLevel(s[0]) != LevelNone && lex.All(lex.Head(s[1:], 4), lex.IsDigit)) {
 		if n := lex.TimestampLength(s[1:]); n > 0 {

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// A window ends at the first pause in the log after softWindow lines, and
-	// anyway at hardWindow. That bounds memory whatever the text.
-	softWindow = 8 << 10
-	hardWindow = 32 << 10
-	// maxNesting bounds how many wrappings of a line are undone.
+	// A window ends at the first gap between failures after minWindow lines, and at the latest at
+	// maxWindow lines. That bounds the memory used for any text.
+	minWindow = 8 << 10
+	maxWindow = 32 << 10
+	// maxNesting is the most layers of records and escapes that are removed from a line.
 	maxNesting = 4
 )
 
@@ -57,7 +57,7 @@ func (c *Cleaner) quotesOutput(text string) bool {
 func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
 	text := s.Text
 	return func(yield func([]Line) bool) {
-		state := cleaning{Cleaner: c, yield: yield, lines: make([]Line, 0, min(strings.Count(text, "\n")+1, hardWindow))}
+		state := cleaning{Cleaner: c, yield: yield, lines: make([]Line, 0, min(strings.Count(text, "\n")+1, maxWindow))}
 		// In a text without line feeds, carriage returns end the lines.
 		bareReturns := strings.Contains(text, "\r") && !strings.Contains(strings.TrimSpace(text), "\n") && text[0] != '\n'
 		for source := range c.unwrapped(s) {
@@ -85,7 +85,7 @@ type cleaning struct {
 	stopped bool
 }
 
-// add takes the wrappings off text, from the outside in.
+// add removes the prefixes, records and escapes from text, from the outside in, and adds its lines.
 func (c *cleaning) add(text string, outer Prefix, depth int) {
 	p, rest := c.StripPrefix(text)
 	p = p.within(outer)
@@ -106,8 +106,7 @@ func (c *cleaning) add(text string, outer Prefix, depth int) {
 	}
 }
 
-// addEach adds the lines that one line held. The outer prefix spoke of the
-// first alone.
+// addEach adds the lines that one line held. The outer prefix applies only to the first.
 func (c *cleaning) addEach(texts iter.Seq[string], outer Prefix, depth int) {
 	for text := range texts {
 		c.add(Visible(text), outer, depth+1)
@@ -149,8 +148,8 @@ func (c *cleaning) push(text string, p Prefix) {
 		c.gap = true
 		return
 	}
-	pause := p.Level.Routine() || (c.gap && !lex.IsSpace(text[0]))
-	if len(c.lines) >= hardWindow || (len(c.lines) >= softWindow && pause) {
+	betweenFailures := p.Level.Routine() || (c.gap && !lex.IsSpace(text[0]))
+	if len(c.lines) >= maxWindow || (len(c.lines) >= minWindow && betweenFailures) {
 		size := len(c.lines)
 		c.flush()
 		c.lines = make([]Line, 0, size)

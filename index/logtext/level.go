@@ -6,9 +6,10 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// level is how serious the program said that a line was.
+// Level is the severity that a program gave a line.
 type Level uint8
 
+// The levels, from the least severe.
 const (
 	LevelNone Level = iota
 	// LevelTrace is routine, except that OpenStack logged its tracebacks at it.
@@ -19,6 +20,7 @@ const (
 	LevelFatal
 )
 
+// Routine reports whether the level is one such as INFO, DEBUG or TRACE.
 func (l Level) Routine() bool { return l == LevelTrace || l == LevelRoutine }
 
 // parseLevel reads a level's name in any case.

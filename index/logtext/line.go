@@ -21,8 +21,8 @@ type Line struct {
 	Trouble bool
 }
 
-// excerpt renders lines, leaving out the middle of a long run: traces say most
-// at one end or the other.
+// Excerpt renders lines as text. It leaves out the middle of a long run, since the useful parts of a
+// trace are at its ends.
 func Excerpt(lines []Line) string {
 	const ends, maxLine = 40, 600
 	var b strings.Builder

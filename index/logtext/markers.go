@@ -45,32 +45,33 @@ func markerBreaks(text string, formats []Hints) []int {
 	if len(text)-indent < minLength {
 		return nil
 	}
-	var found []marked
+	var found []markedLine
 	for i := range formats {
 		if h := &formats[i]; lex.ContainsAny(text[indent+1:], h.Gates...) {
 			found = appendMarked(found, text, h.Markers)
 		}
 	}
-	slices.SortFunc(found, func(a, b marked) int { return a.start - b.start })
+	slices.SortFunc(found, func(a, b markedLine) int { return a.start - b.start })
 	var cuts []int
 	end := 0
 	for _, m := range found {
 		if m.start < end {
 			continue // inside the line before
 		}
-		if end = m.end; m.start > indent {
+		end = m.end
+		if m.start > indent {
 			cuts = append(cuts, m.start, m.end)
 		} else if m.end > m.start && found[len(found)-1].start >= m.end {
 			cuts = append(cuts, m.end)
 		}
 	}
-	return joinBlanks(text, cuts)
+	return dropBlankCuts(text, cuts)
 }
 
-// marked is a line found by a marker. If its end cannot be told, that equals its start.
-type marked struct{ start, end int }
+// markedLine is a line found by a marker. If its end is unknown, end equals start.
+type markedLine struct{ start, end int }
 
-func appendMarked(found []marked, text string, markers []Marker) []marked {
+func appendMarked(found []markedLine, text string, markers []Marker) []markedLine {
 	const maxMarked = 600
 	for _, m := range markers {
 		for _, at := range occurrences(text, m.Start) {
@@ -78,15 +79,15 @@ func appendMarked(found []marked, text string, markers []Marker) []marked {
 				continue
 			}
 			if n := m.Length(lex.Head(text[at:], maxMarked)); n != 0 {
-				found = append(found, marked{at, at + max(n, 0)})
+				found = append(found, markedLine{at, at + max(n, 0)})
 			}
 		}
 	}
 	return found
 }
 
-// joinBlanks drops the cuts that would leave a piece of nothing but space.
-func joinBlanks(text string, cuts []int) []int {
+// dropBlankCuts drops the cuts that would leave a piece of nothing but space.
+func dropBlankCuts(text string, cuts []int) []int {
 	start := 0
 	return slices.DeleteFunc(cuts, func(cut int) bool {
 		blank := lex.SkipSpace(text[start:cut]) == "" || lex.Span(text[cut:], lex.IsSpace) == len(text)-cut

@@ -10,9 +10,10 @@ import (
 type Prefix struct {
 	Logger string
 	Level  Level
-	// Stamped is set when the line bore a time or a level, as log records do.
+	// Stamped is set when the line had a time or a level, as log records do.
 	Stamped bool
-	// Timed is set when it bore a time, which no sentence does by chance.
+	// Timed is set when the line had a time. Unlike a level's name, that never starts a sentence by
+	// chance.
 	Timed bool
 	// Margin is the space before the innermost layer.
 	Margin int
@@ -20,7 +21,7 @@ type Prefix struct {
 	Annotated bool
 }
 
-// within fills in what an inner prefix leaves unsaid from the one around it.
+// within fills the fields that an inner prefix lacks from the outer one.
 func (p Prefix) within(outer Prefix) Prefix {
 	if p.Level == LevelNone {
 		p.Level = outer.Level
@@ -51,17 +52,17 @@ func (c *Cleaner) StripPrefix(text string) (Prefix, string) {
 	return p, text
 }
 
-func (c *Cleaner) cutLayer(p *Prefix, s string) (rest string, ok bool) {
-	if rest, ok = p.cutTime(s); ok {
+func (c *Cleaner) cutLayer(p *Prefix, s string) (string, bool) {
+	if rest, ok := p.cutTime(s); ok {
 		return c.cutOrigin(p, rest, lex.IsLetter(s[0])), true
 	}
-	if rest, ok = p.cutLevel(s); ok {
+	if rest, ok := p.cutLevel(s); ok {
 		return rest, true
 	}
-	if rest, ok = p.cutKlog(s); ok {
+	if rest, ok := p.cutKlog(s); ok {
 		return rest, true
 	}
-	if rest, ok = p.cutLogcat(s); ok {
+	if rest, ok := p.cutLogcat(s); ok {
 		return rest, true
 	}
 	return c.cutStreamName(s)

@@ -6,9 +6,9 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// cutOrigin removes what stands between a timestamp and the level or message:
-// process ids, threads, a host and program, or a container's stream. After a
-// time as syslog writes it, a host and a program are to be expected.
+// cutOrigin removes what stands between a timestamp and the level or message: process ids, threads, a
+// host and program, or a container's stream. syslog is set when the time was in syslog's format, which
+// a host and a program follow.
 func (c *Cleaner) cutOrigin(p *Prefix, s string, syslog bool) string {
 	first, afterFirst := lex.FirstField(lex.SkipSpace(s))
 	second, afterSecond := lex.FirstField(lex.SkipSpace(afterFirst))
@@ -71,7 +71,8 @@ func skipToLevel(s string) (string, bool) {
 		}
 		// Anything but an id, a name or a separator is already the message.
 		var field string
-		if field, s = lex.FirstField(s); field != "|" && (!isHostName(field) || strings.HasSuffix(field, ".")) {
+		field, s = lex.FirstField(s)
+		if field != "|" && (!isHostName(field) || strings.HasSuffix(field, ".")) {
 			break
 		}
 		if !lex.Any(field, lex.IsDigit) && lex.Any(field, lex.IsLetter) {

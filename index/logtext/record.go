@@ -93,16 +93,17 @@ func (r *jsonRecord) level() Level {
 	return parseLevel(name)
 }
 
-// LooseText reads a string, a number, or the text of a nested object such as
-// {"message": …, "stack": …}. Anything else is empty.
+// LooseText decodes a JSON string, a number, or the text in a nested object such as {"message": …,
+// "stack": …}. Any other value decodes as "".
 type LooseText string
 
+// UnmarshalJSON implements json.Unmarshaler.
 func (t *LooseText) UnmarshalJSON(data []byte) error {
 	switch {
 	case data[0] == '"':
 		return json.Unmarshal(data, (*string)(t))
 	case data[0] == '{':
-		// Fields of another type stay empty, which is all that an error here means.
+		// The only possible error is a field of another type, which stays empty.
 		var nested struct{ Stack, StackTrace, Message, StringValue string }
 		_ = json.Unmarshal(data, &nested)
 		*t = LooseText(cmp.Or(nested.Stack, nested.StackTrace, nested.Message, nested.StringValue))

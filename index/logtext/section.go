@@ -7,20 +7,20 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// section is a stretch of whole lines of a text, and the number of the first.
+// Section is a run of whole lines of a text. Number is that of the first, from 1.
 type Section struct {
 	Text   string
 	Number int
 }
 
-// Sections cuts a long text into stretches that can be read apart.
+// Sections cuts a long text into sections that can be read independently.
 func (c *Cleaner) Sections(text string) iter.Seq[Section] {
 	const size = 512 << 10
 	return func(yield func(Section) bool) {
 		for number := 1; text != ""; {
 			end := len(text)
 			if end > 2*size {
-				end = size + c.pauseIn(text[size:])
+				end = size + c.quietOffset(text[size:])
 			}
 			if !yield(Section{text[:end], number}) {
 				return
@@ -30,13 +30,13 @@ func (c *Cleaner) Sections(text string) iter.Seq[Section] {
 	}
 }
 
-// pauseIn returns the offset of an early line before which no failure is under
-// way: one that follows a long run of lines with no sign of any.
-func (c *Cleaner) pauseIn(text string) int {
-	const quietLines, patience = 30, 128 << 10
+// quietOffset returns the offset of an early line that is unlikely to be inside a failure, because the
+// many lines before it show no sign of one.
+func (c *Cleaner) quietOffset(text string) int {
+	const quietLines, maxSearch = 30, 128 << 10
 	at, quiet := 0, -1 // the first line is not whole
 	for s := range strings.Lines(text) {
-		if quiet == quietLines || at > patience {
+		if quiet == quietLines || at > maxSearch {
 			break
 		}
 		at, quiet = at+len(s), quiet+1

@@ -20,11 +20,11 @@ func Visible(s string) string {
 	}
 	var shown string
 	var current strings.Builder
-	makeRoom := func(rest string) {
+	grow := func(rest string) {
 		untilReturn, _, _ := strings.Cut(rest, "\r")
 		current.Grow(len(untilReturn))
 	}
-	makeRoom(s)
+	grow(s)
 	for i := 0; i < len(s); {
 		if n := lex.Span(s[i:], isOrdinary); n > 0 {
 			current.WriteString(s[i : i+n])
@@ -32,7 +32,8 @@ func Visible(s string) string {
 			continue
 		}
 		if n := escapeLength(s[i:]); n > 0 {
-			if i += n; s[i-1] == 'K' && current.Len() == 0 { // the line was erased
+			i += n
+			if s[i-1] == 'K' && current.Len() == 0 { // the line was erased
 				shown = ""
 			}
 			continue
@@ -41,7 +42,7 @@ func Visible(s string) string {
 		case c == '\r':
 			shown = cmp.Or(current.String(), shown)
 			current.Reset()
-			makeRoom(s[i+1:])
+			grow(s[i+1:])
 		case strings.HasPrefix(s[i:], "\u00a0"):
 			current.WriteByte(' ')
 			i++

@@ -19,27 +19,28 @@ func (c *Cleaner) unwrapped(from Section) iter.Seq[sourceLine] {
 	const maxJoined = 20
 	text, width := from.Text, c.wrapWidth(from.Text)
 	return func(yield func(sourceLine) bool) {
-		var held sourceLine
+		var pending sourceLine
 		var previous string
 		number := from.Number - 1
 		for s := range strings.SplitSeq(text, "\n") {
 			s = strings.TrimSuffix(s, "\r")
-			if number++; width > 0 && number-held.number < maxJoined && c.continues(previous, s, width) {
-				held.text, held.lastNumber = strings.TrimRight(held.text, " ")+" "+lex.SkipSpace(stripQuote(s)), number
+			number++
+			if width > 0 && number-pending.number < maxJoined && c.continues(previous, s, width) {
+				pending.text, pending.lastNumber = strings.TrimRight(pending.text, " ")+" "+lex.SkipSpace(stripQuote(s)), number
 			} else {
-				if held.number > 0 && !yield(held) {
+				if pending.number > 0 && !yield(pending) {
 					return
 				}
-				held = sourceLine{s, number, number}
+				pending = sourceLine{s, number, number}
 			}
 			previous = s
 		}
-		yield(held)
+		yield(pending)
 	}
 }
 
-// wrapWidth returns the width at which a text was wrapped, or 0 if it was not.
-// Any text has a longest line, so it takes a line that was plainly broken.
+// wrapWidth returns the width at which a text was hard-wrapped, or 0 if it was not. A text counts as
+// wrapped only if some line is clearly broken.
 func (c *Cleaner) wrapWidth(text string) int {
 	const minWidth, maxWidth, maxText = 50, 120, 256 << 10
 	if len(text) > maxText {
@@ -48,8 +49,10 @@ func (c *Cleaner) wrapWidth(text string) int {
 	width := 0
 	for s := range strings.Lines(text) {
 		// A line of one word may be any length: there was nowhere to break it.
-		if s = strings.TrimRight(s, " \r\n"); len(s) > width && strings.Contains(lex.SkipSpace(stripQuote(s)), " ") {
-			if width = len(s); width > maxWidth && !strings.HasSuffix(s, ")") {
+		s = strings.TrimRight(s, " \r\n")
+		if len(s) > width && strings.Contains(lex.SkipSpace(stripQuote(s)), " ") {
+			width = len(s)
+			if width > maxWidth && !strings.HasSuffix(s, ")") {
 				return 0
 			}
 		}
@@ -58,7 +61,7 @@ func (c *Cleaner) wrapWidth(text string) int {
 	previous := ""
 	for s := range strings.Lines(text) {
 		s = strings.TrimRight(s, "\r\n")
-		if (c.plainlyBroken(previous, s) || (isMailWidth(width) && c.brokenError(previous, s))) && c.continues(previous, s, width) {
+		if (c.clearlyWrapped(previous, s) || (isMailWidth(width) && c.endsMidSentence(previous, s))) && c.continues(previous, s, width) {
 			return width
 		}
 		previous = s
@@ -66,9 +69,9 @@ func (c *Cleaner) wrapWidth(text string) int {
 	return 0
 }
 
-// plainlyBroken reports whether a line ends in the middle of a frame, of JSON,
+// clearlyWrapped reports whether a line ends in the middle of a frame, of JSON,
 // or of a sentence in an error.
-func (c *Cleaner) plainlyBroken(previous, next string) bool {
+func (c *Cleaner) clearlyWrapped(previous, next string) bool {
 	const minSentence = 60
 	previous, next = strings.TrimSpace(stripQuote(previous)), lex.SkipSpace(stripQuote(next))
 	if previous == "" || next == "" {
@@ -91,9 +94,9 @@ func (c *Cleaner) plainlyBroken(previous, next string) bool {
 
 func isMailWidth(width int) bool { return 66 <= width && width <= 80 }
 
-// brokenError reports whether a line that tells of trouble stops in mid-sentence.
-// Logs do that by chance too, so it counts only at the widths that mail is wrapped to.
-func (c *Cleaner) brokenError(previous, next string) bool {
+// endsMidSentence reports whether an error line stops in mid-sentence. Logs also do that by chance, so
+// the caller asks only at the widths that mail is wrapped to.
+func (c *Cleaner) endsMidSentence(previous, next string) bool {
 	previous = strings.TrimSpace(stripQuote(previous))
 	opening, _ := lex.FirstField(previous)
 	word, _ := lex.FirstField(stripQuote(next))

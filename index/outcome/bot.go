@@ -7,7 +7,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// Notice is a stretch of a comment that a bot posted: a commit message, a
+// Notice is a part of a comment that a bot posted: a commit message, a
 // change log, a code review, or the test results of a proposed patch.
 type Notice struct {
 	// Start and End are byte offsets in the comment.
@@ -17,7 +17,7 @@ type Notice struct {
 	MayQuote bool
 }
 
-// Bots are known by their words rather than by their accounts: exports often
+// Bots are recognised by their wording rather than by their accounts: exports often
 // lack authors, and the logs that a flake tracker posts are real failures.
 var (
 	// patchTest starts a precommit bot's verdict on a proposed patch.
@@ -61,7 +61,7 @@ func startingWith(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
 }
 
-// opening returns as much of a comment's start as tells who wrote it.
+// opening returns the start of a comment, which is enough to recognise a bot.
 func opening(comment string) string {
 	const length = 400
 	comment = strings.TrimLeft(comment, " \r\n")

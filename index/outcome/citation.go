@@ -3,6 +3,8 @@ package outcome
 import (
 	"maps"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 // relation is what a commit message says that it does to a bug.
@@ -27,13 +29,13 @@ func citedBugs(message string) map[string]relation {
 	const lookBack = 40
 	bugs := map[string]relation{}
 	for i := 0; i < len(message); i++ {
-		number := leading(message[i:], isDigit)
+		number := leading(message[i:], lex.IsDigit)
 		if number == "" {
 			continue
 		}
 		before := lower(message[max(0, i-lookBack):i])
 		i += len(number)
-		if i < len(message) && isAlnum(message[i]) {
+		if i < len(message) && lex.IsAlnum(message[i]) {
 			continue
 		}
 		// Trailers come last, and outweigh what the text says in passing.
@@ -54,7 +56,7 @@ func relationIn(before string) relation {
 	if strings.TrimSpace(line) == "" {
 		line = before
 	}
-	if !containsAny(line, bugWords) && !strings.HasSuffix(line, "#") && !containsAny(line[max(0, len(line)-8):], closingWords) {
+	if !lex.ContainsAny(line, bugWords...) && !strings.HasSuffix(line, "#") && !lex.ContainsAny(line[max(0, len(line)-8):], closingWords...) {
 		return unrelated
 	}
 	lastRelated, lastClosing := lastIndexOfAny(line, relatedWords), lastIndexOfAny(line, closingWords)
@@ -76,9 +78,9 @@ func lastIndexOfAny(text string, words []string) int {
 	return last
 }
 
-// relationOf returns what a merge does to this bug. When the bug's number is
-// not known, it is one of those that every merge cites (any, if common is
-// empty), and the weakest reading holds.
+// relationOf returns what a merge does to this bug. If the bug's number is unknown, it could be any
+// that every merge cites (or any at all, if common is empty), and the weakest of their relations is
+// returned.
 func (t *thread) relationOf(m merge, common map[string]relation) relation {
 	if r, ok := m.bugs[t.id]; ok {
 		return r

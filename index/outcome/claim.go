@@ -12,20 +12,20 @@ var (
 	landingWords = []string{"", ",", ":", "this", "it", "to", "into", "in", "on", "as", "at", "and", "via", "thanks", "patch", "fix", "pr", "prs", "revision"}
 )
 
-// expectation is an announced fix whose links are still to come in its comment.
-type expectation struct {
+// pendingLinks is an announced fix whose links are still to come in its comment.
+type pendingLinks struct {
 	kind    refKind
 	passage passage
 }
 
 // claims reports whether m says, as a fact, that this bug was wholly fixed.
-func (s *statement) claims(m mark) bool {
+func (s *statement) claims(m cueMatch) bool {
 	return s.asserts(m) && !s.has(cueUnfinished, cueAbandoned, cueReverted, cueReopened) &&
-		!s.hasBetween(0, m.from, cueOther, cueDistinct) && !s.relapsesAfter(m) && !s.isBrief(m)
+		!s.hasBetween(0, m.from, cueOther, cueDistinct) && !s.relapsesAfter(m) && !s.isTemporary(m)
 }
 
 // isAboutOther reports whether the subject of m is another issue.
-func (t *thread) isAboutOther(s *statement, m mark) bool {
+func (t *thread) isAboutOther(s *statement, m cueMatch) bool {
 	ref, ok := s.subject(m)
 	return ok && ref.kind == refIssue && t.id != "" && ref.name != t.id && ref.name != t.duplicate.original
 }
@@ -36,7 +36,8 @@ func (t *thread) addClaims(s *statement, refs []reference, pulls evidence) {
 	backport = backport && !s.namesMainBranch()
 	named := false
 	for _, ref := range refs {
-		if ref = ref.asChange(); ref.isChange() {
+		ref = ref.asChange()
+		if ref.isChange() {
 			f := fix{ref: ref, evidence: stated, backport: backport, passage: s.passage}
 			if ref.kind == refPull {
 				f.evidence = pulls
@@ -60,13 +61,13 @@ func (s *statement) namesMainBranch() bool {
 }
 
 // readFixedBy reads "fixed by #12", "fixed in 4.5" and "the fix is 50cbd80".
-func (t *thread) readFixedBy(s *statement, m mark) {
+func (t *thread) readFixedBy(s *statement, m cueMatch) {
 	refs := s.refsAfter(m)
 	if !s.claims(m) || t.isAboutOther(s, m) {
 		return
 	}
 	verb, named := s.words[m.from].text, slices.ContainsFunc(refs, func(r reference) bool { return r.asChange().isChange() })
-	plain := s.isPlain(m) || s.hasBetween(0, m.from, cueClosing)
+	plain := s.isAboutThisBug(m) || s.hasBetween(0, m.from, cueClosing)
 	released := plain && verb != "closing" && verb != "closed" && t.addReleases(s, m)
 	switch {
 	case named && (m.cue == cueFixIs || verb == "addressed"):
@@ -76,9 +77,9 @@ func (t *thread) readFixedBy(s *statement, m mark) {
 	case released:
 		t.addClaims(s, refs, stated)
 	case verb == "closed", verb == "closing":
-		t.readClosing(s, mark{cueClosing, m.from, m.to})
-	case strings.HasSuffix(s.next(m), "ing") && s.isPlain(m): // "solved by restarting it"
-		t.offer(s)
+		t.readClosing(s, cueMatch{cueClosing, m.from, m.to})
+	case strings.HasSuffix(s.next(m), "ing") && s.isAboutThisBug(m): // "solved by restarting it"
+		t.setWorkaround(s)
 	case verb == "fix" && (len(refs) == 0 || s.next(m) != "in"), verb == "addressed", verb == "corrected":
 		// With no change named, these describe an approach or answer a review.
 	case plain && (len(refs) > 0 || verb == "fixed" && s.namesMainBranch()):
@@ -88,37 +89,37 @@ func (t *thread) readFixedBy(s *statement, m mark) {
 
 // readFixes reads "50cbd80 fixes this", "restarting it solved the problem" and
 // "that did the trick".
-func (t *thread) readFixes(s *statement, m mark) {
+func (t *thread) readFixes(s *statement, m cueMatch) {
 	if !s.claims(m) {
 		return
 	}
 	ref, _ := s.subject(m)
 	ref = ref.asChange()
-	lead := s.words[s.clauseStart(m):m.from]
+	before := s.words[s.clauseStart(m):m.from]
 	switch {
 	case ref.isChange() && !s.hasBetween(0, m.from, cueCause):
 		t.addClaims(s, []reference{ref}, offered)
-	case len(lead) > 1 && strings.HasSuffix(lead[0].text, "ing") && !s.has(cueProposed, cueClosing) && !slices.ContainsFunc(lead, isPatchWord):
-		t.offer(s)
-	case s.isPlain(m) && len(s.changes()) > 0 && strings.HasSuffix(s.words[m.from].text, "ed"):
+	case len(before) > 1 && strings.HasSuffix(before[0].text, "ing") && !s.has(cueProposed, cueClosing) && !slices.ContainsFunc(before, isPatchWord):
+		t.setWorkaround(s)
+	case s.isAboutThisBug(m) && len(s.changes()) > 0 && strings.HasSuffix(s.words[m.from].text, "ed"):
 		t.addClaims(s, s.refsAfter(m), stated)
-	case s.isPlain(m) && len(lead) > 0 && slices.Contains([]string{"that", "this", "it"}, lead[len(lead)-1].text):
+	case s.isAboutThisBug(m) && len(before) > 0 && slices.Contains([]string{"that", "this", "it"}, before[len(before)-1].text):
 		t.readConfirmation(s, m)
 	}
 }
 
 // readFixed reads "this has been fixed" and "closing as fixed".
-func (t *thread) readFixed(s *statement, m mark) {
+func (t *thread) readFixed(s *statement, m cueMatch) {
 	// With no subject, "Fixed." or "now fixed" more often answers a remark in a review.
 	alone := m.to-m.from == 1 && (m.from == s.clauseStart(m) || s.words[s.clauseStart(m)].text == "now" ||
 		!slices.Contains([]string{"", ",", "now", "already", "and"}, s.next(m)))
-	if !alone && s.claims(m) && (s.isPlain(m) || s.hasBetween(s.clauseStart(m), m.from, cueClosing)) {
+	if !alone && s.claims(m) && (s.isAboutThisBug(m) || s.hasBetween(s.clauseStart(m), m.from, cueClosing)) {
 		t.addClaims(s, nil, stated)
 	}
 }
 
 // readLanded reads "committed to trunk" and "the pull request was merged".
-func (t *thread) readLanded(s *statement, m mark) {
+func (t *thread) readLanded(s *statement, m cueMatch) {
 	if !s.claims(m) || s.has(cueCause) {
 		return
 	}
@@ -131,7 +132,7 @@ func (t *thread) readLanded(s *statement, m mark) {
 		}
 		return
 	}
-	if !s.isPlain(m) || !s.saysFixLanded(m) {
+	if !s.isAboutThisBug(m) || !s.saysFixLanded(m) {
 		return
 	}
 	refs := slices.DeleteFunc(s.refsAfter(m), func(r reference) bool { return !r.asChange().isChange() })
@@ -147,11 +148,11 @@ func (t *thread) readLanded(s *statement, m mark) {
 		t.landed[ref.name] = true
 	}
 	t.addClaims(s, refs, stated)
-	t.expected = expectation{refCommit, s.passage}
+	t.pending = pendingLinks{refCommit, s.passage}
 }
 
 // saysFixLanded tells "committed the patch" from "committed the transaction".
-func (s *statement) saysFixLanded(m mark) bool {
+func (s *statement) saysFixLanded(m cueMatch) bool {
 	if next := s.next(m); next == "the" || next == "a" {
 		return slices.ContainsFunc(s.words[m.to:min(m.to+3, len(s.words))], isPatchWord)
 	}
@@ -161,35 +162,35 @@ func (s *statement) saysFixLanded(m mark) bool {
 func isPatchWord(w word) bool { return w.text == "patch" || w.text == "fix" || w.text == "pr" }
 
 // readAnnouncement reads the opening of a push notice or an errata notice.
-func (t *thread) readAnnouncement(s *statement, m mark) {
+func (t *thread) readAnnouncement(s *statement, m cueMatch) {
 	switch {
 	case m.cue == cuePushedBy && m.from == 0:
-		t.expected = expectation{refCommit, s.passage}
+		t.pending = pendingLinks{refCommit, s.passage}
 		if changes := s.changes(); len(changes) > 0 {
 			t.addClaims(s, changes, stated)
 		}
 	case m.cue == cueAdvisory && s.affirms(m) && (s.words[m.from].text != "stable" || s.has(cueLanded) && s.asserts(m)):
 		t.addClaims(s, s.changes(), stated)
-		t.expected = expectation{refAdvisory, s.passage}
+		t.pending = pendingLinks{refAdvisory, s.passage}
 	}
 }
 
-// readExpected takes the links that follow an announced fix. A commit must
-// start its line, or it may be part of some other remark.
-func (t *thread) readExpected(s *statement) {
-	if t.expected.kind == refNone {
+// readPendingLinks reads the links that follow an announced fix. A commit must start its line, or it
+// may be part of some other remark.
+func (t *thread) readPendingLinks(s *statement) {
+	if t.pending.kind == refNone {
 		return
 	}
 	for i, w := range s.words {
-		labelled := i == 0 || i == 2 && s.words[1].text == ":" && len(s.words) == 3 && len(s.marks) == 0
-		if w.ref != nil && w.ref.kind == t.expected.kind && (w.ref.kind == refAdvisory || labelled && !s.has(cueCause, cueOther, cueDistinct)) {
-			t.addFix(fix{ref: *w.ref, evidence: stated, passage: t.expected.passage})
+		labelled := i == 0 || i == 2 && s.words[1].text == ":" && len(s.words) == 3 && len(s.cues) == 0
+		if w.ref != nil && w.ref.kind == t.pending.kind && (w.ref.kind == refAdvisory || labelled && !s.has(cueCause, cueOther, cueDistinct)) {
+			t.addFix(fix{ref: *w.ref, evidence: stated, passage: t.pending.passage})
 		}
 	}
 }
 
 // readProposal reads "patch attached" and "PR: #12".
-func (t *thread) readProposal(s *statement, m mark) {
+func (t *thread) readProposal(s *statement, m cueMatch) {
 	if !s.affirms(m) || s.has(cueOther, cueDistinct, cueCause, cueAbandoned, cueLanded) {
 		return
 	}

@@ -8,9 +8,9 @@ var reasonStates = map[cue]state{
 	cueExpired:     stateUndiagnosed,
 }
 
-// readClosing reads that a report is being closed, or a reason for closing it.
-// The two make a verdict when they stand close together.
-func (t *thread) readClosing(s *statement, m mark) {
+// readClosing reads that a report is being closed, or a reason for closing it. A reason counts when
+// the two are close together.
+func (t *thread) readClosing(s *statement, m cueMatch) {
 	if !s.affirms(m) {
 		return
 	}
@@ -21,8 +21,8 @@ func (t *thread) readClosing(s *statement, m mark) {
 		t.closed = s.passage
 	}
 	for _, reason := range []state{stateUndiagnosed, stateWontFix, stateNotABug} {
-		if p := t.reasons[reason]; p.near(t.closed) && (!t.reasons[t.given].near(t.closed) || !t.reasons[t.given].after(p)) {
-			t.given = reason
+		if p := t.reasons[reason]; p.near(t.closed) && (!t.reasons[t.closingReason].near(t.closed) || !t.reasons[t.closingReason].after(p)) {
+			t.closingReason = reason
 		}
 	}
 }
@@ -37,8 +37,8 @@ func (t *thread) verdict(s state) state {
 	switch {
 	case s >= stateNotABug:
 		return s
-	case t.given != stateUnknown:
-		return t.given
+	case t.closingReason != stateUnknown:
+		return t.closingReason
 	case s == stateUnknown:
 		return stateUnknown
 	}

@@ -1,6 +1,6 @@
 package outcome
 
-// duplicate is the thread's word on which report this one repeats.
+// duplicate is the report that the thread names as the original, and where it does so.
 type duplicate struct {
 	original string
 	passage  passage
@@ -10,7 +10,7 @@ type duplicate struct {
 var dataWords = []string{"key", "column", "row", "entry", "value", "record", "insert"}
 
 // readDuplicate reads "duplicate of #12", but not "bug 12 is a duplicate of this".
-func (t *thread) readDuplicate(s *statement, m mark) {
+func (t *thread) readDuplicate(s *statement, m cueMatch) {
 	if m.cue == cueNotDuplicate {
 		if s.affirms(m) {
 			t.duplicate = duplicate{}
@@ -29,9 +29,9 @@ func (t *thread) readDuplicate(s *statement, m mark) {
 }
 
 // original returns the id of the issue that directly follows m.
-func (s *statement) original(m mark) string {
+func (s *statement) original(m cueMatch) string {
 	const shortestBareID = 4
-	for _, w := range s.words[m.to:min(m.to+reach, len(s.words))] {
+	for _, w := range s.words[m.to:min(m.to+maxGap, len(s.words))] {
 		switch {
 		case w.ref != nil && w.ref.kind == refIssue:
 			return w.ref.name

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// evidence grades the grounds for calling something the fix.
+// evidence is how strong the grounds are for calling something the fix.
 type evidence uint8
 
 const (
@@ -29,13 +29,13 @@ func (t *thread) addFix(f fix) {
 	if f.evidence == offered {
 		t.proposal = f.passage
 	} else {
-		t.setback = passage{}
+		t.objection = passage{}
 	}
 }
 
-// standingFixes returns the fixes that hold at the end of the thread, given the
-// state in the report's fields. The most useful comes first.
-func (t *thread) standingFixes(s state) []fix {
+// validFixes returns the fixes that are still valid at the end of the thread, given the state in the
+// report's fields. The most useful comes first.
+func (t *thread) validFixes(s state) []fix {
 	claimed, fixes := t.claimedFixes(s), t.recordedFixes(s)
 	if len(fixes) == 0 {
 		return claimed
@@ -45,7 +45,7 @@ func (t *thread) standingFixes(s state) []fix {
 			fixes[i].passage = cmp.Or(fixes[i].passage, f.passage)
 		}
 	}
-	// Of the thread's claims, only a bot's word on a merge and a backport add to the tracker's.
+	// Of the thread's claims, only a bot's merge notice and a backport are added to the tracker's fixes.
 	return append(fixes, slices.DeleteFunc(claimed, func(f fix) bool { return f.evidence < merged && !f.backport })...)
 }
 
@@ -69,17 +69,17 @@ func (t *thread) recordedFixes(s state) (fixes []fix) {
 	return fixes
 }
 
-// claimedFixes returns the thread's own claims that stand.
+// claimedFixes returns the fixes that the thread names and does not take back.
 func (t *thread) claimedFixes(s state) []fix {
-	if t.setback.found() && !s.confirmsFix() {
+	if t.objection.found() && !s.confirmsFix() {
 		return nil
 	}
-	fixes := slices.DeleteFunc(slices.Concat(t.mergedFixes(), t.fixes), func(f fix) bool { return !t.stands(f, s) })
-	// A fix that someone claimed, and the bug outlived, gives way to a later one.
+	fixes := slices.DeleteFunc(slices.Concat(t.mergedFixes(), t.fixes), func(f fix) bool { return !t.isValid(f, s) })
+	// If the bug remained after a claimed fix and a later fix is named, only the later one counts.
 	if slices.ContainsFunc(fixes, func(f fix) bool { return f.ref.kind != refNone && f.passage.after(t.disputed) }) {
 		fixes = slices.DeleteFunc(fixes, func(f fix) bool { return f.evidence <= stated && t.disputed.after(f.passage) })
 	}
-	// A bot's word on which commit closed the bug replaces people's.
+	// If a bot names the commit that closed the bug, people's claims are dropped.
 	best := stated
 	for _, f := range fixes {
 		if f.ref.isChange() {
@@ -91,7 +91,7 @@ func (t *thread) claimedFixes(s state) []fix {
 	return fixes
 }
 
-func (t *thread) stands(f fix, s state) bool {
+func (t *thread) isValid(f fix, s state) bool {
 	if out, ok := t.ruledOut[f.ref.name]; ok && (f.evidence < mentioned || out.after(f.passage)) && !t.relanded(f, out) {
 		return false
 	}
@@ -99,8 +99,8 @@ func (t *thread) stands(f fix, s state) bool {
 	case s.declined():
 		return f.evidence == merged
 	case f.evidence == offered:
-		settled := s.confirmsFix() || s == stateClosed && len(t.reasons) == 0
-		return settled || s == stateDuplicate || t.duplicate.original != "" || t.landed[f.ref.name]
+		confirmed := s.confirmsFix() || s == stateClosed && len(t.reasons) == 0
+		return confirmed || s == stateDuplicate || t.duplicate.original != "" || t.landed[f.ref.name]
 	}
 	return true
 }
@@ -122,9 +122,9 @@ func (f fix) rank() int {
 	return int(refCommit)
 }
 
-// fixedInItsOwnRight reports whether a bug that was called a duplicate at p got
+// hasOwnFix reports whether a bug that was called a duplicate at p got
 // a fix of its own nonetheless.
-func fixedInItsOwnRight(fixes []fix, p passage) bool {
+func hasOwnFix(fixes []fix, p passage) bool {
 	return slices.ContainsFunc(fixes, func(f fix) bool {
 		return f.evidence >= mentioned || f.evidence == stated && f.ref.kind == refNone && f.passage.part > p.part
 	})

@@ -1,6 +1,10 @@
 package outcome
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
 
 // mergeOpening starts Gerrit's notice of a merged commit.
 const mergeOpening = "Reviewed: "
@@ -45,7 +49,7 @@ func (t *thread) readGerrit(comment passage) (prose []passage) {
 
 // readReviewNotice reads a comment that says a change was proposed or abandoned.
 func (t *thread) readReviewNotice(comment passage) bool {
-	if !hasAnyPrefix(comment.text, []string{"Fix proposed to branch", "Related fix proposed to branch", "Change abandoned by"}) ||
+	if !lex.HasAnyPrefix(comment.text, "Fix proposed to branch", "Related fix proposed to branch", "Change abandoned by") ||
 		!strings.Contains(comment.text, "\nReview: ") {
 		return false
 	}
@@ -107,7 +111,7 @@ func commitMessage(notice passage) passage {
 	const zone = len(" +0100")
 	rest := notice.from(date)
 	for i := 0; i+zone <= len(rest.text) && rest.text[i] != '\n'; i++ {
-		if hasAnyPrefix(rest.text[i:], []string{" +", " -"}) && isNumber(rest.text[i+2:i+zone]) {
+		if lex.HasAnyPrefix(rest.text[i:], " +", " -") && isNumber(rest.text[i+2:i+zone]) {
 			return rest.from(i + zone)
 		}
 	}
@@ -139,7 +143,7 @@ func afterMerge(notice passage) passage {
 func (t *thread) addMerge(m merge) {
 	t.merges = append(t.merges, m)
 	if t.relationOf(m, nil) >= cites {
-		t.setback = passage{}
+		t.objection = passage{}
 	}
 	if strings.HasSuffix(t.proposal.text, m.review.link) {
 		t.proposal = passage{}
@@ -166,7 +170,7 @@ func (t *thread) mergedFixes() []fix {
 			t.ruleOut(m.review, m.subject)
 			continue
 		}
-		f := fix{ref: m.commit, evidence: mentioned, backport: !containsAny(m.branch, mainBranches), passage: m.subject}
+		f := fix{ref: m.commit, evidence: mentioned, backport: !lex.ContainsAny(m.branch, mainBranches...), passage: m.subject}
 		if relation == closes {
 			f.evidence = merged
 		}

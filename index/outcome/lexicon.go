@@ -18,7 +18,7 @@ const (
 	cueFixedBy  // the fix follows
 	cueFixIs    // the fix follows, and may be only proposed
 	cueFixes    // the fix, or a workaround, came before
-	cueFixed    // fixed, with no word on how
+	cueFixed    // fixed, without saying how
 	cueReleased // the version with the fix follows
 	cueLanded   // the fix was merged
 	cuePushedBy // a push notice, with its commits to follow
@@ -52,9 +52,9 @@ const (
 
 // Alternatives that several phrases share.
 const (
-	trouble = "issue|issues|problem|problems|bug|error|errors|failure|failures|crash|exception|behavior|behaviour"
-	solved  = "fixed|resolved|solved|cured"
-	solves  = "fixes|resolves|solves|cures|" + solved
+	problemNouns = "issue|issues|problem|problems|bug|error|errors|failure|failures|crash|exception|behavior|behaviour"
+	solved       = "fixed|resolved|solved|cured"
+	solves       = "fixes|resolves|solves|cures|" + solved
 )
 
 // lexicon holds the phrases of each cue: lower-case words with contractions
@@ -63,11 +63,11 @@ var lexicon = map[cue][]string{
 	cueNeutral: {
 		"fixed ip|ips|address|addresses|size|width|height|length|number|value|version",
 		"fixed in version :",
-		"same " + trouble + " here|as",
-		"have|having|has|hit|hitting|seeing|facing the same " + trouble,
+		"same " + problemNouns + " here|as",
+		"have|having|has|hit|hitting|seeing|facing the same " + problemNouns,
 		"workaround : none|no|n/a|unknown|not", "workaround is|was none|not|needed|required|unknown|no|still",
 		"duplicate of this", "closing the connection|file|stream|socket|session|window|app",
-		"have|having also same " + trouble, "not only", "still have not",
+		"have|having also same " + problemNouns, "not only", "still have not",
 		"it|this|that worked before|previously|yesterday|earlier|until",
 		"reopening|re-opening|reopened to add|adjust|update|edit|change|correct|set|remove|resolve|mark",
 		"reopening|re-opening|reopened to fix labels|label|version|versions",
@@ -97,9 +97,9 @@ var lexicon = map[cue][]string{
 		solved + "|addressed as of", solved + "|addressed as part of",
 		"closed|closing via|by|in|with", "fix was|went", "fix released",
 	},
-	cueFixIs: {"fix is|:", "fix for this is|:", "fix for this|the " + trouble + " is|:"},
+	cueFixIs: {"fix is|:", "fix for this is|:", "fix for this|the " + problemNouns + " is|:"},
 	cueFixes: {
-		solves + " this|it", solves + " this|the|my|our " + trouble, "is fixing this|it", "is|was the fix",
+		solves + " this|it", solves + " this|the|my|our " + problemNouns, "is fixing this|it", "is|was the fix",
 		"did|does the trick", "helped",
 	},
 	cueFixed:    {"fixed", "verified the fix", "fix verified"},
@@ -117,8 +117,8 @@ var lexicon = map[cue][]string{
 	cueRelapse: {
 		"still fails|failing|failed|broken|happens|happening|occurs|occurring|crashes|crashing|persists|exists|present|reproducible|reproduces|there",
 		"still see|seeing|getting|hit|hitting|having|facing|experiencing|reproduce", "still get|have the|this|it|that",
-		"still a|an|the " + trouble + "|same", "still not work|working", "still does|do not",
-		"same " + trouble + "|result|thing", trouble + " persists|remains|returned", trouble + " is|came back",
+		"still a|an|the " + problemNouns + "|same", "still not work|working", "still does|do not",
+		"same " + problemNouns + "|result|thing", problemNouns + " persists|remains|returned", problemNouns + " is|came back",
 		"did|does|do not help|fix|solve", "did|does not resolve this|it|the", "did not work", "not work|working for|either", "not seem to work|help|fix",
 		"it|this|that|workaround|fix|patch does not work", "not helped|fixed", "no luck|effect|difference|joy", "to no avail",
 		"not make|made any|a|much difference", "not have|had any effect", "not change|changed|do anything", "not do the trick",
@@ -131,14 +131,14 @@ var lexicon = map[cue][]string{
 	},
 	cueRecurred: {
 		"it|they came|comes|come back", "it|they is|are back again|now", "it|they has|have come back", "it|they has|have returned",
-		trouble + "|crashes|hang|leak comes|come|came|are back", trouble + "|crashes|hang|leak has|have come back",
-		trouble + "|crashes|hang|leak has|have returned", "keeps|kept coming back",
-		"reappeared|reappears|recurred|recurs|reoccurred|reoccurs|re-occurred|resurfaced", "it|this persists|persisted", trouble + " persisted", "this|it regressed", "this|it has regressed",
+		problemNouns + "|crashes|hang|leak comes|come|came|are back", problemNouns + "|crashes|hang|leak has|have come back",
+		problemNouns + "|crashes|hang|leak has|have returned", "keeps|kept coming back",
+		"reappeared|reappears|recurred|recurs|reoccurred|reoccurs|re-occurred|resurfaced", "it|this persists|persisted", problemNouns + " persisted", "this|it regressed", "this|it has regressed",
 		"but|then it|that failed|fails|crashed|crashes|broke|hung|hangs|died",
 		"only helped|helps|worked|works for a|an|about",
 		"keeps|keep|kept crashing|failing|happening|hanging|freezing|occurring|dying|getting",
-		"continues|continue|continued to crash|fail|happen|hang|freeze|occur", trouble + " continues|continued",
-		"got|get|getting|hit|hitting|saw|see|seeing this|it again", "got|get|getting|hit|hitting|saw|see|seeing the|this|that " + trouble + " again",
+		"continues|continue|continued to crash|fail|happen|hang|freeze|occur", problemNouns + " continues|continued",
+		"got|get|getting|hit|hitting|saw|see|seeing this|it again", "got|get|getting|hit|hitting|saw|see|seeing the|this|that " + problemNouns + " again",
 		"ran into this|it again", "stopped working again", "back to square one",
 	},
 	cueAgain:      {"again|anyway|anyways|regardless|nonetheless|afterwards", "minute|minutes|hour|hours|day|days|week|weeks later", "as before", "just the same"},
@@ -150,18 +150,18 @@ var lexicon = map[cue][]string{
 		"not a duplicate|dup|dupe", "not duplicate", "unduplicating|unduping", "removing|removed the duplicate",
 		"no longer a duplicate|dup|dupe", "not think|believe this|it is a duplicate|dup|dupe", "not really|actually a duplicate|dup|dupe",
 	},
-	cueDistinct: {"is a|an different|separate|unrelated " + trouble, "is unrelated", "is not related", "not the same " + trouble + " as", "not the same as"},
+	cueDistinct: {"is a|an different|separate|unrelated " + problemNouns, "is unrelated", "is not related", "not the same " + problemNouns + " as", "not the same as"},
 	cueMisfiled: {"sorry|oops , wrong bug|issue|ticket", "sorry|oops wrong bug|issue|ticket", "on|in|to the wrong bug|issue|ticket"},
 
 	cueWorkaround: {
 		"workaround|work-around|workarounds is|was|:", "work around is|:", "as a workaround|work-around", "as a work around",
 		"as a temporary|quick|simple workaround|work-around|fix", "workaround for now|this is|:",
-		"workaround for this|the " + trouble + " is|:", "workaround i|we found|use|used",
+		"workaround for this|the " + problemNouns + " is|:", "workaround i|we found|use|used",
 		"here is a|the|my workaround", "found a workaround",
-		"work|worked around this|it by|with", "work|worked around this|the " + trouble + " by|with", "worked around by|with",
+		"work|worked around this|it by|with", "work|worked around this|the " + problemNouns + " by|with", "worked around by|with",
 		"to work around this|it", "to workaround this|it", "can workaround this|it",
 	},
-	cueSelfHelp: {solved + " this|it by", solved + " this|the|my " + trouble + " by", "went|goes away after|when"},
+	cueSelfHelp: {solved + " this|it by", solved + " this|the|my " + problemNouns + " by", "went|goes away after|when"},
 	cueAdvice: {
 		"try", "you can|could|should|must", "you need|have to", "to fix|solve|resolve|avoid this|it", "to get rid of", "solution is",
 	},

@@ -22,7 +22,8 @@ func (t *thread) readMove(comment passage) {
 	}
 }
 
-// asMoved leaves the ending unknown, because it is the other report's.
+// asMoved returns the ending of a moved report. The outcome is unknown, because the thread continues
+// in the other report.
 func (t *thread) asMoved() ending {
 	place := cmp.Or(t.report.MovedTo, t.movedTo, "another project or tracker")
 	if t.workaround.found() {

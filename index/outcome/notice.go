@@ -3,6 +3,8 @@ package outcome
 import (
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 var (
@@ -11,7 +13,7 @@ var (
 	// relayedReviews start a bot's copy of a code review, where "fixed" is said
 	// of remarks on the patch.
 	relayedReviews = []string{"Github user ", "GitHub user ", "-----------------------------------------------------------\nThis is an automatically"}
-	// buildNotices start Hudson's or Jenkins's word that a commit reached a branch.
+	// buildNotices start Hudson's or Jenkins's notice that a commit reached a branch.
 	buildNotices = []string{"Integrated in ", "SUCCESS: Integrated in ", "FAILURE: Integrated in ", "ABORTED: Integrated in ", "UNSTABLE: Integrated in "}
 )
 
@@ -24,14 +26,14 @@ func (t *thread) readNotices(comment passage) []passage {
 	announced := t.readReleaseNotice(comment)
 	switch {
 	case announced:
-	case hasAnyPrefix(head, buildNotices):
+	case lex.HasAnyPrefix(head, buildNotices...):
 		t.readCommitNotice(line.text, rest, rest.firstLine())
 	case strings.HasPrefix(head, "Commit ") && strings.Contains(line.text, " branch refs/heads/"):
 		_, message := rest.cutLine()
 		t.readCommitNotice(line.text, comment, message.firstLine())
 	case changeLog.MatchString(head):
-		return []passage{line} // the rest is of many bugs
-	case containsAny(head, patchTests), hasAnyPrefix(head, relayedReviews):
+		return []passage{line} // the rest is about many bugs
+	case lex.ContainsAny(head, patchTests...), lex.HasAnyPrefix(head, relayedReviews...):
 	default:
 		return t.readGerrit(comment)
 	}
@@ -54,7 +56,7 @@ func (t *thread) readCommitNotice(header string, body, subject passage) {
 		t.revertAll(subject)
 		return
 	}
-	backport := !containsAny(lower(header), mainBranches)
+	backport := !lex.ContainsAny(lower(header), mainBranches...)
 	t.addFix(fix{ref: noticedCommit(body.text), evidence: merged, backport: backport, passage: subject})
 }
 

@@ -50,9 +50,9 @@ type ending struct {
 	passage  passage
 }
 
-// ending weighs the thread against the state that the fields give.
+// ending combines the thread with the state that the fields give.
 func (t *thread) ending(s state) ending {
-	fixes := t.standingFixes(s)
+	fixes := t.validFixes(s)
 	switch {
 	case s == stateDuplicate:
 		return t.asDuplicate(fixes)
@@ -62,7 +62,7 @@ func (t *thread) ending(s state) ending {
 		return t.asFixed(s, fixes)
 	case s == stateOpen, s == stateInReview:
 		return t.orWorkaround(t.asOpen(s, fixes))
-	case t.duplicate.original != "" && !fixedInItsOwnRight(fixes, t.duplicate.passage):
+	case t.duplicate.original != "" && !hasOwnFix(fixes, t.duplicate.passage):
 		return t.asDuplicate(fixes)
 	case len(fixes) > 0:
 		return t.asFixed(s, fixes)
@@ -71,12 +71,12 @@ func (t *thread) ending(s state) ending {
 		return t.orWorkaround(t.asDeclined(verdict))
 	}
 	switch {
-	case s == stateClosed && len(t.report.FixedIn) > 0 && !t.setback.found():
+	case s == stateClosed && len(t.report.FixedIn) > 0 && !t.objection.found():
 		return t.asFixed(s, nil)
 	case s == stateClosed:
 		return t.orWorkaround(ending{kind: store.Unknown, summary: "Closed, with no reason recorded"})
-	case t.setback.found() || t.proposal.found():
-		return t.orWorkaround(t.asUnsettled())
+	case t.objection.found() || t.proposal.found():
+		return t.orWorkaround(t.asInProgress())
 	default:
 		return t.orWorkaround(ending{kind: store.Unknown, summary: "No outcome recorded"})
 	}
@@ -98,7 +98,7 @@ func (t *thread) asDuplicate(fixes []fix) ending {
 }
 
 func (t *thread) asFixed(s state, fixes []fix) ending {
-	releases := t.standingReleases(fixes)
+	releases := t.validReleases(fixes)
 	e := ending{kind: store.Fixed, fixes: fixes, fixedIn: t.fixedIn(releases)}
 	var first reference
 	if len(fixes) > 0 {
@@ -116,25 +116,25 @@ func (t *thread) asFixed(s state, fixes []fix) ending {
 	default:
 		e.summary = "Fixed, with no change named"
 	}
-	if i := slices.IndexFunc(releases, e.leadsWith); i >= 0 && !first.isChange() {
+	if i := slices.IndexFunc(releases, e.isFirstVersion); i >= 0 && !first.isChange() {
 		e.passage = releases[i].passage
 	}
-	if s == stateUnreleased && !slices.ContainsFunc(releases, func(r release) bool { return r.announced && e.leadsWith(r) }) {
+	if s == stateUnreleased && !slices.ContainsFunc(releases, func(r release) bool { return r.announced && e.isFirstVersion(r) }) {
 		e.summary += "; not yet released"
 	}
 	return e
 }
 
-// leadsWith reports whether r is the first version that the ending gives.
-func (e ending) leadsWith(r release) bool {
+// isFirstVersion reports whether r is the first version that the ending gives.
+func (e ending) isFirstVersion(r release) bool {
 	return len(e.fixedIn) > 0 && (e.fixedIn[0] == r.version || e.fixedIn[0] == r.String())
 }
 
 func (t *thread) asOpen(s state, fixes []fix) ending {
 	e := ending{kind: store.StillOpen, summary: "Still open"}
 	switch {
-	case t.setback.found():
-		e.summary, e.passage = "Still open"+afterUndoneFix, t.setback
+	case t.objection.found():
+		e.summary, e.passage = "Still open"+afterUndoneFix, t.objection
 	case len(fixes) > 0 && s == stateOpen:
 		e.summary, e.passage = "Still open, though the thread reports a fix", fixes[0].passage
 	case t.proposal.found() || s == stateInReview:
@@ -143,11 +143,11 @@ func (t *thread) asOpen(s state, fixes []fix) ending {
 	return e
 }
 
-// asUnsettled is for a thread that stops with work under way. Without a status
-// there is no telling whether the bug is still open.
-func (t *thread) asUnsettled() ending {
-	if t.setback.found() && !t.proposal.after(t.setback) {
-		return ending{kind: store.Unknown, summary: "No outcome recorded" + afterUndoneFix, passage: t.setback}
+// asInProgress returns the ending of a thread that stops while work is under way. The report has no
+// status, so it may or may not be open.
+func (t *thread) asInProgress() ending {
+	if t.objection.found() && !t.proposal.after(t.objection) {
+		return ending{kind: store.Unknown, summary: "No outcome recorded" + afterUndoneFix, passage: t.objection}
 	}
 	return ending{kind: store.Unknown, summary: "No outcome recorded, with a fix proposed", passage: t.proposal}
 }
@@ -163,8 +163,8 @@ func (t *thread) asDeclined(verdict state) ending {
 	return e
 }
 
-// orWorkaround puts a workaround, if the thread has one, ahead of an ending
-// that gives the reader nothing to do. "Not a bug" is an answer, and stays.
+// orWorkaround returns the thread's workaround, if it has one, in place of an ending that offers no
+// remedy. "Not a bug" is never replaced.
 func (t *thread) orWorkaround(e ending) ending {
 	if !t.workaround.found() || e.kind == store.NotABug {
 		return e

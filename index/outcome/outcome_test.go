@@ -83,6 +83,7 @@ func parseThread(text string) (body string, comments []store.Comment) {
 }
 
 func TestRead(t *testing.T) {
+	t.Parallel()
 	for _, f := range loadFixtures(t) {
 		t.Run(f.name, func(t *testing.T) {
 			got := outcome.Read(&f.report)
@@ -103,6 +104,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestReadKnowsEachTrackersWords(t *testing.T) {
+	t.Parallel()
 	for want, fields := range map[store.OutcomeKind][]string{
 		store.Fixed:       {"CLOSED/ERRATA", "CLOSED CURRENTRELEASE", "ON_QA", "VERIFIED", "Fix Released", "FIXRELEASED", "Resolved/Fixed"},
 		store.Duplicate:   {"CLOSED DUPLICATE", "VERIFIED/DUPLICATE", "closed/duplicate"},
@@ -122,6 +124,7 @@ func TestReadKnowsEachTrackersWords(t *testing.T) {
 }
 
 func TestReadClipsLongQuotes(t *testing.T) {
+	t.Parallel()
 	r := &store.Report{Body: "As a workaround, stop " + strings.Repeat("één ", 110)}
 	got := outcome.Read(r)
 	checkContract(t, r, got)

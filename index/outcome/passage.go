@@ -9,7 +9,7 @@ import (
 // maxQuote is the greatest length of a quote, in characters.
 const maxQuote = 400
 
-// passage is a stretch of one of a report's texts.
+// passage is a part of one of a report's texts.
 type passage struct {
 	part   store.Part
 	offset int
@@ -59,7 +59,8 @@ func (p passage) quote(r *store.Report) store.Quote {
 func clip(text string) string {
 	count := 0
 	for i := range text {
-		if count++; count < maxQuote {
+		count++
+		if count < maxQuote {
 			continue
 		}
 		if space := strings.LastIndexByte(text[:i], ' '); space > i/2 {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 // A line longer than this has lost its breaks and may mix prose with logs, so
@@ -103,13 +105,8 @@ func fenceLength(text string) int {
 }
 
 func isPasted(line string) bool {
-	for _, prefix := range pastedPrefixes {
-		if prefix[0] == line[0] && strings.HasPrefix(line, prefix) {
-			return true
-		}
-	}
 	first, _, _ := strings.Cut(line, " ")
-	return strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || hasClock(line)
+	return lex.HasAnyPrefix(line, pastedPrefixes...) || lex.HasAnySuffix(first, "Error:", "Exception:") || hasClock(line)
 }
 
 // hasClock reports whether a time such as 12:00:59 stands early in line.
@@ -144,13 +141,13 @@ func sentenceEnd(text string) int {
 }
 
 func isAbbreviation(before string) bool {
-	return strings.HasSuffix(before, "e.g") || strings.HasSuffix(before, "i.e") || strings.HasSuffix(before, " rev")
+	return lex.HasAnySuffix(before, "e.g", "i.e", " rev")
 }
 
 // startsSentence reports whether a sentence starts at a space with no full stop
 // before it. Bugzilla sets its notices between asterisks.
 func startsSentence(before, after string) bool {
-	if c := after[0]; c != '*' && !isUpper(c) || strings.HasSuffix(before, ":") {
+	if c := after[0]; c != '*' && !lex.IsUpper(c) || strings.HasSuffix(before, ":") {
 		return false
 	}
 	if strings.HasSuffix(before, "***") {
@@ -159,7 +156,7 @@ func startsSentence(before, after string) bool {
 	if strings.HasPrefix(after, "*** This ") || strings.HasPrefix(after, "*** Bug ") {
 		return true
 	}
-	return hasAnyPrefix(after, openers) && !endsInConnective(before)
+	return lex.HasAnyPrefix(after, openers...) && !endsInConnective(before)
 }
 
 // continues reports whether a line break is only a wrap.
@@ -169,7 +166,7 @@ func continues(before, after string) bool {
 		return false
 	}
 	last, next := before[len(before)-1], after[0]
-	return last == ':' || last == ',' || last == '=' || isLower(next) || isDigit(next) || endsInConnective(before)
+	return last == ':' || last == ',' || last == '=' || lex.IsLower(next) || lex.IsDigit(next) || endsInConnective(before)
 }
 
 func endsInConnective(text string) bool {

@@ -20,14 +20,14 @@ var (
 )
 
 // readRecurrence reads "it came back", "it crashed again" and "it still hangs".
-func (t *thread) readRecurrence(s *statement, m mark) {
+func (t *thread) readRecurrence(s *statement, m cueMatch) {
 	if s.recurs(m) {
-		t.refute(s)
+		t.rejectRemedies(s)
 	}
 }
 
-// recurs reports whether m says, as a fact, that the failure outlived a remedy.
-func (s *statement) recurs(m mark) bool {
+// recurs reports whether m says, as a fact, that the failure remained or came back after a remedy.
+func (s *statement) recurs(m cueMatch) bool {
 	switch m.cue {
 	case cueAgain:
 		if !s.failureBefore(m) {
@@ -48,12 +48,12 @@ func (s *statement) recurs(m mark) bool {
 	if s.hasWord(start, m.from, "when", "will", "would", "may", "might", "should", "could") || s.hasWord(m.to, m.to+3, "without", "if") {
 		return false
 	}
-	return !s.hasBetween(0, m.from, cueCondition) || s.denies(m) || s.hasWord(start, m.from, "until")
+	return !s.hasBetween(0, m.from, cueCondition) || s.reportsFailedAttempt(m) || s.hasWord(start, m.from, "until")
 }
 
 // failureBefore reports whether the adverb at m belongs to a verb of failure.
-func (s *statement) failureBefore(m mark) bool {
-	for i := m.from - 1; i >= max(s.predicateStart(m), m.from-reach); i-- {
+func (s *statement) failureBefore(m cueMatch) bool {
+	for i := m.from - 1; i >= max(s.predicateStart(m), m.from-maxGap); i-- {
 		if slices.Contains(successWords, s.words[i].text) {
 			return false
 		}
@@ -67,13 +67,13 @@ func (s *statement) failureBefore(m mark) bool {
 func isFailureVerb(w word) bool { return slices.Contains(failureVerbs, w.text) }
 
 // relapsesAfter reports whether the sentence goes on from m to say that the failure stayed or came back.
-func (s *statement) relapsesAfter(m mark) bool {
-	return slices.ContainsFunc(s.marks, func(later mark) bool {
+func (s *statement) relapsesAfter(m cueMatch) bool {
+	return slices.ContainsFunc(s.cues, func(later cueMatch) bool {
 		return later.from >= m.to && (later.cue == cueRelapse || s.recurs(later))
 	})
 }
 
-// isBrief reports whether the relief at m lasted only a while: "fixed it for ten minutes".
-func (s *statement) isBrief(m mark) bool {
-	return s.next(m) == "for" && s.hasWord(m.to, m.to+reach, "while", "bit", "minute", "minutes", "hour", "hours")
+// isTemporary reports whether the remedy at m worked only for a while: "fixed it for ten minutes".
+func (s *statement) isTemporary(m cueMatch) bool {
+	return s.next(m) == "for" && s.hasWord(m.to, m.to+maxGap, "while", "bit", "minute", "minutes", "hour", "hours")
 }

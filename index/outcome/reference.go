@@ -3,6 +3,8 @@ package outcome
 import (
 	"net/url"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 type refKind uint8
@@ -63,7 +65,7 @@ func parseLink(link string) reference {
 		if !ok {
 			continue
 		}
-		id := leading(rest, isAlnum)
+		id := leading(rest, lex.IsAlnum)
 		switch {
 		case shape.kind == refCommit && shape.noun == "":
 			if isCommitID(id) {
@@ -191,12 +193,12 @@ func isCommitID(s string) bool {
 // isIssueKey accepts a Jira key such as PROJ-12.
 func isIssueKey(s string) bool {
 	project, number, _ := strings.Cut(s, "-")
-	return len(project) > 1 && isUpper(project[0]) && project == strings.ToUpper(project) &&
+	return len(project) > 1 && lex.IsUpper(project[0]) && project == strings.ToUpper(project) &&
 		project != "UTF" && project != "SHA" && isNumber(number)
 }
 
 // isVersion accepts 4.5, v4.5.1 and 4.5.1-rc2.
 func isVersion(s string) bool {
 	major, rest, _ := strings.Cut(strings.TrimPrefix(s, "v"), ".")
-	return isNumber(major) && rest != "" && (isDigit(rest[0]) || rest[0] == 'x')
+	return isNumber(major) && rest != "" && (lex.IsDigit(rest[0]) || rest[0] == 'x')
 }

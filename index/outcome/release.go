@@ -58,10 +58,10 @@ func (t *thread) readReleaseNotice(comment passage) bool {
 }
 
 // readReleased reads "the fix was released in 2.0" and "fixed by #12 and shipped in 2.0".
-func (t *thread) readReleased(s *statement, m mark) {
+func (t *thread) readReleased(s *statement, m cueMatch) {
 	namesFix := slices.ContainsFunc(s.words[:m.from], isPatchWord) || s.hasBetween(0, m.from, cueFixedBy, cueFixed)
 	verb := s.words[m.from].text
-	if !s.claims(m) || s.has(cueCause) || t.isAboutOther(s, m) || !s.isPlain(m) || !namesFix && verb != "released" && verb != "shipped" {
+	if !s.claims(m) || s.has(cueCause) || t.isAboutOther(s, m) || !s.isAboutThisBug(m) || !namesFix && verb != "released" && verb != "shipped" {
 		return
 	}
 	if t.addReleases(s, m) {
@@ -70,7 +70,7 @@ func (t *thread) readReleased(s *statement, m mark) {
 }
 
 // addReleases notes the versions that follow m, and reports whether there are any.
-func (t *thread) addReleases(s *statement, m mark) bool {
+func (t *thread) addReleases(s *statement, m cueMatch) bool {
 	found := releasesIn(s.after(m))
 	for _, r := range found {
 		r.passage = s.passage
@@ -130,7 +130,8 @@ func softwareAfter(tokens []string) string {
 	if first != "of" {
 		return ""
 	}
-	if first, rest = cutFirst(rest); first == "the" {
+	first, rest = cutFirst(rest)
+	if first == "the" {
 		first, _ = cutFirst(rest)
 	}
 	return first

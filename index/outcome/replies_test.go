@@ -26,6 +26,7 @@ var remedies = map[string]store.OutcomeKind{
 }
 
 func TestReadTakesBackARemedyThatFailed(t *testing.T) {
+	t.Parallel()
 	for _, reply := range []string{
 		"Did that and it crashed on startup again.", "It came back after a day.", "The crash has come back.",
 		"The problem is back.", "It's back.", "The error reappeared this morning.", "It keeps crashing.", "It still hangs.",
@@ -42,6 +43,7 @@ func TestReadTakesBackARemedyThatFailed(t *testing.T) {
 }
 
 func TestReadKeepsARemedyThatHeld(t *testing.T) {
+	t.Parallel()
 	for _, reply := range []string{
 		"I tried it and it has not crashed again.", "It never came back.", "It works again.", "Thanks again!",
 		"Tell us if it happens again.", "Has it crashed again?", "When it fails again, attach the log.",
@@ -56,6 +58,7 @@ func TestReadKeepsARemedyThatHeld(t *testing.T) {
 }
 
 func TestReadIsNotMisled(t *testing.T) {
+	t.Parallel()
 	for _, thread := range []string{
 		"*** Bug 5200 has been marked as a duplicate of this bug. ***",
 		"Duplicate of bug 5200. // No, bug 5200 is a different problem.",

@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// curtDenials count against a remedy only as whole sentences: "no change is needed" does not.
-var curtDenials = []string{
+// shortDenials count against a remedy only as whole sentences: "no change is needed" does not.
+var shortDenials = []string{
 	"no change", "still no change", "it is back", "it is back again", "does not work", "not working", "still nothing",
 	"no it is not", "no it does not", "no it was not",
 }
 
-// readCurtDenial reads a reply such as "No change."
-func (t *thread) readCurtDenial(s *statement) {
+// readShortDenial reads a reply such as "No change."
+func (t *thread) readShortDenial(s *statement) {
 	const longest = 6 // words
 	if len(s.words) > longest || s.isQuestion() {
 		return
@@ -23,13 +23,13 @@ func (t *thread) readCurtDenial(s *statement) {
 			texts = append(texts, w.text)
 		}
 	}
-	if slices.Contains(curtDenials, strings.Join(texts, " ")) {
-		t.refute(s)
+	if slices.Contains(shortDenials, strings.Join(texts, " ")) {
+		t.rejectRemedies(s)
 	}
 }
 
 // readMisfiling reads "sorry, wrong bug", which takes back what the comment before it claimed.
-func (t *thread) readMisfiling(s *statement, m mark) {
+func (t *thread) readMisfiling(s *statement, m cueMatch) {
 	if !s.asserts(m) {
 		return
 	}
@@ -41,7 +41,7 @@ func (t *thread) readMisfiling(s *statement, m mark) {
 }
 
 // readDistinction reads "#12 is a different problem", said of the supposed original or fix.
-func (t *thread) readDistinction(s *statement, m mark) {
+func (t *thread) readDistinction(s *statement, m cueMatch) {
 	if !s.affirms(m) {
 		return
 	}
@@ -55,7 +55,8 @@ func (t *thread) readDistinction(s *statement, m mark) {
 	if ref.name == t.duplicate.original {
 		t.duplicate = duplicate{}
 	}
-	if ref = ref.asChange(); ref.isChange() {
+	ref = ref.asChange()
+	if ref.isChange() {
 		t.ruleOut(ref, s.passage)
 	}
 }

@@ -75,9 +75,9 @@ func plainName(name string) string {
 	return name
 }
 
-// standingReleases leaves out the releases of a fix that the bug outlived, or
-// that was reverted or only partial. fixes are those that stand.
-func (t *thread) standingReleases(fixes []fix) []release {
+// validReleases leaves out the releases of a fix that did not work, was reverted or was only partial.
+// fixes are the valid ones.
+func (t *thread) validReleases(fixes []fix) []release {
 	// No release holds the fix before that has merged.
 	var merged passage
 	for _, f := range fixes {
@@ -87,16 +87,17 @@ func (t *thread) standingReleases(fixes []fix) []release {
 	}
 	superseded := len(t.merges) > 0 && merged.after(t.merges[0].subject)
 	fixedAgain := merged.after(t.disputed) || slices.ContainsFunc(t.releases, func(r release) bool {
-		return r.passage.after(t.disputed) && r.software == t.releases[0].software && sameLine(r.version, t.releases[0].version)
+		return r.passage.after(t.disputed) && r.software == t.releases[0].software && sameMajor(r.version, t.releases[0].version)
 	})
 	return slices.DeleteFunc(slices.Clone(t.releases), func(r release) bool {
-		// "Still fails" is often said of an older version, so a bot's word yields only to a later fix.
+		// "Still fails" is often said of an older version, so it cancels a bot's announcement only if a later
+		// fix follows.
 		return superseded && merged.after(r.passage) || t.disputed.after(r.passage) && (fixedAgain || !r.announced)
 	})
 }
 
-// sameLine reports whether two versions start with the same number.
-func sameLine(a, b string) bool {
+// sameMajor reports whether two versions start with the same number.
+func sameMajor(a, b string) bool {
 	majorA, _, _ := strings.Cut(a, ".")
 	majorB, _, _ := strings.Cut(b, ".")
 	return majorA == majorB

@@ -14,8 +14,8 @@ const (
 	stateUnknown state = iota
 	stateOpen
 	stateInReview   // open, with a fix proposed
-	stateClosed     // with no word on why
-	stateNotPlanned // closed without a fix, with no word on why
+	stateClosed     // with no reason given
+	stateNotPlanned // closed without a fix, with no reason given
 	stateMoved      // to another project or tracker
 	stateUnreleased // fixed, but not yet shipped
 	stateFixed

@@ -9,11 +9,11 @@ import (
 type statement struct {
 	passage
 	words []word
-	marks []mark
+	cues  []cueMatch
 }
 
-// mark places a cue at words[from:to].
-type mark struct {
+// cueMatch places a cue at words[from:to].
+type cueMatch struct {
 	cue      cue
 	from, to int
 }
@@ -59,11 +59,11 @@ func (p phrase) continuedBy(words []word) bool {
 // parse makes s the statement of a sentence, reusing its memory. The longest
 // phrase wins, so "not a bug" holds no negation and "fixed IP" no fix.
 func (s *statement) parse(sentence passage, reportURL string) {
-	s.passage, s.words, s.marks = sentence, appendWords(s.words[:0], sentence.text, reportURL), s.marks[:0]
+	s.passage, s.words, s.cues = sentence, appendWords(s.words[:0], sentence.text, reportURL), s.cues[:0]
 	for i := 0; i < len(s.words); i++ {
 		for _, p := range phrasesByFirstWord[s.words[i].text] {
 			if p.continuedBy(s.words[i+1:]) {
-				s.marks = append(s.marks, mark{p.cue, i, i + 1 + len(p.rest)})
+				s.cues = append(s.cues, cueMatch{p.cue, i, i + 1 + len(p.rest)})
 				i += len(p.rest)
 				break
 			}
@@ -72,16 +72,16 @@ func (s *statement) parse(sentence passage, reportURL string) {
 }
 
 // hasBetween reports whether one of the cues starts in words[from:to].
-func (s *statement) hasBetween(from, to int, cues ...cue) bool {
-	return slices.ContainsFunc(s.marks, func(m mark) bool {
-		return from <= m.from && m.from < to && slices.Contains(cues, m.cue)
+func (s *statement) hasBetween(from, to int, wanted ...cue) bool {
+	return slices.ContainsFunc(s.cues, func(m cueMatch) bool {
+		return from <= m.from && m.from < to && slices.Contains(wanted, m.cue)
 	})
 }
 
-func (s *statement) has(cues ...cue) bool { return s.hasBetween(0, len(s.words), cues...) }
+func (s *statement) has(wanted ...cue) bool { return s.hasBetween(0, len(s.words), wanted...) }
 
 // clauseStart returns the index of the first word in the clause of m.
-func (s *statement) clauseStart(m mark) int {
+func (s *statement) clauseStart(m cueMatch) int {
 	i := m.from
 	for i > 0 && !s.words[i-1].isPunctuation() && s.words[i-1].text != "but" {
 		i--
@@ -90,7 +90,7 @@ func (s *statement) clauseStart(m mark) int {
 }
 
 // predicateStart is clauseStart, but stops at "and" too: a negation before that word does not reach m.
-func (s *statement) predicateStart(m mark) int {
+func (s *statement) predicateStart(m cueMatch) int {
 	i := m.from
 	for start := s.clauseStart(m); i > start && s.words[i-1].text != "and"; {
 		i--
@@ -112,13 +112,13 @@ func (s *statement) isInverted() bool {
 	return len(s.words) > 2 && s.hasWord(0, 1, "is", "was", "has") && s.hasWord(1, 2, "this", "it", "that", "there")
 }
 
-// affirms reports whether m is neither asked, denied nor made to depend on something.
-func (s *statement) affirms(m mark) bool {
+// affirms reports whether m is not part of a question, a negation or a condition.
+func (s *statement) affirms(m cueMatch) bool {
 	return !s.isQuestion() && !s.hasBetween(s.clauseStart(m), m.from, cueNegation) && !s.hasBetween(0, m.from, cueCondition)
 }
 
 // asserts reports whether m is stated as a fact, rather than guessed or planned.
-func (s *statement) asserts(m mark) bool {
+func (s *statement) asserts(m cueMatch) bool {
 	return s.affirms(m) && !s.hasBetween(0, m.from, cueGuess) && !s.hasBetween(s.clauseStart(m), m.from, cuePlan) &&
 		!s.hasBetween(m.to, m.to+5, cueGuess)
 }
@@ -129,13 +129,14 @@ var leadIns = strings.Fields(`1 a all already also am and approved are as backpo
 	changes confirmed cr error finally fix fixes good has have i indeed is issue it just lgtm looks mr now ok one passed
 	patch patches pr problem prs pull request so thanks that the this ticket verified was we were yes`)
 
-// isPlain reports whether the clause of m has only lead-ins before it.
-func (s *statement) isPlain(m mark) bool {
+// isAboutThisBug reports whether the clause of m has only lead-ins before it, so that its subject is
+// the report or its fix.
+func (s *statement) isAboutThisBug(m cueMatch) bool {
 	return !slices.ContainsFunc(s.words[s.clauseStart(m):m.from], func(w word) bool { return !slices.Contains(leadIns, w.text) })
 }
 
 // next returns the word after m, which is empty at the end of the sentence.
-func (s *statement) next(m mark) string {
+func (s *statement) next(m cueMatch) string {
 	if m.to == len(s.words) {
 		return ""
 	}
@@ -143,16 +144,16 @@ func (s *statement) next(m mark) string {
 }
 
 // after returns the text that follows m.
-func (s *statement) after(m mark) string { return plainApostrophes(s.text)[s.words[m.to-1].end:] }
+func (s *statement) after(m cueMatch) string { return plainApostrophes(s.text)[s.words[m.to-1].end:] }
 
-// reach is how many words may stand between a cue and what it refers to.
-const reach = 6
+// maxGap is how many words may stand between a cue and what it refers to.
+const maxGap = 6
 
 // refsAfter returns the references that m introduces: those that follow it
 // closely, until the sentence turns to something else.
-func (s *statement) refsAfter(m mark) []reference {
+func (s *statement) refsAfter(m cueMatch) []reference {
 	var refs []reference
-	for i, last := m.to, m.to; i < len(s.words) && i <= last+reach; i++ {
+	for i, last := m.to, m.to; i < len(s.words) && i <= last+maxGap; i++ {
 		if s.hasBetween(i, i+1, cueAside, cueDistinct, cueCause, cueNegation, cueCondition, cueGuess, cuePlan) {
 			break
 		}
@@ -164,8 +165,8 @@ func (s *statement) refsAfter(m mark) []reference {
 }
 
 // subject returns the reference that stands closely before m, if one does.
-func (s *statement) subject(m mark) (reference, bool) {
-	for i := m.from - 1; i >= max(0, m.from-reach) && !s.hasBetween(i, i+1, cueCause); i-- {
+func (s *statement) subject(m cueMatch) (reference, bool) {
+	for i := m.from - 1; i >= max(0, m.from-maxGap) && !s.hasBetween(i, i+1, cueCause); i-- {
 		if ref := s.words[i].ref; ref != nil {
 			return *ref, true
 		}

@@ -3,6 +3,7 @@ package outcome
 import (
 	"strings"
 
+	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -20,10 +21,10 @@ type thread struct {
 	landed    map[string]bool     // changes by name that someone says were merged
 	reverted  map[string]bool     // changes by name that someone says were reverted
 	releases  []release
-	expected  expectation
+	pending   pendingLinks
 	proposal  passage
-	disputed  passage // the last word that the bug outlived a fix
-	setback   passage // the last word against a fix, unless another fix followed
+	disputed  passage // the last statement that the bug remained after a fix
+	objection passage // the last dispute or revert of a fix, unless another fix followed
 
 	duplicate duplicate
 	movedTo   string
@@ -32,9 +33,9 @@ type thread struct {
 	advice     passage // waiting for someone to confirm it
 	workaround passage
 
-	reasons map[state]passage
-	closed  passage
-	given   state // the reason that came with closing, if any did
+	reasons       map[state]passage
+	closed        passage
+	closingReason state // the reason that came with closing, if any did
 }
 
 func readThread(r *store.Report) *thread {
@@ -53,7 +54,7 @@ func readThread(r *store.Report) *thread {
 	t.readDescription()
 	var s statement
 	for i, c := range r.Comments {
-		t.expected = expectation{}
+		t.pending = pendingLinks{}
 		for _, prose := range t.readNotices(passage{part: store.Part(i + 1), text: c.Body}) {
 			for sentence := range sentences(prose) {
 				s.parse(sentence, r.URL)
@@ -70,17 +71,17 @@ func isTextID(id string) bool {
 	return ok && len(hash) == 12 && leading(hash, isHex) == hash
 }
 
-// readDescription looks only for a workaround: a description predates the
-// ending, and the changes that it names are suspects.
+// readDescription looks only for a workaround. A description is written before the outcome, and the
+// changes that it names are suspected causes.
 func (t *thread) readDescription() {
-	if !containsAny(t.report.Body, []string{"orkaround", "ORKAROUND", "ork around", "ork-around", "orked around"}) {
+	if !lex.ContainsAny(t.report.Body, "orkaround", "ORKAROUND", "ork around", "ork-around", "orked around") {
 		return
 	}
 	var s statement
 	for sentence := range sentences(passage{text: t.report.Body}) {
 		s.parse(sentence, t.report.URL)
 		t.readHeading(&s)
-		for _, m := range s.marks {
+		for _, m := range s.cues {
 			if m.cue == cueWorkaround {
 				t.readWorkaround(&s, m)
 			}
@@ -89,10 +90,10 @@ func (t *thread) readDescription() {
 }
 
 func (t *thread) readStatement(s *statement) {
-	t.readExpected(s)
-	t.readCurtDenial(s)
+	t.readPendingLinks(s)
+	t.readShortDenial(s)
 	t.readHeading(s)
-	for _, m := range s.marks {
+	for _, m := range s.cues {
 		switch m.cue {
 		case cueFixedBy, cueFixIs:
 			t.readFixedBy(s, m)

@@ -1,6 +1,10 @@
 package outcome
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+)
 
 // word is a word in lower case, a link, or punctuation that ends a clause.
 type word struct {
@@ -32,7 +36,7 @@ func appendWords(words []word, text, reportURL string) []word {
 		case c == 'h' && isLink(text[i:]):
 			link := leadingLink(text[i:])
 			words, n = append(words, newWord("http", parseLink(link))), len(link)
-		case isAlnum(c) || c == '#' || c == '!':
+		case lex.IsAlnum(c) || c == '#' || c == '!':
 			n = wordLength(text[i:])
 			words = appendWord(words, text[i:i+n], lowered[i:i+n], reportURL)
 		case c == ',' || c == ';':
@@ -60,10 +64,10 @@ func newWord(text string, ref reference) word {
 }
 
 func appendWord(words []word, text, lowered, reportURL string) []word {
-	if !isAlnum(text[len(text)-1]) {
+	if !lex.IsAlnum(text[len(text)-1]) {
 		return words
 	}
-	if len(leading(lowered, isLower)) == len(lowered) && !strings.HasSuffix(lowered, "t") {
+	if len(leading(lowered, lex.IsLower)) == len(lowered) && !strings.HasSuffix(lowered, "t") {
 		return append(words, word{text: lowered})
 	}
 	if long, ok := contractions[lowered]; ok {
@@ -89,7 +93,7 @@ func wordLength(text string) int {
 	end := 1
 	for i := 1; i < len(text); i++ {
 		switch c := text[i]; {
-		case isAlnum(c):
+		case lex.IsAlnum(c):
 			end = i + 1
 		case i > end || strings.IndexByte(".-_/'#!@", c) < 0:
 			return end

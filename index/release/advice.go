@@ -21,7 +21,7 @@ type Fix struct {
 	At time.Time
 }
 
-// Advice says where a log stands to a fix.
+// Advice says whether a log is from before or after a fix.
 type Advice struct {
 	// Kind is "upgrade" or "regression".
 	Kind    string
@@ -35,13 +35,13 @@ const (
 	regression = "regression"
 )
 
-// Advise compares the log with a fix: by the product's version where that
-// settles it, and otherwise by date. It returns false when there is nothing to say.
+// Advise compares the log with a fix: by the product's version if that decides it, and otherwise by
+// date. It returns false when there is no advice.
 func (c *Clues) Advise(fix Fix) (Advice, bool) {
 	all := histories(fix)
 	dated := c.byDate(fix.At, all[0].fixed)
 	var advice Advice
-	for i, s := range c.sightings(all) {
+	for i, s := range c.productVersions(all) {
 		a := s.advice(fix.At)
 		if i == 0 {
 			advice = a
@@ -60,15 +60,16 @@ func (c *Clues) Advise(fix Fix) (Advice, bool) {
 	return dated, dated.Kind != ""
 }
 
-// sighting is a version in the log of software that the report gives versions of.
-type sighting struct {
+// productVersion is a version in the log, with the report's history of the same software.
+type productVersion struct {
 	*mention
 	of *history
 }
 
-// sightings falls back on the lines that name no software only when none names the report's.
-func (c *Clues) sightings(all []*history) []sighting {
-	var named, unnamed []sighting
+// productVersions returns the log's versions of the report's software. If no line names that software,
+// it returns the similar versions on lines that name none.
+func (c *Clues) productVersions(all []*history) []productVersion {
+	var named, unnamed []productVersion
 	hasFix := slices.ContainsFunc(all, func(h *history) bool { return len(h.fixed) > 0 })
 	for _, h := range all {
 		if hasFix && len(h.fixed) == 0 {
@@ -76,10 +77,10 @@ func (c *Clues) sightings(all []*history) []sighting {
 		}
 		for i := range c.mentions {
 			switch m := &c.mentions[i]; {
-			case !m.alone && h.owns(m):
-				named = append(named, sighting{m, h})
-			case m.alone && h == all[0] && h.resembles(&m.version):
-				unnamed = append(unnamed, sighting{m, h})
+			case !m.alone && h.isNamedBy(m):
+				named = append(named, productVersion{m, h})
+			case m.alone && h == all[0] && h.hasNearbyVersion(&m.version):
+				unnamed = append(unnamed, productVersion{m, h})
 			}
 		}
 	}
@@ -89,16 +90,16 @@ func (c *Clues) sightings(all []*history) []sighting {
 	return unnamed
 }
 
-// showsOlder reports whether the log has a version that could be the product's and
-// could be from before the fix. It only withholds advice, so unlike sightings it
-// takes any name that holds the product's, and any version that is numbered alike.
+// showsOlder reports whether the log has a version that could be the product's and could be from
+// before the fix. It is used only to suppress advice, so it is looser than productVersions: it accepts
+// any name that contains the product's, and any similar version.
 func (c *Clues) showsOlder(all []*history, fixedAt time.Time) bool {
 	for _, h := range all {
 		for i := range c.mentions {
 			m := &c.mentions[i]
 			named := len(h.names) > 0 && slices.Contains(words(m.name), h.names[0][0])
-			unnamed := h == all[0] && (m.alone || m.speaker != "" || !m.packaged && (m.isYear() || h.resembles(&m.version) || h.adjoins(&m.version)))
-			if (named || unnamed || h.owns(m)) && h.mayPredate(&m.version, fixedAt) {
+			unnamed := h == all[0] && (m.alone || m.startupLine != "" || !m.packaged && (m.isYear() || h.hasNearbyVersion(&m.version) || h.hasNearbyMajor(&m.version)))
+			if (named || unnamed || h.isNamedBy(m)) && h.mayPredate(&m.version, fixedAt) {
 				return true
 			}
 		}
@@ -106,8 +107,8 @@ func (c *Clues) showsOlder(all []*history, fixedAt time.Time) bool {
 	return false
 }
 
-func (s sighting) advice(fixedAt time.Time) Advice {
-	kind, fix := s.of.place(&s.version, fixedAt)
+func (s productVersion) advice(fixedAt time.Time) Advice {
+	kind, fix := s.of.compareWithFix(&s.version, fixedAt)
 	switch kind {
 	case upgrade:
 		return Advice{kind, fmt.Sprintf("Upgrade to %s, which has the fix. This log shows version %s.", fix.text, s.text), s.line}

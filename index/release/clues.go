@@ -1,5 +1,5 @@
 // Package release compares the version or date that a log shows with a report's
-// fix. Where the log does not settle which came first, it says nothing.
+// fix. If the log does not show which came first, it gives no advice.
 package release
 
 import (
@@ -11,7 +11,7 @@ import (
 const (
 	// window is how many bytes are read at each end of a log and on each side of its failure.
 	window = 64 << 10
-	// maxMentions bounds the different versions that are kept from each stretch that is read.
+	// maxMentions bounds the different versions that are kept from each segment that is read.
 	maxMentions = 256
 )
 
@@ -35,17 +35,17 @@ func Read(text string, failureLine int) *Clues {
 			continue
 		}
 		// A name or a version that is cut short would be another one.
-		stretch := text[start:end]
+		segment := text[start:end]
 		if end < len(text) {
-			stretch = stretch[:strings.LastIndexByte(stretch, '\n')+1]
+			segment = segment[:strings.LastIndexByte(segment, '\n')+1]
 		}
 		if start > read {
-			_, rest, _ := strings.Cut(stretch, "\n")
-			start, stretch = start+len(stretch)-len(rest), rest
+			_, rest, _ := strings.Cut(segment, "\n")
+			start, segment = start+len(segment)-len(rest), rest
 		}
 		line += strings.Count(text[read:start], "\n")
-		c.readMentions(stretch, line)
-		read, line = start+len(stretch), line+strings.Count(stretch, "\n")
+		c.readMentions(segment, line)
+		read, line = start+len(segment), line+strings.Count(segment, "\n")
 	}
 	if date, at := lastTimestamp(text[:failure]); !date.IsZero() {
 		c.date, c.dateLine = date, 1+strings.Count(text[:at], "\n")
@@ -61,8 +61,9 @@ func (c *Clues) readMentions(text string, firstLine int) {
 			continue
 		}
 		m.line += firstLine
-		m.names = readings(m.name)
-		if c.mentions = append(c.mentions, m); len(c.mentions) == limit {
+		m.names = candidateNames(m.name)
+		c.mentions = append(c.mentions, m)
+		if len(c.mentions) == limit {
 			return
 		}
 	}
@@ -92,19 +93,6 @@ func endOfLine(text string, line int) int {
 	return at - 1
 }
 
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
-
-// span counts the bytes at the start of s that are of a class.
-func span(s string, class func(byte) bool) int {
-	n := 0
-	for n < len(s) && class(s[n]) {
-		n++
-	}
-	return n
-}
-
 // spanBack counts the bytes at the end of s that are of a class.
 func spanBack(s string, class func(byte) bool) int {
 	n := 0
@@ -113,16 +101,3 @@ func spanBack(s string, class func(byte) bool) int {
 	}
 	return n
 }
-
-// vocabulary is a set of lower-case words.
-type vocabulary map[string]bool
-
-func vocabularyOf(words string) vocabulary {
-	v := vocabulary{}
-	for word := range strings.FieldsSeq(words) {
-		v[word] = true
-	}
-	return v
-}
-
-func (v vocabulary) has(word string) bool { return v[strings.ToLower(word)] }

@@ -4,12 +4,14 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 var (
 	// Only these words may stand before a line's own timestamp. After any other, a
 	// date is something that the line talks about, such as a certificate's expiry.
-	leadingWords = vocabularyOf("trace debug info notice warn warning error fatal severe critical e w i d f " +
+	leadingWords = lex.NewWordSet("trace debug info notice warn warning error fatal severe critical e w i d f " +
 		"mon tue wed thu fri sat sun time ts timestamp")
 	timeKeys = []string{`"time":`, `"ts":`, `"timestamp":`, `"@timestamp":`}
 	// dayLayouts are the spellings of a day that leave no doubt which number is the month.
@@ -23,7 +25,8 @@ func lastTimestamp(text string) (day time.Time, at int) {
 	const firstYear, lastYear, maxLength = 2001, 2099, 1000
 	for end := len(text); end > max(0, len(text)-window); end = at - 1 {
 		at = strings.LastIndexByte(text[:end], '\n') + 1
-		if day = timestamp(text[at:min(end, at+maxLength)]); day.Year() >= firstYear && day.Year() <= lastYear {
+		day = timestamp(text[at:min(end, at+maxLength)])
+		if day.Year() >= firstYear && day.Year() <= lastYear {
 			return day, at
 		}
 	}
@@ -44,12 +47,12 @@ func timestamp(line string) time.Time {
 		}
 	}
 	for range maxWords {
-		line = line[span(line, func(c byte) bool { return !isAlnum(c) }):]
+		line = line[lex.Span(line, func(c byte) bool { return !lex.IsAlnum(c) }):]
 		if day := leadingDay(line); !day.IsZero() {
 			return day
 		}
-		n := span(line, isAlnum)
-		if !leadingWords.has(line[:n]) {
+		n := lex.Span(line, lex.IsAlnum)
+		if !leadingWords.HasFold(line[:n]) {
 			break
 		}
 		line = line[n:]
@@ -82,6 +85,6 @@ func leadingDay(s string) time.Time {
 }
 
 func startsWithClock(s string) bool {
-	n := span(s, isDigit)
-	return (n == 1 || n == 2) && len(s) > n+2 && s[n] == ':' && isDigit(s[n+1]) && isDigit(s[n+2])
+	n := lex.Span(s, lex.IsDigit)
+	return (n == 1 || n == 2) && len(s) > n+2 && s[n] == ':' && lex.IsDigit(s[n+1]) && lex.IsDigit(s[n+2])
 }

@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 var (
 	// Trackers put these before a version without naming any software.
-	releaseWords = vocabularyOf("release rel version ver branch")
-	// What these number is no release.
-	planningWords = vocabularyOf("sprint iteration week")
+	releaseWords = lex.NewWordSet("release rel version ver branch")
+	// A number after one of these is not a release.
+	planningWords = lex.NewWordSet("sprint iteration week")
 )
 
 // history holds the versions that a report gives for one piece of software.
@@ -27,8 +29,8 @@ func histories(fix Fix) []*history {
 	all := []*history{{names: productNames(fix.Products)}}
 	for i, text := range slices.Concat(fix.Affected, fix.FixedIn) {
 		for m := range mentions(text) {
-			name := slices.DeleteFunc(nameWords(m.name), releaseWords.has)
-			if slices.ContainsFunc(name, planningWords.has) {
+			name := slices.DeleteFunc(nameWords(m.name), releaseWords.HasFold)
+			if slices.ContainsFunc(name, planningWords.HasFold) {
 				continue
 			}
 			if !strings.ContainsFunc(m.name, func(r rune) bool { return r > '9' && r != '_' }) {
@@ -55,23 +57,23 @@ func (h *history) isCalled(name []string) bool {
 	return len(name) == 0 || (len(h.names) > 0 && slices.Equal(h.names[0], name))
 }
 
-// owns reports whether a mention names this software.
-func (h *history) owns(m *mention) bool {
+// isNamedBy reports whether a mention names this software.
+func (h *history) isNamedBy(m *mention) bool {
 	for i, name := range h.names {
 		switch like := m.likeness(name); {
 		case like == same && i == 0:
 			return true
-		case like != unrelated && h.resembles(&m.version), like != unrelated && i == 0 && h.adjoins(&m.version):
+		case like != unrelated && h.hasNearbyVersion(&m.version), like != unrelated && i == 0 && h.hasNearbyMajor(&m.version):
 			return true
 		}
 	}
 	return false
 }
 
-// resembles reports whether a version is close to one of the report's.
-func (h *history) resembles(v *version) bool {
+// hasNearbyVersion reports whether a version is close to one of the report's.
+func (h *history) hasNearbyVersion(v *version) bool {
 	const maxBranches = 10
-	return h.knows(func(o *version) bool {
+	return h.anyVersion(func(o *version) bool {
 		if v.isYear() && o.isYear() {
 			return true
 		}
@@ -80,16 +82,17 @@ func (h *history) resembles(v *version) bool {
 	})
 }
 
-// adjoins reports whether a version may be of another branch of a project that gives each branch a new first number.
-func (h *history) adjoins(v *version) bool {
+// hasNearbyMajor reports whether a version may be from another branch of a project that gives each
+// branch a new major number.
+func (h *history) hasNearbyMajor(v *version) bool {
 	const firstOfMany, maxBranches = 8, 6
-	return v.count > 2 && h.knows(func(o *version) bool {
+	return v.count > 2 && h.anyVersion(func(o *version) bool {
 		apart := v.major() - o.major()
 		return o.major() >= firstOfMany && (v.isYear() || v.major() >= firstOfMany && max(apart, -apart) <= maxBranches)
 	})
 }
 
-func (h *history) knows(test func(*version) bool) bool {
+func (h *history) anyVersion(test func(*version) bool) bool {
 	return slices.ContainsFunc(h.fixed, test) || slices.ContainsFunc(h.affected, test)
 }
 
@@ -114,18 +117,18 @@ func (h *history) fixesFor(v *version) []*version {
 	return fixed
 }
 
-// place says whether a version lacks the fix (upgrade), has it (regression) or may
-// do either (""), and returns the fixed version that says so.
-func (h *history) place(v *version, fixedAt time.Time) (kind string, fix *version) {
+// compareWithFix reports whether a version lacks the fix (upgrade), has it (regression) or may do
+// either (""). It also returns the fixed version that it was compared with.
+func (h *history) compareWithFix(v *version, fixedAt time.Time) (kind string, fix *version) {
 	fixed := h.fixesFor(v)
 	if len(fixed) == 0 {
-		// The project has given up numbering by year since.
+		// The project no longer numbers its versions by year, so this one is older than the fix.
 		if len(h.fixed) > 0 && v.isYear() && v.major() < fixedAt.Year() {
 			return upgrade, h.fixed[0]
 		}
 		return "", nil
 	}
-	// A fix that came in parts is whole only in its branch's last version.
+	// A fix that came in parts is complete only in the last fixed version of its branch.
 	var onBranch *version
 	for _, f := range fixed {
 		if f.sameBranch(v) {
@@ -135,7 +138,7 @@ func (h *history) place(v *version, fixedAt time.Time) (kind string, fix *versio
 	next := slices.IndexFunc(fixed, func(f *version) bool { return compare(f, v) > 0 })
 	switch {
 	case onBranch != nil:
-		kind, fix = placeOnBranch(v, onBranch), onBranch
+		kind, fix = compareOnBranch(v, onBranch), onBranch
 	case next < 0 && (v.stage == final || v.stage == vendor):
 		// Unreleased builds are left out: the trunk takes its next number long before the last branch is done.
 		kind, fix = regression, fixed[len(fixed)-1]
@@ -146,7 +149,8 @@ func (h *history) place(v *version, fixedAt time.Time) (kind string, fix *versio
 	case v.stage == final && slices.ContainsFunc(h.affected, func(a *version) bool { return compare(a, v) == 0 }):
 		kind, fix = upgrade, fixed[next]
 	}
-	// A report of the bug on this version outweighs its number, unless that is of another branch with a fix of its own.
+	// There is no regression if the bug was reported on this version or a later one, unless that is on
+	// another branch and v's branch has its own fix.
 	if kind == regression && slices.ContainsFunc(h.affected, func(a *version) bool {
 		return a.isYear() == v.isYear() && compare(a, v) >= 0 && (onBranch == nil || a.sameBranch(v))
 	}) {
@@ -155,9 +159,10 @@ func (h *history) place(v *version, fixedAt time.Time) (kind string, fix *versio
 	return kind, fix
 }
 
-// placeOnBranch leaves the fix's own version open, because development builds
-// carry the number of the coming release long before they have its fixes.
-func placeOnBranch(v, fix *version) string {
+// compareOnBranch compares v with the fixed version on its branch. It gives no answer for that version
+// itself, because development builds carry the coming release's number long before they have its
+// fixes.
+func compareOnBranch(v, fix *version) string {
 	order := compareNumbers(v, fix)
 	if order == 0 && fix.stage == preview && (v.stage == preview || v.stage == final) {
 		order = compare(v, fix)

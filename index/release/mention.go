@@ -4,21 +4,24 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 // mention is a version in a text, with what stands around it.
 type mention struct {
 	version
-	// name holds the few words before it, and names the ways to read them.
+	// name holds the few words before the version, and names holds the product names that they could be.
 	name  string
 	names [][]string
-	// joint is what stands between the name and the version.
-	joint string
+	// separator is what stands between the name and the version.
+	separator string
 	// labelled is set when the word "version" introduces it, and alone when that
 	// starts the line and names no software.
 	labelled, alone bool
-	// speaker is the line before a version that a program gives as it starts, with the logger's name in it.
-	speaker string
+	// startupLine is the text before a version that a program prints as it starts. It includes the
+	// logger's name.
+	startupLine string
 	// rest is the start of what follows it.
 	rest string
 	line int
@@ -26,12 +29,12 @@ type mention struct {
 
 var (
 	// These words make a version a requirement or a piece of history.
-	wordsBefore = vocabularyOf("since in to from before after until than as of with for require requires required requirement need needs " +
+	wordsBefore = lex.NewWordSet("since in to from before after until than as of with for require requires required requirement need needs " +
 		"min minimum max maximum least latest new newer newest expected supported supports target fix fixed")
-	wordsAfter = vocabularyOf("or and required available onwards")
-	// These may stand before "version" and leave it the version of whatever wrote the log.
-	neutralWords  = vocabularyOf("server cluster product app application build release current installed running")
-	startingWords = vocabularyOf("starting started booting launching")
+	wordsAfter = lex.NewWordSet("or and required available onwards")
+	// After these words, "version" still means the version of the program that wrote the log.
+	neutralWords  = lex.NewWordSet("server cluster product app application build release current installed running")
+	startingWords = lex.NewWordSet("starting started booting launching")
 	// These follow a name in package lists and in libvirt's XML.
 	nameSuffixes = []string{":jar", ":package", ".noarch", ".x86_64", ".aarch64", ":amd64", ":arm64", ":all"}
 )
@@ -44,11 +47,11 @@ func mentions(text string) iter.Seq[mention] {
 			if text[at] == '\n' {
 				line, start, previous = line+1, at+1, start
 			}
-			if !isDigit(text[at]) {
+			if !lex.IsDigit(text[at]) {
 				continue
 			}
-			end := at + span(text[at:], isDigit)
-			if end+1 < len(text) && text[end] == '.' && isDigit(text[end+1]) {
+			end := at + lex.Span(text[at:], lex.IsDigit)
+			if end+1 < len(text) && text[end] == '.' && lex.IsDigit(text[end+1]) {
 				v, length, ok := parseVersion(text[at:])
 				end = max(end, at+length)
 				m := mention{version: v, line: line, rest: text[end:min(end+20, len(text))]}
@@ -68,31 +71,31 @@ func (m *mention) readName(before, previousLine string) bool {
 	if rest, ok := cutEpoch(before); ok {
 		before, m.packaged = rest, true
 	}
-	switch n := spanBack(before, isAlnum); {
+	switch n := spanBack(before, lex.IsAlnum); {
 	case n == 1 && before[len(before)-1]|0x20 == 'v':
 		before = before[:len(before)-1]
-	case n > 1 && n == spanBack(before, isLetter): // go1.22.1
-		m.name, m.joint = before[len(before)-n:], "-"
+	case n > 1 && n == spanBack(before, lex.IsLetter): // go1.22.1
+		m.name, m.separator = before[len(before)-n:], "-"
 		return true
 	case n > 0, strings.HasSuffix(before, "."):
 		return false
 	}
-	before, m.joint = cutJoint(before)
+	before, m.separator = cutSeparator(before)
 	before = strings.TrimSuffix(before, " is")
-	if n := spanBack(before, isLetter); strings.EqualFold(before[len(before)-n:], "version") {
+	if n := spanBack(before, lex.IsLetter); strings.EqualFold(before[len(before)-n:], "version") {
 		m.labelled = true
-		before, _ = cutJoint(before[:len(before)-n])
-		m.alone = spanBack(before, func(c byte) bool { return !isLetter(c) }) == len(before) || neutralWords.has(strings.TrimLeft(before, " \t>#*"))
+		before, _ = cutSeparator(before[:len(before)-n])
+		m.alone = spanBack(before, func(c byte) bool { return !lex.IsLetter(c) }) == len(before) || neutralWords.HasFold(strings.TrimLeft(before, " \t>#*"))
 	}
 	for _, suffix := range nameSuffixes {
 		before = strings.TrimSuffix(before, suffix)
 	}
-	if module, ok := strings.CutSuffix(before[:len(before)-spanBack(before, isDigit)], "/v"); ok {
+	if module, ok := strings.CutSuffix(before[:len(before)-spanBack(before, lex.IsDigit)], "/v"); ok {
 		before = module // module/v2@v2.1.0
 	}
 	m.name = strings.TrimSpace(before[len(before)-spanBack(before, isNameByte):])
-	if m.labelled && slices.ContainsFunc(words(m.name), startingWords.has) {
-		m.speaker = before
+	if m.labelled && slices.ContainsFunc(words(m.name), startingWords.HasFold) {
+		m.startupLine = before
 	}
 	if before == "" && !m.labelled {
 		m.name = versionCommand(previousLine)
@@ -108,15 +111,15 @@ func (m *mention) readName(before, previousLine string) bool {
 // cutEpoch removes the "2:" that a distribution puts before a package's version.
 func cutEpoch(before string) (string, bool) {
 	rest, ok := strings.CutSuffix(before, ":")
-	if !ok || spanBack(rest, isDigit) != 1 {
+	if !ok || spanBack(rest, lex.IsDigit) != 1 {
 		return before, false
 	}
 	rest = rest[:len(rest)-1]
 	return rest, rest == "" || strings.IndexByte(" \t(-=", rest[len(rest)-1]) >= 0
 }
 
-// versionCommand names what "till --version" prints the version of. That may be
-// a client with numbers of its own, so the name is of a part of the product.
+// versionCommand returns "till-cli" for a line such as "till --version". The client may have its own
+// version numbers, so it is named as a part of the product.
 func versionCommand(line string) string {
 	const maxLength = 100
 	fields := strings.Fields(line[max(0, len(line)-maxLength):])
@@ -126,9 +129,9 @@ func versionCommand(line string) string {
 	return ""
 }
 
-func isNameByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' || c == ' ' }
+func isNameByte(c byte) bool { return lex.IsAlnum(c) || c == '-' || c == '_' || c == ' ' }
 
-func cutJoint(s string) (before, joint string) {
+func cutSeparator(s string) (before, separator string) {
 	n := spanBack(s, func(c byte) bool { return strings.IndexByte(" \t-_=@:/\"'(", c) >= 0 })
 	return s[:len(s)-n], s[len(s)-n:]
 }
@@ -137,7 +140,7 @@ func cutJoint(s string) (before, joint string) {
 func packageName(line string) string {
 	const maxLength = 100
 	line = strings.TrimSpace(line[:min(len(line), maxLength)])
-	if n := span(line, isLetter); line[:n] == "Name" || line[:n] == "Package" {
+	if n := lex.Span(line, lex.IsLetter); line[:n] == "Name" || line[:n] == "Package" {
 		return strings.TrimLeft(line[n:], " \t:=")
 	}
 	return ""
@@ -149,17 +152,17 @@ func (m *mention) isRunning() bool {
 		return false
 	}
 	if !m.labelled && !m.packaged {
-		tight := m.joint == "-" || m.joint == "==" || m.joint == "@"
+		tight := m.separator == "-" || m.separator == "==" || m.separator == "@"
 		if (m.count == 4 && m.stage != preview && m.stage != snapshot) || (m.count == 2 && !tight && !m.isYear()) {
 			return false // an address, or a number with decimals
 		}
 	}
 	next := strings.TrimPrefix(strings.TrimLeft(m.rest, " "), "is ")
-	if wordsAfter.has(next[:span(next, isLetter)]) {
+	if wordsAfter.HasFold(next[:lex.Span(next, lex.IsLetter)]) {
 		return false
 	}
 	for word := range strings.FieldsSeq(m.name) {
-		if wordsBefore.has(word) && !m.packaged {
+		if wordsBefore.HasFold(word) && !m.packaged {
 			return false
 		}
 	}

@@ -3,36 +3,38 @@ package release
 import (
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 var (
 	// Distributors put these before a product's name.
-	packagingWords = vocabularyOf("apache openstack python python2 python3 golang rubygem")
+	packagingWords = lex.NewWordSet("apache openstack python python2 python3 golang rubygem")
 	// The parts of a product that are released with it have names like these.
-	moduleWords = vocabularyOf("all base broker cli client clients common core engine exec main runtime sdk server service")
-	// What is built on a product has its name, and numbers of its own.
-	addOnWords = vocabularyOf("plugin plugins connector extension adapter driver api")
+	moduleWords = lex.NewWordSet("all base broker cli client clients common core engine exec main runtime sdk server service")
+	// An add-on has the product's name, but its own version numbers.
+	addOnWords = lex.NewWordSet("plugin plugins connector extension adapter driver api")
 	// Trackers name components after the platforms that they run on.
-	platformWords = vocabularyOf("java jdk jre jvm openjdk python ruby perl php node nodejs go golang scala rust gcc clang " +
+	platformWords = lex.NewWordSet("java jdk jre jvm openjdk python ruby perl php node nodejs go golang scala rust gcc clang " +
 		"linux kernel android ios iphone windows macos osx ubuntu debian")
 )
 
 // words splits a text into its runs of letters and digits, in lower case.
 func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 0x80 && !isAlnum(byte(r)) })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 0x80 && !lex.IsAlnum(byte(r)) })
 }
 
 func nameWords(name string) []string {
 	w := words(name)
-	for len(w) > 1 && packagingWords[w[0]] {
+	for len(w) > 1 && packagingWords.Has(w[0]) {
 		w = w[1:]
 	}
 	return w
 }
 
-// readings returns the names that the words before a version may be, since
-// nothing marks where "Starting Titanium SDK" stops being a sentence.
-func readings(name string) (names [][]string) {
+// candidateNames returns the names that the words before a version may be. In "Starting Titanium SDK",
+// nothing marks where the name starts.
+func candidateNames(name string) (names [][]string) {
 	const maxWords = 4
 	fields := strings.Fields(name)
 	for i := max(0, len(fields)-maxWords); i < len(fields); i++ {
@@ -52,7 +54,7 @@ func productNames(products []string) (names [][]string) {
 			continue // a tracker's host
 		}
 		w := nameWords(product)
-		if len(w) == 0 || (len(names) > 0 && (platformWords[w[0]] || moduleWords[w[0]])) {
+		if len(w) == 0 || (len(names) > 0 && (platformWords.Has(w[0]) || moduleWords.Has(w[0]))) {
 			continue
 		}
 		names = append(names, w)
@@ -72,11 +74,11 @@ const (
 
 func (m *mention) likeness(product []string) likeness {
 	best := unrelated
-	if m.speaker != "" && slices.Contains(words(m.speaker), product[0]) {
+	if m.startupLine != "" && slices.Contains(words(m.startupLine), product[0]) {
 		best = related
 	}
 	for i, name := range m.names {
-		// The last reading is one word, such as "nova-compute".
+		// The last candidate is one word, such as "nova-compute".
 		isPackage := m.packaged || i == len(m.names)-1
 		shared := min(len(name), len(product))
 		if !slices.Equal(name[:shared], product[:shared]) {
@@ -84,12 +86,12 @@ func (m *mention) likeness(product []string) likeness {
 		}
 		switch more := name[shared:]; {
 		case len(name) < len(product): // "OpenShift", of "OpenShift Container Platform"
-			if !platformWords[name[0]] {
+			if !platformWords.Has(name[0]) {
 				best = related
 			}
-		case len(more) == 0, m.packaged && len(more) == 1 && moduleWords[more[0]]:
+		case len(more) == 0, m.packaged && len(more) == 1 && moduleWords.Has(more[0]):
 			return same
-		case isPackage && (m.distributor() != "" || !slices.ContainsFunc(more, addOnWords.has)), len(more) == 1 && moduleWords[more[0]]:
+		case isPackage && (m.distributor() != "" || !slices.ContainsFunc(more, addOnWords.HasFold)), len(more) == 1 && moduleWords.Has(more[0]):
 			best = related
 		}
 	}

@@ -12,6 +12,7 @@ func kindOf(log string, fix Fix) string {
 }
 
 func TestOnlyTheProductsOwnVersionCounts(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		products, fixedIn string
 		own, foreign      []string
@@ -47,6 +48,7 @@ func TestOnlyTheProductsOwnVersionCounts(t *testing.T) {
 }
 
 func TestVersionsAgainstFixes(t *testing.T) {
+	t.Parallel()
 	const lines, patched = "14.0.0.0b2,13.1.2,12.0.5,kilo-eol", "14.0.6,2:14.0.4-0ubuntu1.2"
 	const branches, newer = "3.0.0,2.7.4,2.8.1", "newer than the fix: possibly a regression"
 	for _, c := range []struct{ running, affected, fixedIn, want string }{
@@ -110,6 +112,7 @@ func TestVersionsAgainstFixes(t *testing.T) {
 var fixedAt = time.Date(2012, 12, 12, 15, 0, 0, 0, time.UTC)
 
 func TestDates(t *testing.T) {
+	t.Parallel()
 	for log, want := range map[string]string{
 		"2026-11-03T10:00:00Z boom":                       regression,
 		"[ERROR] 2026/11/03 10:00:00 boom":                regression,
@@ -177,6 +180,7 @@ func TestAnOlderVersionOutweighsALaterDate(t *testing.T) {
 }
 
 func TestTheDateIsThatOfTheFailure(t *testing.T) {
+	t.Parallel()
 	got, _ := Read("2011-01-01 10:00 up\n2026-11-03 10:00 failed\nboom\n2027-01-01 10:00 up\n", 3).Advise(Fix{At: fixedAt})
 	want := Advice{regression, "This log is from 3 Nov 2026, which is newer than the fix (12 Dec 2012): possibly a regression, unless it runs a version from before the fix.", 2}
 	if got != want {
@@ -187,6 +191,7 @@ func TestTheDateIsThatOfTheFailure(t *testing.T) {
 const routine = "2026-11-03 10:00:00.123 INFO 10.0.0.1 took 0.25 s ~[netty-all-4.1.17.Final.jar:4.1.17.Final]\n"
 
 func TestALongLogIsReadAtItsEndsAndItsFailure(t *testing.T) {
+	t.Parallel()
 	const lines = 5000
 	log := strings.Join([]string{"start 1.0.0\n", "unread 1.0.0\n", "middle 1.0.0\n", "end 1.0.0"}, strings.Repeat(routine, lines-1))
 	clues := Read(log, 2*lines+5)

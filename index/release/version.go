@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// stage says what a version's suffix makes of its numbers.
+// stage is the kind of build that a version's suffix indicates.
 type stage int
 
 const (
@@ -20,7 +22,7 @@ const (
 
 type version struct {
 	text string
-	// numbers are the first four, of count that were written.
+	// numbers holds the first four numbers, and count is how many were written.
 	numbers [4]int
 	count   int
 	stage   stage
@@ -32,9 +34,9 @@ type version struct {
 
 var (
 	previewKinds = map[string]int{"a": 1, "alpha": 1, "b": 2, "beta": 2, "m": 3, "milestone": 3, "pre": 3, "preview": 3, "ec": 3, "fc": 4, "cr": 5, "rc": 5}
-	finalWords   = vocabularyOf("ga final release bin src incubating")
+	finalWords   = lex.NewWordSet("ga final release bin src incubating")
 	// A "v" starts a build's time, as in 3.1.0.v20130101120000.
-	snapshotWords = vocabularyOf("snapshot dev devel nightly ci canary git dirty master main next v")
+	snapshotWords = lex.NewWordSet("snapshot dev devel nightly ci canary git dirty master main next v")
 	extensions    = []string{"-py2", "-py3", ".jar", ".war", ".tar", ".tgz", ".zip", ".rpm", ".deb", ".whl", ".gem", ".egg", ".dist-info", ".noarch", ".x86_64", ".aarch64"}
 )
 
@@ -43,11 +45,11 @@ var (
 func parseVersion(s string) (v version, length int, ok bool) {
 	const maxLength, maxDigits = 80, 5
 	s = s[:min(len(s), maxLength)]
-	length = span(s, func(c byte) bool { return isAlnum(c) || c == '.' || c == '-' || c == '_' || c == '+' || c == '~' })
+	length = lex.Span(s, func(c byte) bool { return lex.IsAlnum(c) || c == '.' || c == '-' || c == '_' || c == '+' || c == '~' })
 	v.text = strings.TrimRight(s[:length], ".-_~")
 	suffix := "." + v.text
 	for len(suffix) > 1 && suffix[0] == '.' {
-		digits := span(suffix[1:], isDigit)
+		digits := lex.Span(suffix[1:], lex.IsDigit)
 		if digits == 0 || digits > maxDigits {
 			break
 		}
@@ -57,7 +59,7 @@ func parseVersion(s string) (v version, length int, ok bool) {
 		v.count, suffix = v.count+1, suffix[1+digits:]
 	}
 	if v.count < 2 {
-		return v, span(s, isDigit), false
+		return v, lex.Span(s, lex.IsDigit), false
 	}
 	for _, extension := range extensions {
 		if at := strings.Index(suffix, extension); at >= 0 {
@@ -69,7 +71,7 @@ func parseVersion(s string) (v version, length int, ok bool) {
 	}
 	v.readSuffix(suffix)
 	// What follows a number directly is its unit, as in 1.5s or 2.5b.
-	hasUnit := v.count == 2 && suffix != "" && isLetter(suffix[0]) && v.step[1] == 0
+	hasUnit := v.count == 2 && suffix != "" && lex.IsLetter(suffix[0]) && v.step[1] == 0
 	return v, length, !hasUnit
 }
 
@@ -83,16 +85,16 @@ func (v *version) readSuffix(suffix string) {
 		v.stage = snapshot
 	}
 	for i, part := range parts {
-		letters := span(part, isLetter)
+		letters := lex.Span(part, lex.IsLetter)
 		switch word, digits := part[:letters], part[letters:]; {
-		case span(digits, isDigit) < len(digits): // a hash
-		case snapshotWords[word], word == "" && len(digits) >= len("20060102"):
+		case lex.Span(digits, lex.IsDigit) < len(digits): // a hash
+		case snapshotWords.Has(word), word == "" && len(digits) >= len("20060102"):
 			v.stage = snapshot
 			return
 		case i > 0:
 		case part == "x", part == "z":
 			v.stage = series
-		case finalWords[part] && len(parts) == 1:
+		case finalWords.Has(part) && len(parts) == 1:
 			v.stage = final
 		case previewKinds[word] > 0:
 			if digits == "" && len(parts) > 1 {
@@ -119,12 +121,12 @@ func compareNumbers(a, b *version) int { return slices.Compare(a.numbers[:], b.n
 func (v *version) distributor() string {
 	_, revision := v.cutRevision()
 	revision = strings.TrimLeft(revision, "0123456789.")
-	return revision[:span(revision, isLetter)]
+	return revision[:lex.Span(revision, lex.IsLetter)]
 }
 
 func (v *version) cutRevision() (upstream, revision string) {
 	at := strings.LastIndexByte(v.text, '-')
-	if at < 0 || at+1 == len(v.text) || !isDigit(v.text[at+1]) {
+	if at < 0 || at+1 == len(v.text) || !lex.IsDigit(v.text[at+1]) {
 		return v.text, ""
 	}
 	return v.text[:at], v.text[at+1:]

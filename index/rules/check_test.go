@@ -10,6 +10,7 @@ import (
 )
 
 func TestCheck(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		rule store.Rule
 		want string
@@ -33,6 +34,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestPropose(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		excerpt, kind, message string
 		want                   []string

@@ -8,24 +8,25 @@ import (
 	"github.com/seenit-kb/seenit/store/literal"
 )
 
-// choice is a list of literals, one of which must occur.
-type choice []string
+// alternatives is a list of literals, one of which must occur.
+type alternatives []string
 
 const (
-	// The lengths are in characters. More of a literal would filter little better.
+	// The lengths are in characters. A longer literal would hardly filter better.
 	minLiteral, maxLiteral = literal.MinLength, 24
-	maxSpellings           = 16
+	maxMatches             = 16
 	maxChoices             = 4
 )
 
-// gateOf returns choices that every line matching a regexp satisfies, if case is
-// ignored. The most selective comes first. There are none if it has no long enough literal.
-func gateOf(expression string) []choice {
+// gateOf returns the gate of a regexp: lists of literals such that every matching line has one literal
+// of each list, ignoring case. The most selective list comes first. The gate is empty if the regexp
+// has no literal that is long enough.
+func gateOf(expression string) []alternatives {
 	tree, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
 		return nil
 	}
-	gate := selective(required(tree, choice{""}))
+	gate := mostSelective(required(tree, alternatives{""}))
 	gate = gate[:min(len(gate), maxChoices)]
 	for _, c := range gate {
 		for i, text := range c {
@@ -37,13 +38,13 @@ func gateOf(expression string) []choice {
 	return gate
 }
 
-func selective(choices []choice) []choice {
-	choices = slices.DeleteFunc(choices, func(c choice) bool { return c.shortest() < minLiteral })
-	slices.SortStableFunc(choices, func(a, b choice) int { return b.shortest() - a.shortest() })
+func mostSelective(choices []alternatives) []alternatives {
+	choices = slices.DeleteFunc(choices, func(c alternatives) bool { return c.shortest() < minLiteral })
+	slices.SortStableFunc(choices, func(a, b alternatives) int { return b.shortest() - a.shortest() })
 	return choices
 }
 
-func (c choice) shortest() int {
+func (c alternatives) shortest() int {
 	least := maxLiteral
 	for _, text := range c {
 		least = min(least, utf8.RuneCountInString(text))
@@ -51,12 +52,12 @@ func (c choice) shortest() int {
 	return least
 }
 
-// required returns the choices that a match satisfies, given that one of before
-// stands right in front of it. That mends the literals which the parser cuts up,
-// as it does in turning abc.|abd. into ab(?:c.|d.).
-func required(re *syntax.Regexp, before choice) []choice {
-	if whole := joined(before, spellings(re)); whole != nil {
-		return []choice{whole}
+// required returns the lists of literals that a match must have, given that one of before comes right
+// before it. before rejoins the literals that the parser splits, as when it turns abc.|abd. into
+// ab(?:c.|d.).
+func required(re *syntax.Regexp, before alternatives) []alternatives {
+	if whole := concatenations(before, allMatches(re)); whole != nil {
+		return []alternatives{whole}
 	}
 	switch re.Op {
 	case syntax.OpCapture, syntax.OpPlus:
@@ -68,59 +69,60 @@ func required(re *syntax.Regexp, before choice) []choice {
 	case syntax.OpConcat:
 		return requiredInTurn(re.Sub, before)
 	case syntax.OpAlternate:
-		var either choice
+		var either alternatives
 		for _, sub := range re.Sub {
-			best := selective(required(sub, before))
+			best := mostSelective(required(sub, before))
 			if len(best) == 0 {
 				return nil
 			}
 			either = append(either, best[0]...)
 		}
-		return []choice{either}
+		return []alternatives{either}
 	}
-	return []choice{slices.Clone(before)}
+	return []alternatives{slices.Clone(before)}
 }
 
-func requiredInTurn(parts []*syntax.Regexp, run choice) (choices []choice) {
+func requiredInTurn(parts []*syntax.Regexp, run alternatives) (choices []alternatives) {
 	for _, part := range parts {
-		own := spellings(part)
-		if longer := joined(run, own); longer != nil {
+		own := allMatches(part)
+		if longer := concatenations(run, own); longer != nil {
 			run = longer
 			continue
 		}
 		choices = append(choices, slices.Clone(run))
 		if own == nil {
-			choices, own = append(choices, required(part, run)...), choice{""}
+			choices, own = append(choices, required(part, run)...), alternatives{""}
 		}
 		run = own
 	}
 	return append(choices, run)
 }
 
-// spellings returns all the texts that a regexp matches, or nil if they are many.
-func spellings(re *syntax.Regexp) (texts choice) {
+// allMatches returns all the texts that a regexp matches, or nil if they are many.
+func allMatches(re *syntax.Regexp) (texts alternatives) {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return choice{string(re.Rune)}
+		return alternatives{string(re.Rune)}
 	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText,
 		syntax.OpWordBoundary, syntax.OpNoWordBoundary:
-		return choice{""}
+		return alternatives{""}
 	case syntax.OpCapture:
-		return spellings(re.Sub[0])
+		return allMatches(re.Sub[0])
 	case syntax.OpCharClass:
 		return members(re.Rune)
 	case syntax.OpConcat:
-		texts = choice{""}
+		texts = alternatives{""}
 		for _, sub := range re.Sub {
-			texts = joined(texts, spellings(sub))
+			texts = concatenations(texts, allMatches(sub))
 		}
 	case syntax.OpQuest:
-		texts = choice{""}
+		texts = alternatives{""}
 		fallthrough
 	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
-			own := spellings(sub)
-			if texts = append(texts, own...); own == nil || len(texts) > maxSpellings {
+			own := allMatches(sub)
+			texts = append(texts, own...)
+			if own == nil || len(texts) > maxMatches {
 				return nil
 			}
 		}
@@ -128,12 +130,13 @@ func spellings(re *syntax.Regexp) (texts choice) {
 	return texts
 }
 
-// members spells out a class such as [sd], but not one as wide as \s.
-func members(ranges []rune) (texts choice) {
+// members lists the characters of a class such as [sd], or returns nil for one as wide as \s.
+func members(ranges []rune) (texts alternatives) {
 	const maxMembers = 4
 	for bounds := range slices.Chunk(ranges, 2) {
 		for r := bounds[0]; r <= bounds[1]; r++ {
-			if texts = append(texts, string(r)); len(texts) > maxMembers {
+			texts = append(texts, string(r))
+			if len(texts) > maxMembers {
 				return nil
 			}
 		}
@@ -141,9 +144,9 @@ func members(ranges []rune) (texts choice) {
 	return texts
 }
 
-// joined returns each head followed by each tail, or nil if either is nil or that makes too many.
-func joined(heads, tails choice) (texts choice) {
-	if len(heads)*len(tails) > maxSpellings {
+// concatenations returns each head followed by each tail, or nil if either is nil or that makes too many.
+func concatenations(heads, tails alternatives) (texts alternatives) {
+	if len(heads)*len(tails) > maxMatches {
 		return nil
 	}
 	for _, head := range heads {

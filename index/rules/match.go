@@ -23,7 +23,7 @@ type Hit struct {
 
 const (
 	maxLines = 20
-	// contextCheckBytes is how many bytes are read between looks at the context.
+	// contextCheckBytes is how many bytes are read between checks of the context.
 	contextCheckBytes = 32 << 10
 )
 
@@ -53,7 +53,7 @@ func (s *Set) match(ctx context.Context, text string, parts int) ([]Hit, error) 
 	return hits, nil
 }
 
-// readInParts reads stretches of whole lines side by side, and returns a pass that knows of them all.
+// readInParts splits a text at line ends, reads the parts in parallel, and merges their passes.
 func (s *Set) readInParts(ctx context.Context, text string, parts int) *pass {
 	var passes []*pass
 	var group sync.WaitGroup
@@ -71,7 +71,7 @@ func (s *Set) readInParts(ctx context.Context, text string, parts int) *pass {
 	}
 	group.Wait()
 	for _, later := range passes[1:] {
-		passes[0].absorb(later)
+		passes[0].merge(later)
 	}
 	return passes[0]
 }
@@ -81,20 +81,23 @@ func visibleLines(ctx context.Context, text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number, unchecked := 0, contextCheckBytes
 		for line := range strings.SplitSeq(text, "\n") {
-			if unchecked += len(line) + 1; unchecked > contextCheckBytes {
-				if unchecked = 0; ctx.Err() != nil {
+			unchecked += len(line) + 1
+			if unchecked > contextCheckBytes {
+				unchecked = 0
+				if ctx.Err() != nil {
 					return
 				}
 			}
-			if number++; line != "" && !yield(number, logtext.Visible(line)) {
+			number++
+			if line != "" && !yield(number, logtext.Visible(line)) {
 				return
 			}
 		}
 	}
 }
 
-// inLog reports whether any line had a pattern. An ungated regexp is only looked
-// for now, when the rest of its rule has left the answer open.
+// inLog reports whether any line had a pattern. A regexp without a gate is slow, so it is run only
+// here, when the rest of its rule has not decided the result.
 func (p *pass) inLog(id int) bool {
 	pattern, seen := &p.patterns[id], &p.seen[id]
 	if pattern.ungated() && !seen.searched {

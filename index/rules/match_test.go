@@ -35,6 +35,7 @@ func linesHit(t *testing.T, r store.Rule, text string) []int {
 }
 
 func TestPatterns(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		pattern, text string
 		want          bool
@@ -71,6 +72,7 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestLines(t *testing.T) {
+	t.Parallel()
 	const text = "disk\n\nquota exceeded\ndisk quota exceeded, retrying\ndisk quota exceeded"
 	for name, c := range map[string]struct {
 		rule store.Rule
@@ -89,6 +91,7 @@ func TestLines(t *testing.T) {
 }
 
 func TestMatchEndsWithItsContext(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := Compile([]store.Rule{{All: patterns("disk")}}).Match(ctx, "disk"); !errors.Is(err, context.Canceled) {

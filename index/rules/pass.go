@@ -16,19 +16,22 @@ type pass struct {
 	line   string
 	// candidates are the patterns that the line may have.
 	candidates []int
-	// open holds the phrases that are under way at a word, and spare is room for the next word's.
+	// open holds the trie nodes of the phrases that match up to the current word. spare is the buffer for
+	// the next word's.
 	open, spare []int
 
-	// seen is by pattern, literalLine (the last line that had it) by literal, and lines by rule.
-	seen        []sighting
+	// seen is indexed by pattern, lines by rule, and literalLine by literal. It holds the last line that
+	// had the literal.
+	seen        []patternState
 	literalLine []int
 	lines       [][]int
 }
 
-// sighting is what is known of a pattern. It holds line numbers, so that nothing is reset between lines.
-type sighting struct {
+// patternState records where a pattern was seen. It holds line numbers, so nothing need be reset
+// between lines.
+type patternState struct {
 	first int
-	// candidate, tried and found are the last lines on which it was each.
+	// These are the last lines on which the pattern was a candidate, was run, and matched.
 	candidate, tried, found int
 	// searched is set once an ungated regexp has had its own pass.
 	searched bool
@@ -37,11 +40,11 @@ type sighting struct {
 func (s *Set) newPass(ctx context.Context, text string) *pass {
 	return &pass{
 		Set: s, ctx: ctx, text: text,
-		seen: make([]sighting, len(s.patterns)), literalLine: make([]int, len(s.gatedBy)), lines: make([][]int, len(s.rules)),
+		seen: make([]patternState, len(s.patterns)), literalLine: make([]int, len(s.gatedBy)), lines: make([][]int, len(s.rules)),
 	}
 }
 
-// read goes through a part of the text, which has a number of lines above it.
+// read matches the lines of a part of the text. above is the number of lines before the part.
 func (p *pass) read(part string, above int) {
 	for number, line := range visibleLines(p.ctx, part) {
 		p.number, p.line = above+number, line
@@ -49,8 +52,8 @@ func (p *pass) read(part string, above int) {
 	}
 }
 
-// absorb adds what was found in a later part.
-func (p *pass) absorb(later *pass) {
+// merge adds what was found in a later part.
+func (p *pass) merge(later *pass) {
 	for id := range p.seen {
 		p.seen[id].first = cmp.Or(p.seen[id].first, later.seen[id].first)
 	}
@@ -67,9 +70,9 @@ func (p *pass) readLine() {
 		if p.patterns[id].wholeLog && p.seen[id].first == 0 && p.onLine(id) {
 			p.seen[id].first = p.number
 		}
-		p.try(p.patterns[id].wakes)
+		p.tryRules(p.patterns[id].triggers)
 	}
-	p.try(p.everyLine)
+	p.tryRules(p.everyLine)
 }
 
 func (p *pass) addCandidates(ids []int) {
@@ -81,7 +84,7 @@ func (p *pass) addCandidates(ids []int) {
 	}
 }
 
-func (p *pass) try(sameLineRules []int) {
+func (p *pass) tryRules(sameLineRules []int) {
 	for _, i := range sameLineRules {
 		if lines := p.lines[i]; len(lines) < maxLines && !slices.Contains(lines, p.number) && p.rules[i].satisfied(p.onLine) {
 			p.lines[i] = append(lines, p.number)
@@ -96,14 +99,15 @@ func (p *pass) onLine(id int) bool {
 		return seen.candidate == p.number
 	}
 	if seen.tried != p.number {
-		if seen.tried = p.number; p.passes(pattern.gate) && pattern.matches(p.ctx, p.line) {
+		seen.tried = p.number
+		if p.passesGate(pattern.gate) && pattern.matches(p.ctx, p.line) {
 			seen.found = p.number
 		}
 	}
 	return seen.found == p.number
 }
 
-func (p *pass) passes(gate [][]int) bool {
+func (p *pass) passesGate(gate [][]int) bool {
 	for _, literals := range gate {
 		if !slices.ContainsFunc(literals, func(literal int) bool { return p.literalLine[literal] == p.number }) {
 			return false

@@ -40,7 +40,7 @@ func (t *phraseTrie) add(phrase string, id int) {
 	}
 	node := 0
 	for _, w := range words(logtext.Visible(phrase)) {
-		t.makeRoom()
+		t.grow()
 		e := edge{node, w.hash}
 		s := t.slotOf(e)
 		if s.to == 0 {
@@ -52,7 +52,7 @@ func (t *phraseTrie) add(phrase string, id int) {
 	t.ends[node] = append(t.ends[node], id)
 }
 
-func (t *phraseTrie) makeRoom() {
+func (t *phraseTrie) grow() {
 	if old := t.slots; 2*len(t.ends) > len(old) {
 		t.slots = make([]slot, 2*len(old))
 		for _, s := range old {
@@ -76,7 +76,7 @@ func (t *phraseTrie) mayHave(e edge) bool {
 	return t.filter[e.hash()%filterSize/64]&(1<<(e.hash()%64)) != 0
 }
 
-// findPhrases nominates the phrases that the line has.
+// findPhrases adds the phrases in the current line to the candidates.
 func (p *pass) findPhrases() {
 	if p.phrases.ends == nil {
 		return
@@ -94,15 +94,16 @@ func (p *pass) findPhrases() {
 		}
 		p.open, p.spare = p.spare, p.open
 		if w.end > checked+contextCheckBytes {
-			if checked = w.end; p.ctx.Err() != nil {
+			checked = w.end
+			if p.ctx.Err() != nil {
 				return
 			}
 		}
 	}
 }
 
-// advancePastEscape gives a word its second reading. Nothing tells the \n of a
-// JSON string from that of C:\new, so a phrase may take it either way.
+// advancePastEscape reads a word again without its first letter. The \n in a JSON string looks like
+// the one in C:\new, so a phrase may match either reading.
 func (p *pass) advancePastEscape(w word) {
 	if w.end == w.start+1 {
 		p.spare = append(p.spare, p.open...)

@@ -19,19 +19,19 @@ const (
 	minPhraseBytes = 4
 )
 
-// volatile turns what ends a stable stretch into a line break. A redacted secret
-// is such an end, since another log may have a value there that is none.
-var volatile = strings.NewReplacer(signature.Mask, "\n", "[REDACTED]", "\n")
+// splitAtMasks replaces each masked or redacted value with a line break, so that no phrase spans one.
+// Another log may have a value there that is not a secret.
+var splitAtMasks = strings.NewReplacer(signature.Mask, "\n", "[REDACTED]", "\n")
 
-// Propose drafts a rule, without an ID, from a failure's lines, its kind and its
-// masked message. Only what the excerpt has is used, and if it has nothing of the
-// two, its own failure is. The rule passes Check, but may still be broad. The
-// result is false if nothing stable is there.
+// Propose drafts a rule, without an ID, from a failure's lines, kind and masked message. It uses only
+// phrases that occur in the excerpt. If the kind and message give none, it uses the excerpt's own
+// first failure. The rule passes Check, but may still be broad. The result is false if there is no
+// stable phrase.
 func Propose(excerpt, kind, message string) (store.Rule, bool) {
 	phrases := stablePhrases(excerpt, kind, message)
 	if len(phrases) == 0 {
-		if reading, err := extract.Read(context.Background(), excerpt); err == nil && len(reading.Failures) > 0 {
-			phrases = stablePhrases(excerpt, reading.Failures[0].Kind, reading.Failures[0].Template())
+		if result, err := extract.Read(context.Background(), excerpt); err == nil && len(result.Failures) > 0 {
+			phrases = stablePhrases(excerpt, result.Failures[0].Kind, result.Failures[0].Template())
 		}
 	}
 	for _, sameLine := range []bool{true, false} {
@@ -50,14 +50,14 @@ func stablePhrases(excerpt, kind, message string) (phrases []store.Pattern) {
 	if strings.HasPrefix(message, kind) {
 		kind = ""
 	}
-	for _, stretch := range visibleLines(context.Background(), volatile.Replace(kind+"\n"+message)) {
-		for rest := words(stretch); len(rest) > 0 && len(phrases) < maxProposed; {
+	for _, segment := range visibleLines(context.Background(), splitAtMasks.Replace(kind+"\n"+message)) {
+		for rest := words(segment); len(rest) > 0 && len(phrases) < maxProposed; {
 			n := longestRun(lines, rest[:min(len(rest), maxPhraseWords)])
 			for n > 0 && rest[n-1].end-rest[0].start > maxPhraseBytes {
 				n--
 			}
 			if n > 0 {
-				phrase := store.Pattern{Text: stretch[rest[0].start:rest[n-1].end]}
+				phrase := store.Pattern{Text: segment[rest[0].start:rest[n-1].end]}
 				if len(phrase.Text) >= minPhraseBytes && strings.ContainsFunc(phrase.Text, unicode.IsLetter) && !slices.Contains(phrases, phrase) {
 					phrases = append(phrases, phrase)
 				}

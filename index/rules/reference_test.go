@@ -29,7 +29,8 @@ func referenceLines(r store.Rule, text string) (numbers []int) {
 	for _, p := range slices.Concat(r.All, r.Any, r.None) {
 		expression := asRegexp(p)
 		for i, line := range lines {
-			if line = logtext.Visible(line); !p.Regexp {
+			line = logtext.Visible(line)
+			if !p.Regexp {
 				line = strings.ReplaceAll(line, "错", " 错 ")
 			}
 			if expression.MatchString(line) {
@@ -88,6 +89,7 @@ func (g generator) patterns(most int) (list []store.Pattern) {
 }
 
 func TestMatchAgreesWithReference(t *testing.T) {
+	t.Parallel()
 	g := generator{rand.New(rand.NewPCG(1, 2))}
 	for range 150 {
 		var rules []store.Rule

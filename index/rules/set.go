@@ -22,9 +22,9 @@ type Set struct {
 	literals     []string
 	literalIndex map[string]int
 	scanner      *literal.Set
-	// gatedBy lists, for each literal, the regexps that are worth a look where it occurs.
+	// gatedBy lists, for each literal, the regexps that become candidates on a line that has it.
 	gatedBy [][]int
-	// everyLine lists the same-line rules that no pattern can wake.
+	// everyLine lists the same-line rules that no pattern triggers, which are tried on every line.
 	everyLine []int
 }
 
@@ -39,8 +39,8 @@ type pattern struct {
 	expression func() (*regexp.Regexp, error)
 	// gate holds lists of literals. A line that the expression matches has one of each list.
 	gate [][]int
-	// wakes lists the same-line rules to try on a line that may have the pattern.
-	wakes []int
+	// triggers lists the same-line rules to try on a line that may have the pattern.
+	triggers []int
 	// wholeLog is set when a rule asks whether any line has it.
 	wholeLog bool
 }
@@ -82,7 +82,7 @@ func (s *Set) addPattern(source store.Pattern) int {
 	return id
 }
 
-func (s *Set) addGate(id int, choices []choice) [][]int {
+func (s *Set) addGate(id int, choices []alternatives) [][]int {
 	gate := make([][]int, len(choices))
 	for i, literals := range choices {
 		for _, text := range literals {
@@ -98,7 +98,7 @@ func (s *Set) addGate(id int, choices []choice) [][]int {
 
 func (s *Set) addRule(r rule) {
 	index := len(s.rules)
-	// What is cheap and rare is asked first, so that the rest is seldom asked at all.
+	// Cheap and rare patterns are tested first, so that the others seldom are.
 	slices.SortStableFunc(r.all, func(a, b int) int { return cmp.Or(s.cost(a)-s.cost(b), s.longerFirst(a, b)) })
 	s.rules = append(s.rules, r)
 	if !r.sameLine {
@@ -107,17 +107,18 @@ func (s *Set) addRule(r rule) {
 		}
 		return
 	}
-	wakers := s.wakers(r)
-	for _, id := range wakers {
-		s.patterns[id].wakes = append(s.patterns[id].wakes, index)
+	ids := s.triggersOf(r)
+	for _, id := range ids {
+		s.patterns[id].triggers = append(s.patterns[id].triggers, index)
 	}
-	if len(wakers) == 0 {
+	if len(ids) == 0 {
 		s.everyLine = append(s.everyLine, index)
 	}
 }
 
-// wakers returns patterns that the pass finds, of which a line that satisfies the rule has one.
-func (s *Set) wakers(r rule) []int {
+// triggersOf returns phrases or gated regexps, one of which is on every line that satisfies the rule.
+// It returns none if there is no such list.
+func (s *Set) triggersOf(r rule) []int {
 	ungated := func(id int) bool { return s.patterns[id].ungated() }
 	if gated := slices.DeleteFunc(slices.Clone(r.all), ungated); len(gated) > 0 {
 		return []int{slices.MinFunc(gated, s.longerFirst)}

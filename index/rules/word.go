@@ -8,7 +8,7 @@ import (
 // word is a run of letters and digits, or one character of a script that has no spaces.
 type word struct {
 	start, end int
-	// hash stands for its text in any case. It has 64 bits, so texts are not compared.
+	// hash identifies the text, ignoring case. It has 64 bits, so the texts themselves are not compared.
 	hash uint64
 }
 
@@ -33,25 +33,28 @@ func nextWord(s string, i int) word {
 	for ; i < len(s) && foldedASCII[s[i]] != 0; i++ {
 		w.hash = (w.hash ^ uint64(foldedASCII[s[i]])) * hashPrime
 	}
-	if w.end = i; i < len(s) && s[i] >= utf8.RuneSelf {
+	w.end = i
+	if i < len(s) && s[i] >= utf8.RuneSelf {
 		return finishWord(s, w)
 	}
 	return w
 }
 
-// finishWord carries on where nextWord met a character outside ASCII.
+// finishWord continues a word from where nextWord met a character outside ASCII.
 func finishWord(s string, w word) word {
 	for w.end < len(s) {
 		r, size := utf8.DecodeRuneInString(s[w.end:])
-		begun, inWord, alone := w.start < w.end, isWordRune(r), standsAlone(r)
-		if begun && (!inWord || alone) {
+		begun, inWord, unspaced := w.start < w.end, isWordRune(r), isUnspacedScript(r)
+		if begun && (!inWord || unspaced) {
 			break
 		}
-		if w.end += size; !inWord {
+		w.end += size
+		if !inWord {
 			w.start = w.end
 			continue
 		}
-		if w.hash = (w.hash ^ uint64(fold(r))) * hashPrime; alone {
+		w.hash = (w.hash ^ uint64(fold(r))) * hashPrime
+		if unspaced {
 			break
 		}
 	}
@@ -70,7 +73,7 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || (unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r))
 }
 
-func standsAlone(r rune) bool {
+func isUnspacedScript(r rune) bool {
 	const firstThai, longVowel, narrowLongVowel = '\u0e00', 'ー', 'ｰ' // Unicode gives the two no script
 	return r >= firstThai && (r == longVowel || r == narrowLongVowel ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))

@@ -43,7 +43,7 @@ func (s *searchTerms) add(text string, phrase bool) {
 	before := len(s.words)
 	for start, end := range terms.Words(text) {
 		word := text[start:end]
-		lists := terms.Sought(word)
+		lists := terms.SearchTerms(word)
 		if strings.Trim(word, "_") == "" || (!phrase && terms.IsStopWord(word)) {
 			continue
 		}

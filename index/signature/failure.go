@@ -25,7 +25,7 @@ type Failure struct {
 	Subject string
 	// Frames run from the innermost call outwards.
 	Frames []Frame
-	// Span is the occurrence that shows it best, and Spans the first few of all.
+	// Span is the occurrence that is shown, and Spans holds the first few occurrences.
 	Span
 	Spans []Span
 	Count int
@@ -34,10 +34,10 @@ type Failure struct {
 	// Warning is set when the program carried on, and Generic when the failure
 	// says too little to tell one bug from another.
 	Warning, Generic bool
-	// Minor is set for a bare error line in a text that holds a graver failure.
+	// Minor is set for a bare error line in a text that also has a more serious failure.
 	Minor bool
-	// Aside is set for what the run survived, in a text that holds something else:
-	// a trace logged as routine, or an error outside the CI step that failed.
+	// Aside is set for a failure that the run survived: a trace logged as routine, or an error outside the
+	// CI step that failed. It is not set if all the failures are of that kind.
 	Aside bool
 
 	// words are the words of Message that masking keeps.
@@ -46,7 +46,7 @@ type Failure struct {
 
 // Span places a failure in the user's text. Lines count from 1, by "\n" alone.
 type Span struct {
-	// Part is the index of the text, among those given to Extract.
+	// Part is the index of the text, among those that were read together.
 	Part int
 	// Line is the one that says what went wrong.
 	Line, FirstLine, LastLine int
@@ -112,7 +112,8 @@ func (f *Failure) KeyFrames() []string {
 		if (frame.Library && hasOwn) || slices.Contains(names, frame.Name) {
 			continue
 		}
-		if names = append(names, frame.Name); len(names) == identityFrames {
+		names = append(names, frame.Name)
+		if len(names) == identityFrames {
 			break
 		}
 	}

@@ -17,29 +17,30 @@ var genericWords = lex.NewWordSet(`
 	segmentation fault core dumped assertion assert expected actual true false null nil none got
 	cannot could find symbol property read object function message canceled cancelled parsing loading reading writing unable can t dial tcp udp rpc desc url get post passed skipped warnings`)
 
-// isGeneric reports whether the failure could as well be any other bug's.
+// isGeneric reports whether the failure says too little to tell one bug from another.
 func (f *Failure) isGeneric() bool {
 	if f.hasOwnFrames() {
-		// Frames with nothing thrown are a thread dump, or a trace that lost its head.
+		// Frames with no exception are a thread dump, or a trace whose first line is missing.
 		return f.Kind == "" && len(f.words) == 0
 	}
-	// A task's or test's name adds to a message, but cannot stand in for one.
+	// A task's or test's name counts only if the message has a specific word too.
 	const enough = 2
-	said := telling(f.words)
-	return said == 0 || said+telling(f.subjectWords()) < enough
+	fromMessage := specificity(f.words)
+	return fromMessage == 0 || fromMessage+specificity(f.subjectWords()) < enough
 }
 
-// telling weighs the words that not every failure has.
-func telling(words []string) int {
-	weight := 0
+// specificity scores how well some words distinguish one failure from others. Generic words and
+// numbers score 0.
+func specificity(words []string) int {
+	score := 0
 	for _, word := range words {
 		switch {
 		case genericWords.Has(word) || lex.All(word, lex.IsDigit):
 		case len(word) >= 12 || !lex.All(word, lex.IsLetter): // an identifier says more than a word
-			weight += 2
+			score += 2
 		default:
-			weight++
+			score++
 		}
 	}
-	return weight
+	return score
 }

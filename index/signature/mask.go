@@ -7,7 +7,7 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// Token is a piece of a message. A message's tokens spell it out in full.
+// Token is a piece of a message. Joined together, the tokens give the whole message.
 type Token struct {
 	Text string
 	// Word is what the token adds to a signature, in lower case. It is empty for
@@ -74,19 +74,19 @@ var (
 		executable program flag keyword selector driver extension target rule assembly matching libraries
 		directory webhook image evaluating`)
 	// After these, even a name with digits or dots is kept.
-	namingNouns = lex.NewWordSet("package webhook image gem crate")
+	packageNouns = lex.NewWordSet("package webhook image gem crate")
 	// A number after one of these words is a code, not a quantity.
-	codeLeads = lex.NewWordSet(`errno http status code exit exited signal error err rc returned response sqlstate
+	codeLabels = lex.NewWordSet(`errno http status code exit exited signal error err rc returned response sqlstate
 		statuscode exitcode winerror`)
 	// A hyphenated word after one of these is something's name.
-	ownerNouns = lex.NewWordSet(`node host pod namespace cluster container user instance volume server stack job project tenant`)
+	resourceNouns = lex.NewWordSet(`node host pod namespace cluster container user instance volume server stack job project tenant`)
 )
 
 // tokenizer masks a message in one pass.
 type tokenizer struct {
 	tokens []Token
-	// lead is the last kept word, which says what the next token is.
-	lead      string
+	// previous is the last kept word, which decides how the next token is read.
+	previous  string
 	keepNames bool
 }
 
@@ -116,14 +116,14 @@ func tokenize(tokens []Token, s string, keepNames bool) []Token {
 
 func (t *tokenizer) mask(text string) {
 	t.tokens = append(t.tokens, Token{Text: text, Masked: true})
-	t.lead = ""
+	t.previous = ""
 }
 
 func (t *tokenizer) keep(text string) {
-	lead := strings.ToLower(text)
-	t.tokens = append(t.tokens, Token{Text: text, Word: lead})
-	if !codeNouns.Has(t.lead) || (lead != "to" && lead != "of") { // "reference to `x'"
-		t.lead = lead
+	previous := strings.ToLower(text)
+	t.tokens = append(t.tokens, Token{Text: text, Word: previous})
+	if !codeNouns.Has(t.previous) || (previous != "to" && previous != "of") { // "reference to `x'"
+		t.previous = previous
 	}
 }
 
@@ -149,7 +149,7 @@ func (t *tokenizer) quotedName(s string, at int) (open, length int) {
 	}
 	name, after := rest[open:open+length], rest[open+length+1:]
 	isKey := strings.HasPrefix(after, ":") && at > 0 && strings.ContainsAny(s[max(at-2, 0):at], "{,")
-	if t.keepNames || codeNouns.Has(t.lead) || isKey || lex.IsSpace(name[0]) || strings.Count(name, " ") >= 2 ||
+	if t.keepNames || codeNouns.Has(t.previous) || isKey || lex.IsSpace(name[0]) || strings.Count(name, " ") >= 2 ||
 		lex.IsPath(name) || isConstant(name) || lex.IsExceptionName(name) || (after != "" && lex.IsAlnum(after[0])) {
 		return 0, 0
 	}
@@ -181,13 +181,13 @@ func (t *tokenizer) atom(s, after string) {
 	switch {
 	case (s == "u" || s == "b") && lex.HasAnyPrefix(after, `'`, `"`), !lex.Any(s, lex.IsWordByte):
 		t.tokens = append(t.tokens, Token{Text: s})
-	case isCode(s) || (lex.All(s, lex.IsDigit) && t.isCodeNumber(s, after)) || isStatusHex(s, t.lead):
+	case isCode(s) || (lex.All(s, lex.IsDigit) && t.isCodeNumber(s, after)) || isStatusHex(s, t.previous):
 		t.keep(s)
-	case t.namesSomething(s):
-		t.named(s)
+	case t.isPackageName(s):
+		t.packageName(s)
 	case strings.Contains(s, "://"):
 		t.url(s)
-	case isAddress(s), ownerNouns.Has(t.lead) && strings.Contains(s, "-"), t.lead == "host" && strings.Contains(s, "."):
+	case isAddress(s), resourceNouns.Has(t.previous) && strings.Contains(s, "-"), t.previous == "host" && strings.Contains(s, "."):
 		t.address(s)
 	case lex.IsPath(s):
 		t.path(s)
@@ -222,10 +222,10 @@ var httpReasons = []string{
 }
 
 func (t *tokenizer) isCodeNumber(digits, after string) bool {
-	return (codeLeads.Has(t.lead) && len(digits) <= 5) || (len(digits) == 3 && lex.HasAnyPrefix(after, httpReasons...))
+	return (codeLabels.Has(t.previous) && len(digits) <= 5) || (len(digits) == 3 && lex.HasAnyPrefix(after, httpReasons...))
 }
 
 // isStatusHex recognises the 0x80070005 of "error 0x80070005".
-func isStatusHex(s, lead string) bool {
-	return codeLeads.Has(lead) && strings.HasPrefix(s, "0x") && len(s) <= len("0x00000000")
+func isStatusHex(s, previous string) bool {
+	return codeLabels.Has(previous) && strings.HasPrefix(s, "0x") && len(s) <= len("0x00000000")
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// Paths, URLs and addresses are masked in part: most of each varies, but one
-// piece says what the failure is about.
+// Paths, URLs and addresses are masked in part: the file's name, the last word of a URL's path and a
+// well-known port are kept.
 
 // path masks the folders, which vary between installations, and keeps a file's
 // name unless it looks generated.
@@ -22,17 +22,17 @@ func (t *tokenizer) path(s string) {
 	t.keepWithin(s, len(s)-len(name), len(s)-len(name)+len(file))
 }
 
-// namesSomething reports whether s is the name of a library, package or image,
+// isPackageName reports whether s is the name of a library, package or image,
 // which may hold a version or look like a host, and yet is what went wrong.
-func (t *tokenizer) namesSomething(s string) bool {
+func (t *tokenizer) isPackageName(s string) bool {
 	if strings.Contains(s, "://") {
 		return false
 	}
-	return strings.Contains(s, ".so.") || (t.lead == "module" && lex.IsPath(s)) || (namingNouns.Has(t.lead) && lex.IsLetter(s[0]))
+	return strings.Contains(s, ".so.") || (t.previous == "module" && lex.IsPath(s)) || (packageNouns.Has(t.previous) && lex.IsLetter(s[0]))
 }
 
-// named keeps the name in s, and masks its folder or registry and its version.
-func (t *tokenizer) named(s string) {
+// packageName keeps the name in s, and masks its folder or registry and its version.
+func (t *tokenizer) packageName(s string) {
 	start := strings.LastIndexAny(s, `/\`) + 1
 	end := start + lex.Span(s[start:], func(c byte) bool { return c != ':' && c != '@' })
 	if so := strings.Index(s[start:end], ".so."); so >= 0 {

@@ -3,6 +3,7 @@ package signature
 import "testing"
 
 func TestTemplate(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ kind, message, want string }{
 		{"", "lease expired at 2025-02-03 10:15:02.310 after 3.5s", "lease expired at <*> after <*>"},
 		{"", "volume 0a1b2c3d-1111-4222-8333-444455556666 is busy", "volume <*> is busy"},

@@ -34,7 +34,7 @@ func isAddress(s string) bool {
 		return true
 	}
 	isFile := ending != host && len(ending) <= 5 && lex.All(ending, lex.IsLetter)
-	return len(port) >= 2 && len(port) <= 5 && lex.All(port, lex.IsDigit) && !isFile && !codeLeads.HasFold(host)
+	return len(port) >= 2 && len(port) <= 5 && lex.All(port, lex.IsDigit) && !isFile && !codeLabels.HasFold(host)
 }
 
 // isAPIGroup recognises names of Kubernetes resources, which look like hosts.

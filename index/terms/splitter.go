@@ -3,6 +3,8 @@ package terms
 import (
 	"iter"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 // Counts says how often each term occurs.
@@ -11,10 +13,9 @@ type Counts map[string]int
 // ID numbers a term within one Splitter, densely from 0, until its next Trim.
 type ID int32
 
-// Splitter splits text into terms: each word's stem, each identifier whole and in
-// its parts, and each "Class.method". Numbers and ids are left out. It remembers
-// the words that it has seen, so it pays to reuse one, though not from several
-// goroutines. Its zero value is ready.
+// Splitter splits text into terms: each word's stem, each identifier whole and in its parts, and each
+// "Class.method". Numbers and ids are left out. It caches the words that it has seen, so reusing one
+// is faster. It is not safe for concurrent use. The zero value is ready for use.
 type Splitter struct {
 	// words says where in expansions each word's terms are.
 	words      map[string]span
@@ -66,7 +67,7 @@ const maxWord = 80
 
 // Of returns the terms of one word. The caller must not change them.
 func (s *Splitter) Of(word string) []ID {
-	if len(word) > maxWord || (isDigit(word[0]) && len(word) != len("404")) {
+	if len(word) > maxWord || (lex.IsDigit(word[0]) && len(word) != len("404")) {
 		return nil
 	}
 	at, ok := s.words[word]
@@ -74,12 +75,13 @@ func (s *Splitter) Of(word string) []ID {
 		if isID(word) {
 			return nil
 		}
-		word = strings.Clone(word) // or the memory of the whole text is held
+		word = strings.Clone(word) // so that the cache does not keep the whole text alive
 		at.start = int32(len(s.expansions))
 		for _, term := range expand(word) {
 			s.expansions = append(s.expansions, s.ID(term))
 		}
-		if at.end = int32(len(s.expansions)); s.words == nil {
+		at.end = int32(len(s.expansions))
+		if s.words == nil {
 			s.words = map[string]span{}
 		}
 		s.words[word] = at

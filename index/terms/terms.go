@@ -8,10 +8,12 @@ import (
 	"unicode/utf8"
 
 	porterstemmer "github.com/blevesearch/go-porterstemmer"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// Frame returns the term for a frame's name, which is also what Count makes of
-// the name in a sentence.
+// Frame returns the term for a frame's name. A Splitter gives the same term when a sentence names the
+// frame.
 func Frame(name string) string {
 	return strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, '$')+1:], "#", "."))
 }
@@ -36,7 +38,7 @@ func wordLength(s string) int {
 	n := 0
 	for n < len(s) {
 		if c := s[n]; c < utf8.RuneSelf {
-			if !isLower(c|0x20) && !isDigit(c) && c != '_' {
+			if !lex.IsLower(c|0x20) && !lex.IsDigit(c) && c != '_' {
 				break
 			}
 			n++
@@ -51,10 +53,10 @@ func wordLength(s string) int {
 
 // methodAfter returns the method if text[start:end] is the class of "Class.method" or "Class#method".
 func methodAfter(text string, start, end int) string {
-	if !isUpper(text[start]) || end+1 >= len(text) || (text[end] != '.' && text[end] != '#') || !isLower(text[end+1]) {
+	if !lex.IsUpper(text[start]) || end+1 >= len(text) || (text[end] != '.' && text[end] != '#') || !lex.IsLower(text[end+1]) {
 		return ""
 	}
-	if method := text[end+1 : end+1+wordLength(text[end+1:])]; !fileEndings[method] {
+	if method := text[end+1 : end+1+wordLength(text[end+1:])]; !fileEndings.Has(method) {
 		return method
 	}
 	return ""
@@ -76,7 +78,8 @@ func expand(word string) []string {
 		terms = append(terms, strings.ToLower(strings.Trim(word, "_")))
 	}
 	for _, part := range parts {
-		if part = strings.ToLower(part); len(part) > 1 && !stopWords[part] && !isID(part) {
+		part = strings.ToLower(part)
+		if len(part) > 1 && !stopWords.Has(part) && !isID(part) {
 			terms = append(terms, porterstemmer.StemString(part))
 		}
 	}
@@ -89,7 +92,7 @@ func split(word string) []string {
 	for piece := range strings.SplitSeq(word, "_") {
 		start := 0
 		for i := 1; i < len(piece); i++ {
-			if isUpper(piece[i]) && (!isUpper(piece[i-1]) || (i+1 < len(piece) && isLower(piece[i+1]))) {
+			if lex.IsUpper(piece[i]) && (!lex.IsUpper(piece[i-1]) || (i+1 < len(piece) && lex.IsLower(piece[i+1]))) {
 				parts, start = append(parts, piece[start:i]), i
 			}
 		}
@@ -117,8 +120,9 @@ func ideographPairs(word string) []string {
 func isID(word string) bool {
 	digits, runs := 0, 0
 	for i := range len(word) {
-		if isDigit(word[i]) {
-			if digits++; i == 0 || !isDigit(word[i-1]) {
+		if lex.IsDigit(word[i]) {
+			digits++
+			if i == 0 || !lex.IsDigit(word[i-1]) {
 				runs++
 			}
 		}
@@ -126,9 +130,5 @@ func isID(word string) bool {
 	if digits == len(word) {
 		return digits != 3 || word[0] < '4' || word[0] > '5'
 	}
-	return isDigit(word[0]) || runs > 2 || digits > 5 || (digits > 0 && strings.Trim(word, "0123456789abcdef") == "" && len(word) > 3)
+	return lex.IsDigit(word[0]) || runs > 2 || digits > 5 || (digits > 0 && strings.Trim(word, "0123456789abcdef") == "" && len(word) > 3)
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }

@@ -8,6 +8,7 @@ import (
 )
 
 func TestCount(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"the nodes are not scaling":             "node not scale",
 		"getHTTPClient max_retries":             "client get gethttpclient http max max_retries retri",

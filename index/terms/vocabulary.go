@@ -1,15 +1,16 @@
 package terms
 
-import "strings"
+import "github.com/seenit-kb/seenit/index/lex"
 
 var (
-	// stopWords say nothing of a bug. "No" and "not" do, and so are kept.
-	stopWords = set(`a an and are as at be been but by can could did do does for from had has have if in into is it its me
+	// stopWords are too common to be indexed. "No" and "not" change a message's meaning, so they are
+	// indexed.
+	stopWords = lex.NewWordSet(`a an and are as at be been but by can could did do does for from had has have if in into is it its me
 		my of on or our should so than that the their them then there these they this to us was we were what when which while
 		will with would you your`)
 
 	// fileEndings keep "Pool.java" from being read as a method.
-	fileEndings = set("java scala kt groovy js ts py rb go cs cpp xml json txt log class html md")
+	fileEndings = lex.NewWordSet("java scala kt groovy js ts py rb go cs cpp xml json txt log class html md")
 
 	// abbreviations are how people write the exceptions that logs spell out.
 	abbreviations = map[string]string{
@@ -27,11 +28,3 @@ var (
 		"NRE":    "NullReferenceException",
 	}
 )
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}

@@ -7,12 +7,12 @@ import (
 	porterstemmer "github.com/blevesearch/go-porterstemmer"
 )
 
-// Sought returns what a report must have to hold a word that someone searches
-// for, however either spells its case: one term of each list. It is empty for
-// what is not indexed, such as numbers, ids and stop words.
-func Sought(word string) [][]string {
+// SearchTerms returns the terms to look up for a word of a search, ignoring its case. A report has the
+// word if it has one term of each list. The result is empty for words that are not indexed, such as
+// numbers, ids and stop words.
+func SearchTerms(word string) [][]string {
 	lower := strings.ToLower(strings.Trim(word, "_"))
-	if len(lower) < 2 || len(word) > maxWord || stopWords[lower] || isID(word) {
+	if len(lower) < 2 || len(word) > maxWord || stopWords.Has(lower) || isID(word) {
 		return nil
 	}
 	var lists [][]string
@@ -30,5 +30,5 @@ func Sought(word string) [][]string {
 	return [][]string{slices.Compact(spellings)}
 }
 
-// IsStopWord reports whether a word says nothing of a bug.
-func IsStopWord(word string) bool { return stopWords[strings.ToLower(word)] }
+// IsStopWord reports whether a word is too common to be indexed.
+func IsStopWord(word string) bool { return stopWords.Has(strings.ToLower(word)) }

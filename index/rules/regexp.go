@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// matches runs a pattern's regexp on a line. Once ctx has ended, its answer means nothing.
+// matches runs a pattern's regexp on a line. The result is invalid if ctx has ended.
 func (p *pattern) matches(ctx context.Context, line string) bool {
 	const hugeLine = 1 << 20
 	expression, err := p.expression()

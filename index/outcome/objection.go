@@ -1,7 +1,7 @@
 package outcome
 
 // readWithdrawal reads "I reverted this", "backed out 50cbd80" and "#12 was abandoned".
-func (t *thread) readWithdrawal(s *statement, m mark) {
+func (t *thread) readWithdrawal(s *statement, m cueMatch) {
 	if !s.asserts(m) || s.has(cueUnfinished) {
 		return
 	}
@@ -9,9 +9,10 @@ func (t *thread) readWithdrawal(s *statement, m mark) {
 	if ref, ok := s.subject(m); ok {
 		refs = []reference{ref}
 	}
-	named, whole := false, s.isPlain(m)
+	named, whole := false, s.isAboutThisBug(m)
 	for _, ref := range refs {
-		if ref = ref.asChange(); ref.isChange() {
+		ref = ref.asChange()
+		if ref.isChange() {
 			t.ruleOut(ref, s.passage)
 			t.reverted[ref.name], named = m.cue == cueReverted, true
 		}
@@ -35,9 +36,9 @@ func (t *thread) ruleOut(change reference, p passage) {
 // revertAll takes back every fix so far.
 func (t *thread) revertAll(p passage) {
 	if t.hasFix() {
-		t.setback = p
+		t.objection = p
 	}
-	t.fixes, t.merges, t.releases, t.expected = nil, nil, nil, expectation{}
+	t.fixes, t.merges, t.releases, t.pending = nil, nil, nil, pendingLinks{}
 	t.proposal = passage{}
 	t.offered = map[string]reference{}
 }
@@ -46,43 +47,43 @@ func (t *thread) hasFix() bool { return len(t.fixes)+len(t.merges) > 0 }
 
 // readRelapse reads "still fails" and "reopening", which count against all
 // that was tried before them.
-func (t *thread) readRelapse(s *statement, m mark) {
-	if !s.affirms(m) && !s.denies(m) || s.hasBetween(s.clauseStart(m), m.from, cuePlan) && m.cue == cueReopened {
+func (t *thread) readRelapse(s *statement, m cueMatch) {
+	if !s.affirms(m) && !s.reportsFailedAttempt(m) || s.hasBetween(s.clauseStart(m), m.from, cuePlan) && m.cue == cueReopened {
 		return
 	}
 	if m.cue == cueReopened {
-		t.closed, t.given, t.duplicate = passage{}, stateUnknown, duplicate{}
+		t.closed, t.closingReason, t.duplicate = passage{}, stateUnknown, duplicate{}
 		t.dispute(s)
 		return
 	}
-	t.refute(s)
+	t.rejectRemedies(s)
 }
 
-// refute takes back the advice so far, and disputes the fixes.
-func (t *thread) refute(s *statement) {
+// rejectRemedies takes back the advice so far, and disputes the fixes.
+func (t *thread) rejectRemedies(s *statement) {
 	t.advice, t.workaround = passage{}, passage{}
 	t.dispute(s)
 }
 
-// dispute notes that the bug outlived the fixes so far.
+// dispute records that the bug remained after the fixes so far.
 func (t *thread) dispute(s *statement) {
 	if !t.hasFix() || s.has(cueOther, cueDistinct) {
 		return
 	}
-	t.setback, t.disputed = s.passage, s.passage
+	t.objection, t.disputed = s.passage, s.passage
 	if n := len(t.fixes); n > 0 && t.fixes[n-1].evidence == offered {
 		t.ruleOut(t.fixes[n-1].ref, s.passage)
 	}
 }
 
-// denies reports whether m reports a failure after something was tried, even
+// reportsFailedAttempt reports whether m reports a failure after something was tried, even
 // though its sentence holds a condition: "even if I restart it, it still fails".
-func (s *statement) denies(m mark) bool {
+func (s *statement) reportsFailedAttempt(m cueMatch) bool {
 	return !s.isQuestion() && s.hasWord(0, m.from, "even", "tried") && !s.hasBetween(s.predicateStart(m), m.from, cueNegation)
 }
 
 // readReproduction reads "I can reproduce this on 4.3", which disputes a fix only if that is the version said to hold it.
-func (t *thread) readReproduction(s *statement, m mark) {
+func (t *thread) readReproduction(s *statement, m cueMatch) {
 	if !s.affirms(m) || len(t.fixes) == 0 {
 		return
 	}
