@@ -14,8 +14,11 @@ var compiler = dialect{
 	read:  readDiagnostic,
 	rules: slices.Concat(diagnostics, bareDiagnostics, levelledDiagnostics),
 	hints: logtext.Hints{
-		Gates:   []string{": *** ", "collect2: "},
-		Markers: []logtext.Marker{logtext.Starting("make", `make(?:\[\d+\])?: \*\*\* `), logtext.Always("collect2: ")},
+		Gates: []string{": *** ", "collect2: "},
+		Markers: []logtext.Marker{
+			logtext.Starting("make", `make(?:\[\d+\])?: \*\*\* `),
+			logtext.Always("collect2: "),
+		},
 		Trouble: []string{"no rule", "no target", "multiple def"},
 	},
 }

@@ -15,10 +15,16 @@ var conditions = dialect{
 	hints: logtext.Hints{
 		Gates: []string{"Last Transition Time:", "lastTransitionTime:", " Reason: ", " reason: "},
 		Markers: []logtext.Marker{
-			logtext.Always("Last Transition Time:"), logtext.Always("Message:"), logtext.Always("Reason:"), logtext.Exactly("Status: ", conditionStatus),
+			logtext.Always("Last Transition Time:"),
+			logtext.Always("Message:"),
+			logtext.Always("Reason:"),
+			logtext.Exactly("Status: ", conditionStatus),
 			logtext.Exactly("Type: ", `Type: +[A-Z]\w+`),
-			logtext.Always("- lastTransitionTime:"), logtext.Always("message: "), logtext.Starting("reason: ", `reason: \S+ (?:.* )?status: `),
-			logtext.Exactly("status: ", conditionStatus), logtext.Exactly("type: ", `type: [A-Z]\w+`),
+			logtext.Always("- lastTransitionTime:"),
+			logtext.Always("message: "),
+			logtext.Starting("reason: ", `reason: \S+ (?:.* )?status: `),
+			logtext.Exactly("status: ", conditionStatus),
+			logtext.Exactly("type: ", `type: [A-Z]\w+`),
 		},
 	},
 }

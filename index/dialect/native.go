@@ -13,8 +13,10 @@ var native = dialect{
 	name: "native",
 	read: readNative,
 	hints: logtext.Hints{
-		Gates:     []string{" #1 ", " #01 "},
-		Markers:   []logtext.Marker{logtext.Starting("#", `#\d+ +(?:0x|pc |\w+ \()`)},
+		Gates: []string{" #1 ", " #01 "},
+		Markers: []logtext.Marker{
+			logtext.Starting("#", `#\d+ +(?:0x|pc |\w+ \()`),
+		},
 		Trouble:   []string{"sigsegv", "sigbus", "sigabrt", "sigill"},
 		InFailure: []string{"0x"},
 	},

@@ -1,8 +1,9 @@
 package logtext
 
 // Hints tell a Cleaner what the lines of one format look like. Every field is optional.
+// The literals in Trouble and Gates must have at least three bytes.
 type Hints struct {
-	// Trouble holds the starts of words, in lower case, that the format's failures use
+	// Trouble holds the starts of words, in any case, that the format's failures use
 	// and that most others do not. A line with one has Line.Trouble set.
 	Trouble []string
 	// InFailure holds literals that the inner lines of a failure contain. A long

@@ -12,12 +12,12 @@ type Line struct {
 	Prefix
 	// Text has no prefix and no space at either end.
 	Text string
-	// Number and lastNumber differ when the line was wrapped.
+	// Number and LastNumber differ when the line was wrapped.
 	Number, LastNumber int
 	Indent             int
 	// Gap is set when a blank line came before.
 	Gap bool
-	// Trouble is set when text holds a word that failures use.
+	// Trouble is set when Text holds a word that failures use.
 	Trouble bool
 }
 

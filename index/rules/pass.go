@@ -20,8 +20,7 @@ type pass struct {
 	// the next word's.
 	open, spare []int
 
-	// seen is indexed by pattern, lines by rule, and literalLine by literal. It holds the last line that
-	// had the literal.
+	// seen is indexed by pattern, and lines by rule. literalLine has the last line that had each literal.
 	seen        []patternState
 	literalLine []int
 	lines       [][]int
