@@ -123,7 +123,7 @@ func TestDuplicateAnswersWithItsOriginalWithinTheFilter(t *testing.T) {
 		}
 	}
 
-	relatives, err := browse.NewReports(ix).Relatives(t.Context(), original.Key, 10)
+	relatives, err := browse.New(ix).Relatives(t.Context(), original.Key, 10)
 	storetest.Must(t, err)
 	if len(relatives.Duplicates) != 1 || relatives.Duplicates[0].ID != "2" || len(relatives.Similar) != 0 {
 		t.Errorf("the original's relatives are %+v", relatives)

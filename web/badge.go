@@ -16,18 +16,19 @@ import (
 
 // badgeHandlers draw the badges of reports and signatures.
 type badgeHandlers struct {
-	reports          *browse.Reports
-	signatures       *browse.Signatures
+	browser          *browse.Browser
 	anonymousReading bool
 }
 
 func (h *badgeHandlers) report(c echo.Context) error {
-	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) { return h.reports.Badge(ctx, body.ReportKey(c)) })
+	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) {
+		return h.browser.ReportBadge(ctx, body.ReportKey(c))
+	})
 }
 
 func (h *badgeHandlers) signature(c echo.Context) error {
 	return h.badge(c, func(ctx context.Context) (browse.BadgeSummary, error) {
-		return h.signatures.Badge(ctx, c.Param("id"))
+		return h.browser.SignatureBadge(ctx, c.Param("id"))
 	})
 }
 

@@ -21,7 +21,7 @@ import (
 type duplicateHandlers struct {
 	store    *store.Store
 	follower *follow.Follower
-	pairs    *browse.Pairs
+	browser  *browse.Browser
 	teacher  *teach.Teacher
 }
 
@@ -35,7 +35,7 @@ func (h *duplicateHandlers) duplicates(c echo.Context) (page views.DuplicatesPag
 	if err != nil {
 		return page, err
 	}
-	page.Pairs, err = h.pairs.Likely(c.Request().Context(), page.Offset(), page.Limit+1)
+	page.Pairs, err = h.browser.LikelyPairs(c.Request().Context(), page.Offset(), page.Limit+1)
 	page.Pairs, page.More = respond.CutPage(page.Pairs, page.Limit)
 	return page, err
 }

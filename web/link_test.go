@@ -36,7 +36,7 @@ func TestBadgesTellOnlyThoseWhoMayRead(t *testing.T) {
 	s := newServer(t, Config{}, voucherReport(t))
 	member := signedIn(t, s, reader)
 	send(t, s, post, "/api/v1/match", voucherLog(t), member...)
-	r, err := s.reports.reports.Extract(t.Context(), voucherReport(t).Key)
+	r, err := s.reports.browser.ExtractReport(t.Context(), voucherReport(t).Key)
 	storetest.Must(t, err)
 	locked := send(t, s, get, "/reports/shop/none/badge.svg", "").Body.String()
 	for _, path := range []string{voucherPath + "/badge.svg", views.SignaturePath(r.Failures[0].Signature) + "/badge.svg"} {

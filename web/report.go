@@ -19,7 +19,7 @@ import (
 // reportHandlers show a report and its relatives.
 type reportHandlers struct {
 	store   *store.Store
-	reports *browse.Reports
+	browser *browse.Browser
 	// largeDownloads limits how many large reports are in memory while they are sent.
 	largeDownloads *semaphore.Weighted
 }
@@ -38,7 +38,7 @@ func (h *reportHandlers) api(c echo.Context) error {
 		defer h.largeDownloads.Release(1)
 	}
 	var encoded bytes.Buffer
-	err = h.reports.With(ctx, body.ReportKey(c), func(r *browse.Report) error { return json.NewEncoder(&encoded).Encode(r) })
+	err = h.browser.WithReport(ctx, body.ReportKey(c), func(r *browse.Report) error { return json.NewEncoder(&encoded).Encode(r) })
 	if err != nil {
 		return err
 	}
@@ -51,12 +51,12 @@ func (h *reportHandlers) api(c echo.Context) error {
 func (h *reportHandlers) page(c echo.Context) error {
 	const maxDuplicates = 100
 	ctx := c.Request().Context()
-	relatives, err := h.reports.Relatives(ctx, body.ReportKey(c), maxDuplicates)
+	relatives, err := h.browser.Relatives(ctx, body.ReportKey(c), maxDuplicates)
 	if err != nil {
 		return err
 	}
 	var page bytes.Buffer
-	err = h.reports.With(ctx, body.ReportKey(c), func(r *browse.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
+	err = h.browser.WithReport(ctx, body.ReportKey(c), func(r *browse.Report) error { return views.Report(r, relatives).Render(ctx, &page) })
 	if err != nil {
 		return err
 	}
@@ -64,6 +64,6 @@ func (h *reportHandlers) page(c echo.Context) error {
 }
 
 func (h *reportHandlers) relativesAPI(c echo.Context) error {
-	relatives, err := h.reports.Relatives(c.Request().Context(), body.ReportKey(c), math.MaxInt)
+	relatives, err := h.browser.Relatives(c.Request().Context(), body.ReportKey(c), math.MaxInt)
 	return respond.JSON(c, relatives, err)
 }

@@ -64,7 +64,7 @@ func (h *teachHandlers) previewRuleAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	preview, err := h.previewer.Preview(c.Request().Context(), body.ReportKey(c), r.Rule)
+	preview, err := h.teacher.Preview(c.Request().Context(), body.ReportKey(c), r.Rule)
 	return respond.JSON(c, preview, err)
 }
 

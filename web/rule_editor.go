@@ -21,7 +21,7 @@ import (
 
 // rulePage opens the editor on the rule that the query string names, or else on a new rule, proposed from a signature if one is named.
 func (h *teachHandlers) rulePage(c echo.Context) error {
-	r, err := h.reports.Extract(c.Request().Context(), body.ReportKey(c))
+	r, err := h.browser.ExtractReport(c.Request().Context(), body.ReportKey(c))
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (h *teachHandlers) submitRulePage(c echo.Context) error {
 	case fields.Has("save") && fields.Get("previewed") == fingerprint(r.Rule):
 		_, failure = h.saveRule(c, key, &r)
 	default:
-		page.Preview, failure = h.previewer.Preview(c.Request().Context(), key, r.Rule)
+		page.Preview, failure = h.teacher.Preview(c.Request().Context(), key, r.Rule)
 	}
 	if failure == nil && page.Preview == nil {
 		return respond.Redirect(c, views.ReportPath(key)+"#rules")

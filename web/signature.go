@@ -17,8 +17,8 @@ import (
 
 // signatureHandlers list and show signatures.
 type signatureHandlers struct {
-	follower   *follow.Follower
-	signatures *browse.Signatures
+	follower *follow.Follower
+	browser  *browse.Browser
 }
 
 func (h *signatureHandlers) list(c echo.Context) (page views.SignaturesPage, err error) {
@@ -32,7 +32,7 @@ func (h *signatureHandlers) list(c echo.Context) (page views.SignaturesPage, err
 	if err != nil {
 		return page, err
 	}
-	page.Signatures, err = h.signatures.List(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
+	page.Signatures, err = h.browser.Signatures(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
 	page.Signatures, page.More = respond.CutPage(page.Signatures, page.Limit)
 	return page, err
 }
@@ -77,14 +77,14 @@ func (h *signatureHandlers) signature(c echo.Context, prefix string, show func(*
 	if _, err := awaitIndex(ctx, h.follower); err != nil {
 		return err
 	}
-	successor, last, err := h.signatures.Successor(ctx, id)
+	successor, last, err := h.browser.Successor(ctx, id)
 	if err != nil {
 		return err
 	}
 	if successor != id {
 		return respond.Redirect(c, prefix+views.SignaturePath(successor))
 	}
-	d, err := h.signatures.Detail(ctx, id, paging.Offset(), paging.Limit)
+	d, err := h.browser.Signature(ctx, id, paging.Offset(), paging.Limit)
 	if errors.Is(err, store.ErrNotFound) && last != nil {
 		return respond.Redirect(c, prefix+views.ReportPath(*last))
 	} else if err != nil {

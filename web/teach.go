@@ -15,12 +15,11 @@ import (
 
 // teachHandlers take corrections, hints, notes and rules, and undo them.
 type teachHandlers struct {
-	store     *store.Store
-	matcher   *index.Matcher
-	teacher   *teach.Teacher
-	previewer *teach.Previewer
-	reports   *browse.Reports
-	answers   *answerer
+	store   *store.Store
+	matcher *index.Matcher
+	teacher *teach.Teacher
+	browser *browse.Browser
+	answers *answerer
 }
 
 // edit makes an edit in the name of the request's sender.

@@ -99,18 +99,19 @@ func New(lifetime context.Context, config Config) *Server {
 func (s *Server) newHandlers(lifetime context.Context) handlers {
 	const maxLargeDownloads = 3
 	ix, follower := s.Index, s.Index.Follower
-	reports, signatures, searcher, teacher := browse.NewReports(ix), browse.NewSignatures(ix), search.New(ix), teach.NewTeacher(ix)
+	browser, searcher := browse.New(ix), search.New(ix)
+	teacher := teach.New(ix, searcher)
 	answers := &answerer{store: s.Store, matcher: ix.Matcher, follower: follower, verdicts: s.metrics.answers}
 	return handlers{
 		match:      &matchHandlers{store: s.Store, follower: follower, answers: answers, dataDir: s.DataDir},
 		pastes:     &pasteHandlers{store: s.Store, answers: answers},
-		teach:      &teachHandlers{store: s.Store, matcher: ix.Matcher, teacher: teacher, previewer: teach.NewPreviewer(ix, searcher), reports: reports, answers: answers},
+		teach:      &teachHandlers{store: s.Store, matcher: ix.Matcher, teacher: teacher, browser: browser, answers: answers},
 		search:     &searchHandlers{follower: follower, searcher: searcher},
-		signatures: &signatureHandlers{follower: follower, signatures: signatures},
-		duplicates: &duplicateHandlers{store: s.Store, follower: follower, pairs: browse.NewPairs(ix), teacher: teacher},
-		reports:    &reportHandlers{store: s.Store, reports: reports, largeDownloads: semaphore.NewWeighted(maxLargeDownloads)},
+		signatures: &signatureHandlers{follower: follower, browser: browser},
+		duplicates: &duplicateHandlers{store: s.Store, follower: follower, browser: browser, teacher: teacher},
+		reports:    &reportHandlers{store: s.Store, browser: browser, largeDownloads: semaphore.NewWeighted(maxLargeDownloads)},
 		lookup:     &lookupHandlers{store: s.Store, follower: follower},
-		badges:     &badgeHandlers{reports: reports, signatures: signatures, anonymousReading: s.AnonymousReading},
+		badges:     &badgeHandlers{browser: browser, anonymousReading: s.AnonymousReading},
 		health:     &healthHandlers{store: s.Store, follower: follower, log: s.Log},
 		imports:    manage.NewImports(lifetime, s.Store, follower, s.Log),
 		sources:    manage.NewSources(s.Store, s.replier),

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -17,25 +17,39 @@ type BadgeSummary struct {
 	Outcome store.OutcomeKind
 }
 
-// Badge counts the sightings of a report's likeliest cause, and of the failures that people said it is.
-func (rs *Reports) Badge(ctx context.Context, key store.Key) (BadgeSummary, error) {
-	view, err := rs.taught.Current(ctx)
-	if err != nil {
-		return BadgeSummary{}, err
-	}
-	r, err := rs.outlineOf(ctx, view, key)
-	if err != nil {
-		return BadgeSummary{}, err
-	}
-	badge := BadgeSummary{Seen: 1, Outcome: r.outcome}
-	if r.member != nil {
-		badge.Seen += len(r.member.Duplicates)
-	}
+// ReportBadge counts the sightings of a report's likeliest cause, and of the failures that people said it is.
+func (br *Browser) ReportBadge(ctx context.Context, key store.Key) (BadgeSummary, error) {
+	var badge BadgeSummary
 	var signatures []string
-	if failures := r.reading.Failures; len(failures) > 0 && !failures[0].Generic {
-		signatures = append(signatures, failures[0].Signature)
+	err := br.WithReport(ctx, key, func(r *Report) (err error) {
+		badge = BadgeSummary{Seen: 1, Outcome: r.Best().Outcome.Kind}
+		if r.member != nil {
+			badge.Seen += len(r.member.Duplicates)
+		}
+		signatures, err = r.countedSignatures()
+		return err
+	})
+	for i := 0; i < len(signatures) && err == nil; i++ {
+		var seen store.Seen
+		seen, err = br.ix.Sightings.Seen(ctx, signatures[i])
+		badge.Seen += seen.Count
 	}
-	for _, e := range r.history.InForce() {
+	return badge, err
+}
+
+// countedSignatures returns the signatures whose sightings the report's badge counts.
+func (r *Report) countedSignatures() (signatures []string, err error) {
+	profile := rank.NewProfile(nil, r.reading.Failures)
+	if len(r.reading.Failures) < len(r.Failures) { // they are the stored ones, which do not say if they are generic
+		profile, err = rank.DecodeProfile(r.profile)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if cause, ok := profile.Cause(); ok {
+		signatures = append(signatures, cause)
+	}
+	for _, e := range r.History.InForce() {
 		if c := e.Correction; c != nil {
 			signatures = slices.DeleteFunc(signatures, func(id string) bool { return id == c.Signature })
 			if c.Same {
@@ -43,32 +57,35 @@ func (rs *Reports) Badge(ctx context.Context, key store.Key) (BadgeSummary, erro
 			}
 		}
 	}
-	for i := 0; i < len(signatures) && err == nil; i++ {
-		var seen store.Seen
-		seen, err = rs.sightings.Seen(ctx, signatures[i])
-		badge.Seen += seen.Count
-	}
-	return badge, err
+	return signatures, nil
 }
 
-// Badge has the outcome on which the duplicate groups of a signature's latest reports agree.
-func (ss *Signatures) Badge(ctx context.Context, id string) (BadgeSummary, error) {
+// SignatureBadge has the outcome on which the duplicate groups of a signature's latest reports agree.
+func (br *Browser) SignatureBadge(ctx context.Context, id string) (BadgeSummary, error) {
 	const latest = 20
-	id, _, err := ss.Successor(ctx, id)
+	id, _, err := br.Successor(ctx, id)
 	if err != nil {
 		return BadgeSummary{}, err
 	}
-	d, err := ss.Detail(ctx, id, 0, latest)
+	d, err := br.Signature(ctx, id, 0, latest)
 	if err != nil {
 		return BadgeSummary{}, err
 	}
 	badge := BadgeSummary{Seen: d.Reports + d.Seen.Count}
-	kinds, err := ss.groupOutcomes(ctx, slices.Concat(d.Having, d.Confirmed))
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return BadgeSummary{}, err
 	}
-	for _, kind := range kinds {
-		switch {
+	members, err := br.ix.Duplicates.Members(ctx, view, d.briefs...)
+	if err != nil {
+		return BadgeSummary{}, err
+	}
+	originals := duplicate.NewOriginals(store.Filter{})
+	for _, m := range members {
+		found, err := originals.Of(m).FindingVia(m, nil)
+		switch kind := found.Outcome.Kind; {
+		case err != nil:
+			return BadgeSummary{}, err
 		case badge.Outcome == "" || badge.Outcome == store.Duplicate:
 			badge.Outcome = kind
 		case kind != store.Duplicate && kind != badge.Outcome:
@@ -76,37 +93,4 @@ func (ss *Signatures) Badge(ctx context.Context, id string) (BadgeSummary, error
 		}
 	}
 	return badge, nil
-}
-
-// groupOutcomes returns how the duplicate group of each of the reports ended.
-func (ss *Signatures) groupOutcomes(ctx context.Context, reports []answer.Listed) ([]store.OutcomeKind, error) {
-	view, err := ss.taught.Current(ctx)
-	if err != nil {
-		return nil, err
-	}
-	keys := make([]store.Key, len(reports))
-	for i := range reports {
-		keys[i] = reports[i].Key
-	}
-	nums, err := ss.store.Nums(ctx, keys)
-	if err != nil {
-		return nil, err
-	}
-	briefs, err := ss.store.Briefs(ctx, nums)
-	if err != nil {
-		return nil, err
-	}
-	members, err := ss.duplicates.Members(ctx, view, briefs...)
-	if err != nil {
-		return nil, err
-	}
-	kinds, originals := make([]store.OutcomeKind, len(members)), duplicate.NewOriginals(store.Filter{})
-	for i, m := range members {
-		found, err := originals.Of(m).FindingVia(m, nil)
-		if err != nil {
-			return nil, err
-		}
-		kinds[i] = found.Outcome.Kind
-	}
-	return kinds, nil
 }

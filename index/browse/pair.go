@@ -5,22 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
-
-// Pairs lists the reports that may be duplicates.
-type Pairs struct {
-	store      *store.Store
-	taught     *taught.Cache
-	duplicates *duplicate.Cache
-}
-
-// NewPairs returns the Pairs of an index.
-func NewPairs(ix *index.Index) *Pairs { return &Pairs{ix.Store, ix.Taught, ix.Duplicates} }
 
 // LikelyPair is two reports that nobody has linked, and that may be duplicates.
 type LikelyPair struct {
@@ -39,9 +28,9 @@ type Side struct {
 	Failure *store.Failure `json:"failure,omitempty"`
 }
 
-// Likely returns a page of the pairs that nobody has confirmed or rejected, best first.
-func (ps *Pairs) Likely(ctx context.Context, offset, limit int) ([]LikelyPair, error) {
-	view, err := ps.taught.Current(ctx)
+// LikelyPairs returns a page of the pairs that nobody has confirmed or rejected, best first.
+func (br *Browser) LikelyPairs(ctx context.Context, offset, limit int) ([]LikelyPair, error) {
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -49,19 +38,19 @@ func (ps *Pairs) Likely(ctx context.Context, offset, limit int) ([]LikelyPair, e
 	likely, originals := []LikelyPair{}, duplicate.NewOriginals(store.Filter{})
 	// The store passes over all earlier pairs to reach an offset, so each read is as long as those before it.
 	for read, wanted := 0, chunk; ; read, wanted = read+wanted, read+wanted {
-		pairs, err := ps.store.Pairs(ctx, read, wanted)
+		pairs, err := br.ix.Store.Pairs(ctx, read, wanted)
 		if err != nil {
 			return nil, err
 		}
 		for some := range slices.Chunk(pairs, chunk) {
-			waiting, err := ps.undecided(ctx, view, originals, some)
+			waiting, err := br.undecided(ctx, view, originals, some)
 			if err != nil {
 				return nil, err
 			}
 			skipped := min(offset, len(waiting))
 			offset -= skipped
 			for _, p := range waiting[skipped:] {
-				pair, err := ps.describe(ctx, view, p)
+				pair, err := br.describePair(ctx, view, p)
 				likely = append(likely, pair)
 				if err != nil || len(likely) == limit {
 					return likely, err
@@ -82,8 +71,8 @@ type datedPair struct {
 
 // undecided leaves out a pair if its later report already has an original, is the original of the
 // earlier report, or was marked as distinct from the earlier report or its original.
-func (ps *Pairs) undecided(ctx context.Context, view *taught.View, originals duplicate.Originals, pairs []store.Pair) ([]datedPair, error) {
-	briefs, err := ps.store.BriefsOfPairs(ctx, pairs)
+func (br *Browser) undecided(ctx context.Context, view *taught.View, originals duplicate.Originals, pairs []store.Pair) ([]datedPair, error) {
+	briefs, err := br.ix.Store.BriefsOfPairs(ctx, pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +90,7 @@ func (ps *Pairs) undecided(ctx context.Context, view *taught.View, originals dup
 			unlinked, earlier = append(unlinked, p), append(earlier, p.earlier)
 		}
 	}
-	members, err := ps.duplicates.Members(ctx, view, earlier...)
+	members, err := br.ix.Duplicates.Members(ctx, view, earlier...)
 	if err != nil {
 		return nil, err
 	}
@@ -115,30 +104,30 @@ func (ps *Pairs) undecided(ctx context.Context, view *taught.View, originals dup
 	return waiting, nil
 }
 
-func (ps *Pairs) describe(ctx context.Context, view *taught.View, p datedPair) (LikelyPair, error) {
-	later, err := ps.side(ctx, view, p.later, p.Signature)
+func (br *Browser) describePair(ctx context.Context, view *taught.View, p datedPair) (LikelyPair, error) {
+	later, err := br.side(ctx, view, p.later, p.Signature)
 	if err != nil {
 		return LikelyPair{}, err
 	}
-	earlier, err := ps.side(ctx, view, p.earlier, p.Signature)
+	earlier, err := br.side(ctx, view, p.earlier, p.Signature)
 	return LikelyPair{Later: later, Earlier: earlier, Likeness: answer.Round(p.Likeness), Signature: p.Signature}, err
 }
 
-func (ps *Pairs) side(ctx context.Context, view *taught.View, b *store.Brief, signature string) (Side, error) {
+func (br *Browser) side(ctx context.Context, view *taught.View, b *store.Brief, signature string) (Side, error) {
 	const maxOpening = 700
 	listed, err := answer.List(view.Note, b)
 	if err != nil {
 		return Side{}, err
 	}
 	side := Side{Listed: listed[0]}
-	err = ps.store.WithReport(ctx, b.Key, func(r *store.Report) error {
+	err = br.ix.Store.WithReport(ctx, b.Key, func(r *store.Report) error {
 		side.Opening = strings.Clone(answer.Clip(r.Body, maxOpening))
 		return nil
 	})
 	if err != nil || signature == "" {
 		return side, err
 	}
-	if f, err := ps.store.FailureWith(ctx, b.Num, signature); err == nil { // else it has been edited since
+	if f, err := br.ix.Store.FailureWith(ctx, b.Num, signature); err == nil { // else it has been edited since
 		side.Failure = f
 	}
 	return side, nil

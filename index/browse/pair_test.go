@@ -13,7 +13,7 @@ import (
 
 func likelyPairs(t *testing.T, ix *index.Index, offset, limit int) (names []string) {
 	t.Helper()
-	pairs, err := NewPairs(ix).Likely(t.Context(), offset, limit)
+	pairs, err := New(ix).LikelyPairs(t.Context(), offset, limit)
 	storetest.Must(t, err)
 	for _, p := range pairs {
 		names = append(names, p.Later.ID+">"+p.Earlier.ID)

@@ -7,7 +7,6 @@ import (
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
-	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
@@ -27,22 +26,30 @@ type Relatives struct {
 }
 
 // Relatives finds a report's original, its look-alikes, and up to limit of its duplicates.
-func (rs *Reports) Relatives(ctx context.Context, key store.Key, limit int) (*Relatives, error) {
-	view, err := rs.taught.Current(ctx)
-	if err != nil {
-		return nil, err
-	}
-	r, err := rs.outlineOf(ctx, view, key)
+func (br *Browser) Relatives(ctx context.Context, key store.Key, limit int) (*Relatives, error) {
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
 	found := &Relatives{Duplicates: []answer.Listed{}}
-	if r.member != nil {
-		if err := found.addGroup(view, r.member, limit); err != nil {
-			return nil, err
+	var title string
+	var short *store.Report
+	err = br.WithReport(ctx, key, func(r *Report) error {
+		title, short = r.Title, abridged(r)
+		if r.member == nil {
+			return nil
 		}
+		return found.addGroup(view, r.member, limit)
+	})
+	if err != nil {
+		return nil, err
 	}
-	found.Similar, found.Degraded, err = rs.matcher.Similar(ctx, view, r.title, r.reading, func(other store.Key) bool {
+	// The stored failures lack most frames, and the flags and the context that ranking reads.
+	reading, err := analysis.ExtractReport(ctx, view.Redactor, short)
+	if err != nil {
+		return nil, err
+	}
+	found.Similar, found.Degraded, err = br.ix.Matcher.Similar(ctx, view, title, reading, func(other store.Key) bool {
 		return other == key || view.AreDistinct(key, other) || (found.Original != nil && other == found.Original.Key)
 	})
 	return found, err
@@ -63,33 +70,6 @@ func (r *Relatives) addGroup(view *taught.View, m *duplicate.Member, limit int) 
 	r.MoreDuplicates = len(m.Duplicates) - len(shown)
 	r.Duplicates, err = answer.List(view.Note, shown...)
 	return err
-}
-
-// outline is a report without its texts, so its size is bounded whatever theirs.
-type outline struct {
-	title   string
-	history store.History
-	// outcome is that of the report's duplicate group.
-	outcome store.OutcomeKind
-	member  *duplicate.Member
-	// reading is extracted afresh: the stored failures lack most frames, and the
-	// flags and the context that ranking reads.
-	reading extract.Result
-}
-
-func (rs *Reports) outlineOf(ctx context.Context, view *taught.View, key store.Key) (*outline, error) {
-	var o outline
-	var short *store.Report
-	err := rs.With(ctx, key, func(r *Report) error {
-		o = outline{title: r.Title, history: r.History, outcome: r.Best().Outcome.Kind, member: r.member}
-		short = abridged(r)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	o.reading, err = analysis.ExtractReport(ctx, view.Redactor, short)
-	return &o, err
 }
 
 // abridged returns a report whole if it is short. Of a long one it copies the likeliest failures' lines, or else the opening.

@@ -11,26 +11,16 @@ import (
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
 	"github.com/seenit-kb/seenit/index/extract"
-	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
 
-// Reports reads single reports with their failures, outcomes and relatives.
-type Reports struct {
-	store      *store.Store
-	follower   *follow.Follower
-	taught     *taught.Cache
-	duplicates *duplicate.Cache
-	matcher    *index.Matcher
-	sightings  *store.SightingQueue
-}
+// Browser reads an index's reports, signatures and likely duplicates.
+type Browser struct{ ix *index.Index }
 
-// NewReports returns the Reports of an index.
-func NewReports(rs *index.Index) *Reports {
-	return &Reports{rs.Store, rs.Follower, rs.Taught, rs.Duplicates, rs.Matcher, rs.Sightings.SightingQueue}
-}
+// New returns a Browser of an index.
+func New(ix *index.Index) *Browser { return &Browser{ix} }
 
 // Report is a stored report with what is derived from it.
 type Report struct {
@@ -44,24 +34,25 @@ type Report struct {
 
 	// reading is empty if the failures and the outcome are the stored ones.
 	reading extract.Result
-	// member is nil until the report is indexed.
-	member *duplicate.Member
+	// member and profile are nil until the report is indexed.
+	member  *duplicate.Member
+	profile []byte
 }
 
-// With calls fn with the report that has the key, or returns a store.ErrNotFound. It
+// WithReport calls fn with the report that has the key, or returns a store.ErrNotFound. It
 // extracts the failures only if the index has not yet. The limits on fn are those of [store.Store.WithReport].
-func (rs *Reports) With(ctx context.Context, key store.Key, fn func(*Report) error) error {
-	stored, err := rs.store.StoredAnalysis(ctx, key, rs.follower.Position())
+func (br *Browser) WithReport(ctx context.Context, key store.Key, fn func(*Report) error) error {
+	stored, err := br.ix.Store.StoredAnalysis(ctx, key, br.ix.Follower.Position())
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	return rs.withAnalysed(ctx, key, stored, fn)
+	return br.withAnalysed(ctx, key, stored, fn)
 }
 
-// Extract returns the report with the key, or a store.ErrNotFound. It extracts the failures
-// afresh, as [Report.Example] needs. To show a report, With costs less.
-func (rs *Reports) Extract(ctx context.Context, key store.Key) (r *Report, err error) {
-	err = rs.withAnalysed(ctx, key, nil, func(read *Report) error {
+// ExtractReport returns the report with the key, or a store.ErrNotFound. It extracts the failures
+// afresh, as [Report.Example] needs. To show a report, WithReport costs less.
+func (br *Browser) ExtractReport(ctx context.Context, key store.Key) (r *Report, err error) {
+	err = br.withAnalysed(ctx, key, nil, func(read *Report) error {
 		r = read
 		return nil
 	})
@@ -69,20 +60,20 @@ func (rs *Reports) Extract(ctx context.Context, key store.Key) (r *Report, err e
 }
 
 // withAnalysed analyses the report itself if derived is nil, or is of another state of the report.
-func (rs *Reports) withAnalysed(ctx context.Context, key store.Key, derived *store.Analysis, fn func(*Report) error) error {
-	view, err := rs.taught.Current(ctx)
+func (br *Browser) withAnalysed(ctx context.Context, key store.Key, derived *store.Analysis, fn func(*Report) error) error {
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return err
 	}
-	history, err := rs.store.History(ctx, key)
+	history, err := br.ix.Store.History(ctx, key)
 	if err != nil {
 		return err
 	}
 	r := &Report{Note: history.Note()}
-	if err := rs.addGroup(ctx, view, key, r); err != nil {
+	if err := br.addGroup(ctx, view, key, r); err != nil {
 		return err
 	}
-	return rs.store.WithReport(ctx, key, func(stored *store.Report) (err error) {
+	return br.ix.Store.WithReport(ctx, key, func(stored *store.Report) (err error) {
 		r.Report, stored.History = stored, history
 		if derived != nil && fits(derived, stored) {
 			r.Failures, r.Outcome = derived.Failures, derived.Outcome
@@ -103,18 +94,18 @@ func fits(a *store.Analysis, r *store.Report) bool {
 	return !slices.ContainsFunc(a.Failures, func(f store.Failure) bool { return f.Part > last })
 }
 
-func (rs *Reports) addGroup(ctx context.Context, view *taught.View, key store.Key, r *Report) error {
-	b, err := rs.store.Brief(ctx, key)
+func (br *Browser) addGroup(ctx context.Context, view *taught.View, key store.Key, r *Report) error {
+	b, err := br.ix.Store.Brief(ctx, key)
 	if errors.Is(err, store.ErrNotFound) { // not indexed yet
 		return nil
 	} else if err != nil {
 		return err
 	}
-	members, err := rs.duplicates.Members(ctx, view, b)
+	members, err := br.ix.Duplicates.Members(ctx, view, b)
 	if err != nil {
 		return err
 	}
-	r.member = members[0]
+	r.member, r.profile = members[0], b.Profile
 	found, err := r.member.Finding()
 	if found.OutcomeFrom != nil || len(found.NoteFrom) > 0 {
 		r.Group = &found
@@ -135,7 +126,7 @@ func (r *Report) Best() answer.Finding {
 }
 
 // Example returns an example of a signature, from the report's failures or else from
-// its corrections. The report must come from [Reports.Extract].
+// its corrections. The report must come from [Browser.ExtractReport].
 func (r *Report) Example(id string) (store.Example, bool) {
 	if i := slices.IndexFunc(r.reading.Failures, func(f signature.Failure) bool { return f.Signature == id }); i >= 0 {
 		return analysis.Example(&r.reading.Failures[i]), true

@@ -17,9 +17,9 @@ func TestReportUsesItsStoredAnalysisOnlyWhileThatIsCurrent(t *testing.T) {
 	ix := indextest.Of(t, indextest.Report("1", "It broke", indextest.Sample(t, "voucher")))
 	check := func(wantExtracted bool) {
 		t.Helper()
-		fresh, err := NewReports(ix).Extract(t.Context(), indextest.Shop("1"))
+		fresh, err := New(ix).ExtractReport(t.Context(), indextest.Shop("1"))
 		storetest.Must(t, err)
-		storetest.Must(t, NewReports(ix).With(t.Context(), indextest.Shop("1"), func(r *Report) error {
+		storetest.Must(t, New(ix).WithReport(t.Context(), indextest.Shop("1"), func(r *Report) error {
 			if extracted := len(r.reading.Failures) > 0; extracted != wantExtracted {
 				t.Errorf("extracted: %v, want %v", extracted, wantExtracted)
 			}
@@ -41,7 +41,7 @@ func TestLongReportFindsItsLookalikes(t *testing.T) {
 	long := indextest.Report("1", "Nightly", strings.Repeat("INFO basket drawn\n", 20_000))
 	long.Comments = []store.Comment{{Body: long.Body + indextest.Sample(t, "voucher")}}
 	ix := indextest.Of(t, long, indextest.Report("2", "Checkout breaks", indextest.Sample(t, "voucher")))
-	relatives, err := NewReports(ix).Relatives(t.Context(), long.Key, 10)
+	relatives, err := New(ix).Relatives(t.Context(), long.Key, 10)
 	if err != nil || indextest.IDs(relatives.Similar) != "2:known" {
 		t.Errorf("got %+v, %v", relatives, err)
 	}

@@ -5,26 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
-	"github.com/seenit-kb/seenit/index/duplicate"
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
-
-// Signatures lists and describes the signatures of reports and pastes.
-type Signatures struct {
-	store      *store.Store
-	taught     *taught.Cache
-	duplicates *duplicate.Cache
-	sightings  *store.SightingQueue
-}
-
-// NewSignatures returns the Signatures of an index.
-func NewSignatures(ix *index.Index) *Signatures {
-	return &Signatures{ix.Store, ix.Taught, ix.Duplicates, ix.Sightings.SightingQueue}
-}
 
 // Charted is a signature in a list, with the days on which it was reported or, in the lists of sightings, seen.
 type Charted struct {
@@ -32,24 +17,24 @@ type Charted struct {
 	Timeline []store.Day `json:"timeline"`
 }
 
-// List returns a page of a list, without the signatures that are marked as harmless.
-func (ss *Signatures) List(ctx context.Context, list store.SignatureList, offset, limit int) ([]Charted, error) {
-	view, err := ss.taught.Current(ctx)
+// Signatures returns a page of a list, without the signatures that are marked as harmless.
+func (br *Browser) Signatures(ctx context.Context, list store.SignatureList, offset, limit int) ([]Charted, error) {
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// At most so many are dropped, so the page is among those read.
 	droppable := view.MarkedSignatures()
-	all, err := ss.sightings.Signatures(ctx, list, offset+limit+droppable)
+	all, err := br.ix.Sightings.Signatures(ctx, list, offset+limit+droppable)
 	if err != nil {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(s *store.Signature) bool {
 		return view.IsHarmless(s.Signature) || (list == store.Unreported && view.IsConfirmed(s.Signature))
 	})
-	days := ss.sightings.SeenDays
+	days := br.ix.Sightings.SeenDays
 	if list == store.MostReported {
-		days = ss.store.ReportedDays
+		days = br.ix.Store.ReportedDays
 	}
 	page := []Charted{}
 	for _, s := range all[min(offset, len(all)):min(offset+limit, len(all))] {
@@ -80,6 +65,9 @@ type SignatureDetail struct {
 	// Hint is what people marked it as, and HintEdit the change that did.
 	Hint     store.HintKind `json:"hint,omitempty"`
 	HintEdit string         `json:"hint_edit,omitempty"`
+
+	// briefs are the reports of Having and Confirmed.
+	briefs []*store.Brief
 }
 
 // SignatureExample is a signature's failure as a report has it.
@@ -90,17 +78,17 @@ type SignatureExample struct {
 
 // Successor returns the current signature for id, which is mostly id itself. If the
 // signature is gone without a successor, it also returns the last report that had it.
-func (ss *Signatures) Successor(ctx context.Context, id string) (string, *store.Key, error) {
-	successor, last, err := ss.store.Successor(ctx, id)
+func (br *Browser) Successor(ctx context.Context, id string) (string, *store.Key, error) {
+	successor, last, err := br.ix.Store.Successor(ctx, id)
 	if err != nil || successor != id {
 		return successor, last, err
 	}
-	view, err := ss.taught.Current(ctx)
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return "", nil, err
 	}
 	if successor, ok := view.Successor(id); ok {
-		switch s, err := ss.sightings.Signature(ctx, id); {
+		switch s, err := br.ix.Sightings.Signature(ctx, id); {
 		case errors.Is(err, store.ErrNotFound), err == nil && s.Reports == 0:
 			return successor, nil, nil
 		case err != nil:
@@ -110,30 +98,30 @@ func (ss *Signatures) Successor(ctx context.Context, id string) (string, *store.
 	return id, last, nil
 }
 
-// Detail describes a signature with a page of its reports, or returns a store.ErrNotFound.
-func (ss *Signatures) Detail(ctx context.Context, id string, offset, limit int) (*SignatureDetail, error) {
+// Signature describes a signature with a page of its reports, or returns a store.ErrNotFound.
+func (br *Browser) Signature(ctx context.Context, id string, offset, limit int) (*SignatureDetail, error) {
 	const maxSightings = 20
-	view, err := ss.taught.Current(ctx)
+	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
 	d := &SignatureDetail{Signature: store.Signature{Signature: id}, Frames: []store.Frame{}, Examples: []SignatureExample{}}
 	confirmed := d.addTaught(view)
-	if s, err := ss.sightings.Signature(ctx, id); err == nil {
+	if s, err := br.ix.Sightings.Signature(ctx, id); err == nil {
 		d.Signature = *s
 	} else if !errors.Is(err, store.ErrNotFound) || d.Template == "" {
 		return nil, err
 	}
-	nums, err := ss.store.PageWithSignature(ctx, id, offset, limit)
+	nums, err := br.ix.Store.PageWithSignature(ctx, id, offset, limit)
 	for _, step := range []func(){
-		func() { d.Having, err = ss.listReports(ctx, view, nums) },
-		func() { d.Confirmed, err = ss.listReports(ctx, view, confirmed) },
-		func() { d.Versions, err = ss.store.AffectedVersions(ctx, id) },
-		func() { d.Reported, err = ss.store.ReportedDays(ctx, id) },
-		func() { d.Sighted, err = ss.sightings.SeenDays(ctx, id) },
-		func() { d.Seen, err = ss.sightings.Seen(ctx, id) },
-		func() { d.Latest, err = ss.sightings.Sightings(ctx, id, maxSightings) },
-		func() { err = ss.addExamples(ctx, d, nums) },
+		func() { d.Having, err = br.listReports(ctx, view, d, nums) },
+		func() { d.Confirmed, err = br.listReports(ctx, view, d, confirmed) },
+		func() { d.Versions, err = br.ix.Store.AffectedVersions(ctx, id) },
+		func() { d.Reported, err = br.ix.Store.ReportedDays(ctx, id) },
+		func() { d.Sighted, err = br.ix.Sightings.SeenDays(ctx, id) },
+		func() { d.Seen, err = br.ix.Sightings.Seen(ctx, id) },
+		func() { d.Latest, err = br.ix.Sightings.Sightings(ctx, id, maxSightings) },
+		func() { err = br.addExamples(ctx, d, nums) },
 	} {
 		if err != nil {
 			break
@@ -161,9 +149,9 @@ func (d *SignatureDetail) addTaught(view *taught.View) (confirmed []store.Num) {
 	return confirmed
 }
 
-func (ss *Signatures) addExamples(ctx context.Context, d *SignatureDetail, nums []store.Num) error {
+func (br *Browser) addExamples(ctx context.Context, d *SignatureDetail, nums []store.Num) error {
 	const maxExamples, around, maxText = 3, 12, 4000
-	contents, err := ss.store.Contents(ctx, nums[:min(len(nums), maxExamples)])
+	contents, err := br.ix.Store.Contents(ctx, nums[:min(len(nums), maxExamples)])
 	if err != nil {
 		return err
 	}
@@ -172,7 +160,7 @@ func (ss *Signatures) addExamples(ctx context.Context, d *SignatureDetail, nums 
 		if err != nil {
 			return err
 		}
-		f, err := ss.store.FailureWith(ctx, content.Num, d.Signature.Signature)
+		f, err := br.ix.Store.FailureWith(ctx, content.Num, d.Signature.Signature)
 		if err != nil {
 			return err
 		}
@@ -184,11 +172,12 @@ func (ss *Signatures) addExamples(ctx context.Context, d *SignatureDetail, nums 
 	return nil
 }
 
-// listReports returns those of the numbered reports that exist, in order.
-func (ss *Signatures) listReports(ctx context.Context, view *taught.View, nums []store.Num) ([]answer.Listed, error) {
-	briefs, err := ss.store.Briefs(ctx, nums)
+// listReports returns those of the numbered reports that exist, in order, and adds them to d.briefs.
+func (br *Browser) listReports(ctx context.Context, view *taught.View, d *SignatureDetail, nums []store.Num) ([]answer.Listed, error) {
+	briefs, err := br.ix.Store.Briefs(ctx, nums)
 	if err != nil {
 		return nil, err
 	}
+	d.briefs = append(d.briefs, briefs...)
 	return answer.List(view.Note, briefs...)
 }

@@ -24,7 +24,7 @@ func TestSignatureLists(t *testing.T) {
 	}
 	check := func(list store.SignatureList, offset, limit int, want string) {
 		t.Helper()
-		page, err := NewSignatures(ix).List(t.Context(), list, offset, limit)
+		page, err := New(ix).Signatures(t.Context(), list, offset, limit)
 		storetest.Must(t, err)
 		var got []string
 		for _, s := range page {
@@ -44,7 +44,7 @@ func TestSignatureLists(t *testing.T) {
 	check(store.Unreported, 0, 10, "")
 	indextest.GiveHint(t, ix, store.Noise, indextest.ExampleIn(t, ix, index.Question{Text: voucher}))
 	check(store.MostReported, 0, 1, "ledger")
-	if _, err := NewSignatures(ix).List(t.Context(), "best", 0, 10); !errors.Is(err, store.ErrInvalid) {
+	if _, err := New(ix).Signatures(t.Context(), "best", 0, 10); !errors.Is(err, store.ErrInvalid) {
 		t.Errorf("an unknown list gave %v", err)
 	}
 }
@@ -56,7 +56,7 @@ func TestSignatureDetail(t *testing.T) {
 	older.Created, older.Versions, newer.Created, newer.Versions = indextest.Day(2020), []string{"2.0"}, indextest.Day(2021), []string{"2.0", "2.1"}
 	ix := indextest.Of(t, older, newer)
 	id := indextest.Ask(t, ix, index.Question{Text: voucher, Sight: true, Origin: store.Origin{Job: "nightly"}}).Failures[0].Signature
-	d, err := NewSignatures(ix).Detail(t.Context(), id, 0, 10)
+	d, err := New(ix).Signature(t.Context(), id, 0, 10)
 	storetest.Must(t, err)
 	if d.Reports != 2 || len(d.Having) != 2 || d.Having[0].ID != "2" || len(d.Examples) != 2 || len(d.Frames) != 3 || strings.Contains(d.Template, "Autumn") {
 		t.Errorf("the detail is %+v", d)
@@ -68,7 +68,7 @@ func TestSignatureDetail(t *testing.T) {
 		cmp.Diff([]store.Day{{Day: indextest.Day(2020), Count: 1}, {Day: indextest.Day(2021), Count: 1}}, d.Reported); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := NewSignatures(ix).Detail(t.Context(), "missing", 0, 10); !errors.Is(err, store.ErrNotFound) {
+	if _, err := New(ix).Signature(t.Context(), "missing", 0, 10); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("an unknown signature gave %v", err)
 	}
 }

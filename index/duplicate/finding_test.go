@@ -96,7 +96,7 @@ func TestGroupAnswersWithItsBestOutcome(t *testing.T) {
 					t.Errorf("through %s: got %q, want %q", id, got, c.want)
 				}
 			}
-			badge, err := browse.NewReports(ix).Badge(t.Context(), indextest.Shop("1"))
+			badge, err := browse.New(ix).ReportBadge(t.Context(), indextest.Shop("1"))
 			if err != nil || !strings.HasPrefix(c.want, "1: "+string(badge.Outcome)) {
 				t.Errorf("the badge has %+v, %v", badge, err)
 			}
@@ -243,7 +243,7 @@ func TestRelativesCountTheDuplicatesBeyondTheLimit(t *testing.T) {
 	t.Parallel()
 	ix := indextest.Of(t, indextest.GroupOfShape("star", 6)...)
 	for limit, more := range map[int]int{2: 3, math.MaxInt: 0} {
-		relatives, err := browse.NewReports(ix).Relatives(t.Context(), indextest.Shop("0"), limit)
+		relatives, err := browse.New(ix).Relatives(t.Context(), indextest.Shop("0"), limit)
 		if err != nil || relatives.MoreDuplicates != more || len(relatives.Duplicates) != 5-more {
 			t.Errorf("limit %d: got %+v, %v", limit, relatives, err)
 		}
@@ -282,8 +282,8 @@ func benchmarkGroup(b *testing.B, ix *index.Index, log string) {
 		{"filtered paste", func() error {
 			return failed(ix.Matcher.Match(ctx, index.Question{Text: log, Filter: store.Filter{Tracker: "shop"}}))
 		}},
-		{"relatives", func() error { return failed(browse.NewReports(ix).Relatives(ctx, indextest.Shop("0"), 100)) }},
-		{"pairs", func() error { return failed(browse.NewPairs(ix).Likely(ctx, 0, 11)) }},
+		{"relatives", func() error { return failed(browse.New(ix).Relatives(ctx, indextest.Shop("0"), 100)) }},
+		{"pairs", func() error { return failed(browse.New(ix).LikelyPairs(ctx, 0, 11)) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			storetest.Must(b, c.run())

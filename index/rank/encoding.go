@@ -14,10 +14,7 @@ func (p *Profile) Encode() []byte {
 		data = append(data, byte(use))
 	}
 	for _, s := range p.failures {
-		flags := byte(0)
-		if s.incidental {
-			flags = 1
-		}
+		flags := byte(indicator(s.incidental)) | byte(indicator(s.generic))<<1
 		data = append(data, flags, byte(len(s.signature)))
 		data = append(data, s.signature...)
 		data = binary.LittleEndian.AppendUint32(data, uint32(s.kind))
@@ -43,8 +40,8 @@ func DecodeProfile(data []byte) (*Profile, error) {
 		p.uses[i] = Use(use)
 	}
 	for len(d.rest) > 0 {
-		var s shape
-		s.incidental = d.number(1) == 1
+		flags := d.number(1)
+		s := shape{incidental: flags&1 != 0, generic: flags&2 != 0}
 		s.signature = string(d.take(d.number(1)))
 		s.kind = hash(d.number(4))
 		s.phrases, s.frames = d.hashes(), d.hashes()

@@ -9,7 +9,7 @@ func TestProfileSurvivesEncoding(t *testing.T) {
 	t.Parallel()
 	want := &Profile{
 		terms: []hash{3, 1 << 31}, uses: []Use{inTitle | 2, 1},
-		failures: []shape{{signature: "0123456789abcdef", kind: 7, phrases: []hash{1, 2}, frames: []hash{}, incidental: true}},
+		failures: []shape{{signature: "0123456789abcdef", kind: 7, phrases: []hash{1, 2}, frames: []hash{}, incidental: true, generic: true}},
 	}
 	want.measure()
 	data := want.Encode()

@@ -63,6 +63,7 @@ type shape struct {
 	frames []hash
 	// incidental is set when the failure is not what its report is about.
 	incidental bool
+	generic    bool
 }
 
 // NewProfile makes the profile of a report.
@@ -86,6 +87,14 @@ func NewProfile(vocabulary []Word, failures []signature.Failure) *Profile {
 	return p
 }
 
+// Cause returns the signature of the report's first failure, unless it has none or that one is generic.
+func (p *Profile) Cause() (string, bool) {
+	if len(p.failures) == 0 || p.failures[0].generic {
+		return "", false
+	}
+	return p.failures[0].signature, true
+}
+
 // isIncidental reports whether a report's i-th failure is not what the report is about. Logs are full
 // of bare error lines, so such a line counts only if it is the first failure.
 func isIncidental(failures []signature.Failure, i int) bool {
@@ -99,7 +108,7 @@ func isBareLine(f *signature.Failure) bool { return f.Dialect == signature.Diale
 
 func shapeOf(f *signature.Failure) shape {
 	const maxWords = 40
-	s := shape{signature: f.Signature}
+	s := shape{signature: f.Signature, generic: f.Generic}
 	if f.Kind != "" {
 		s.kind = hashOf(f.Kind)
 	}

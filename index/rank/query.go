@@ -114,8 +114,8 @@ type Query struct {
 // queryFailure is a failure of the paste.
 type queryFailure struct {
 	shape
-	generic, warning, aside bool
-	message, focus          vector
+	warning, aside bool
+	message, focus vector
 	// calls has a weighted term for each of the shape's frames, in the same order.
 	calls vector
 }
@@ -126,7 +126,7 @@ func (d *Draft) Weigh(stats *Statistics, now time.Time, words bool) *Query {
 	q := &Query{now: now, reports: stats.Reports, words: words, title: newVector(d.title, stats, damp), text: newVector(d.text, stats, damp)}
 	for i := range d.failures {
 		f := &d.failures[i]
-		s := queryFailure{shape: shapeOf(f), generic: f.Generic, warning: f.Warning, aside: f.Aside}
+		s := queryFailure{shape: shapeOf(f), warning: f.Warning, aside: f.Aside}
 		if i < len(d.leading) {
 			s.message, s.focus = newVector(d.leading[i].message, stats, damp), newVector(d.leading[i].focus, stats, atDepth)
 		}

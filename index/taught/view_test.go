@@ -64,14 +64,14 @@ func TestCorrectionOfAnOlderExtractorStillApplies(t *testing.T) {
 		indextest.Correct(t, ix, "1", old, false)
 		indextest.Correct(t, ix, "2", old, true)
 		indextest.Expect(t, ix, text, "2:known")
-		if got, _, err := browse.NewSignatures(ix).Successor(t.Context(), old.Signature); got != today.Signature || err != nil {
+		if got, _, err := browse.New(ix).Successor(t.Context(), old.Signature); got != today.Signature || err != nil {
 			t.Errorf("%s: the old signature leads to %q, %v", name, got, err)
 		}
 
 		indextest.Correct(t, ix, "1", today, true)
 		indextest.Correct(t, ix, "2", today, false)
 		indextest.Expect(t, ix, text, "1:known")
-		if d, err := browse.NewSignatures(ix).Detail(t.Context(), today.Signature, 0, 10); err != nil || len(d.Confirmed) != 1 || d.Confirmed[0].ID != "1" {
+		if d, err := browse.New(ix).Signature(t.Context(), today.Signature, 0, 10); err != nil || len(d.Confirmed) != 1 || d.Confirmed[0].ID != "1" {
 			t.Errorf("%s: confirmed are %+v, %v", name, d.Confirmed, err)
 		}
 	}

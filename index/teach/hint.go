@@ -6,6 +6,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -29,7 +30,7 @@ func (t *Teacher) Hint(ctx context.Context, r HintRequest) (*Done, error) {
 	if _, err := hint.Cleaned(); err != nil { // a hint that is refused must not create the report
 		return nil, err
 	}
-	key, err := t.store.PutOne(ctx, store.Entry{Report: store.HintsReport()})
+	key, err := t.ix.Store.PutOne(ctx, store.Entry{Report: store.HintsReport()})
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +45,7 @@ func (t *Teacher) examplesFor(ctx context.Context, r *HintRequest) ([]store.Exam
 		example, err := t.knownExample(ctx, r.Signature)
 		return []store.Example{example}, err
 	}
-	p, err := t.matcher.Read(ctx, r.Log)
+	p, err := t.ix.Matcher.Read(ctx, r.Log)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func (t *Teacher) examplesFor(ctx context.Context, r *HintRequest) ([]store.Exam
 
 // knownExample returns an example of a signature that a report, a sighting, a correction or a hint has.
 func (t *Teacher) knownExample(ctx context.Context, id string) (store.Example, error) {
-	d, err := t.signatures.Detail(ctx, id, 0, 1)
+	d, err := browse.New(t.ix).Signature(ctx, id, 0, 1)
 	if err != nil {
 		return store.Example{}, err
 	}
@@ -72,7 +73,7 @@ func (t *Teacher) allFailures(ctx context.Context, log string) ([]store.Example,
 	if err := q.Check(); err != nil {
 		return nil, err
 	}
-	redactor, err := t.store.Redactor(ctx)
+	redactor, err := t.ix.Store.Redactor(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
 	"github.com/seenit-kb/seenit/index/logtext"
@@ -56,46 +55,33 @@ type PreviewHit struct {
 	Line string `json:"line"`
 }
 
-// Previewer tries rules on the stored reports.
-type Previewer struct {
-	store      *store.Store
-	taught     *taught.Cache
-	duplicates *duplicate.Cache
-	searcher   *search.Searcher
-}
-
-// NewPreviewer returns a Previewer of an index, which shares the searcher's limits.
-func NewPreviewer(ix *index.Index, searcher *search.Searcher) *Previewer {
-	return &Previewer{ix.Store, ix.Taught, ix.Duplicates, searcher}
-}
-
 // Preview checks a rule for the report owner, and tries it on the stored reports.
-func (p *Previewer) Preview(ctx context.Context, owner store.Key, draft store.Rule) (*Preview, error) {
+func (t *Teacher) Preview(ctx context.Context, owner store.Key, draft store.Rule) (*Preview, error) {
 	const shown, maxOtherIssues = 20, 5
 	rule, err := CheckRule(draft)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.store.CheckExists(ctx, owner); err != nil {
+	if err := t.ix.Store.CheckExists(ctx, owner); err != nil {
 		return nil, err
 	}
-	view, err := p.taught.Current(ctx)
+	view, err := t.ix.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := p.searcher.WithRule(ctx, *rule, shown)
+	found, err := t.searcher.WithRule(ctx, *rule, shown)
 	if err != nil {
 		return nil, err
 	}
-	briefs, err := p.store.Briefs(ctx, found.Nums)
+	briefs, err := t.ix.Store.Briefs(ctx, found.Nums)
 	if err != nil {
 		return nil, err
 	}
-	hits, err := p.describeHits(ctx, view, *rule, briefs)
+	hits, err := t.describeHits(ctx, view, *rule, briefs)
 	if err != nil {
 		return nil, err
 	}
-	members, err := p.duplicates.Members(ctx, view, briefs...)
+	members, err := t.ix.Duplicates.Members(ctx, view, briefs...)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +93,7 @@ func (p *Previewer) Preview(ctx context.Context, owner store.Key, draft store.Ru
 	return preview, nil
 }
 
-func (p *Previewer) describeHits(ctx context.Context, view *taught.View, rule store.Rule, briefs []*store.Brief) ([]PreviewHit, error) {
+func (t *Teacher) describeHits(ctx context.Context, view *taught.View, rule store.Rule, briefs []*store.Brief) ([]PreviewHit, error) {
 	const maxLine = 300
 	listed, err := answer.List(view.Note, briefs...)
 	if err != nil {
@@ -115,7 +101,7 @@ func (p *Previewer) describeHits(ctx context.Context, view *taught.View, rule st
 	}
 	described, compiled := make([]PreviewHit, len(listed)), rules.Compile([]store.Rule{rule})
 	for i := range listed {
-		r, err := p.store.Report(ctx, listed[i].Key)
+		r, err := t.ix.Store.Report(ctx, listed[i].Key)
 		if err != nil {
 			return nil, err
 		}

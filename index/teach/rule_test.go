@@ -42,7 +42,7 @@ func TestPreview(t *testing.T) {
 		c.rule.ID = "r"
 		rule, err := CheckRule(c.rule)
 		storetest.Must(t, err)
-		p, err := NewPreviewer(ix, search.New(ix)).Preview(t.Context(), indextest.Shop("own"), *rule)
+		p, err := New(ix, search.New(ix)).Preview(t.Context(), indextest.Shop("own"), *rule)
 		storetest.Must(t, err)
 		warnings := strings.Join(p.Warnings, " ")
 		if p.Total != c.total || len(p.Hits) != c.total || (c.total > 0 && !strings.Contains(p.Hits[0].Line, c.line)) ||

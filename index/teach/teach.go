@@ -7,21 +7,18 @@ import (
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/analysis"
-	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/search"
 	"github.com/seenit-kb/seenit/store"
 )
 
 // Teacher stores what people teach.
 type Teacher struct {
-	store      *store.Store
-	matcher    *index.Matcher
-	signatures *browse.Signatures
+	ix       *index.Index
+	searcher *search.Searcher
 }
 
-// NewTeacher returns the Teacher of an index.
-func NewTeacher(ix *index.Index) *Teacher {
-	return &Teacher{ix.Store, ix.Matcher, browse.NewSignatures(ix)}
-}
+// New returns the Teacher of an index. Its previews of rules share the searcher's limits.
+func New(ix *index.Index, searcher *search.Searcher) *Teacher { return &Teacher{ix, searcher} }
 
 // Done is the edit that an action made.
 type Done struct {
@@ -39,13 +36,13 @@ func (t *Teacher) Edit(ctx context.Context, request store.EditRequest) (*Done, e
 	if err != nil {
 		return nil, err
 	}
-	edit, err := t.store.Teach(ctx, request)
+	edit, err := t.ix.Store.Teach(ctx, request)
 	return &Done{Report: request.Report, Edit: edit, Hidden: hidden}, err
 }
 
 // Undo takes back the edit of a report that has the id.
 func (t *Teacher) Undo(ctx context.Context, key store.Key, id, author string) (*Done, error) {
-	edit, err := t.store.Undo(ctx, key, id, author)
+	edit, err := t.ix.Store.Undo(ctx, key, id, author)
 	return &Done{Report: key, Edit: edit}, err
 }
 
@@ -55,7 +52,7 @@ func (t *Teacher) Record(ctx context.Context, r store.Recording) (*Done, error) 
 	if err != nil {
 		return nil, err
 	}
-	key, edit, recorded, err := t.store.Record(ctx, r)
+	key, edit, recorded, err := t.ix.Store.Record(ctx, r)
 	return &Done{Report: key, Edit: edit, Recorded: recorded, Hidden: hidden}, err
 }
 
@@ -64,7 +61,7 @@ func (t *Teacher) hiddenIn(ctx context.Context, note *store.Note) ([]string, err
 	if note == nil {
 		return nil, nil
 	}
-	redactor, err := t.store.Redactor(ctx)
+	redactor, err := t.ix.Store.Redactor(ctx)
 	if err != nil || (note.Verbatim && note.MayBeVerbatim(redactor)) {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func TestErrorsOfAGreenRunDropOut(t *testing.T) {
 	t.Parallel()
 	green, ix := indextest.Sample(t, "green"), indextest.Of(t)
 	exporter := indextest.ExampleIn(t, ix, index.Question{Text: green})
-	_, err := NewTeacher(ix).Hint(t.Context(), HintRequest{Kind: store.GreenRun, Log: index.Question{Text: green}})
+	_, err := New(ix, nil).Hint(t.Context(), HintRequest{Kind: store.GreenRun, Log: index.Question{Text: green}})
 	storetest.Must(t, err)
 	if a := indextest.Ask(t, ix, index.Question{Text: green}); a.Verdict != rank.NoFailure {
 		t.Errorf("the green run is %s: %+v", a.Verdict, a.Failures)
@@ -40,7 +40,7 @@ func TestErrorsOfAGreenRunDropOut(t *testing.T) {
 	if a := indextest.Ask(t, ix, index.Question{Text: green}); len(a.Failures) != 1 || a.Failures[0].Signature != exporter.Signature {
 		t.Errorf("with one of its errors picked, it has %+v", a.Failures)
 	}
-	if _, err := NewTeacher(ix).Hint(t.Context(), HintRequest{Kind: store.GreenRun, Log: index.Question{Text: "INFO all checks passed"}}); !errors.Is(err, store.ErrInvalid) {
+	if _, err := New(ix, nil).Hint(t.Context(), HintRequest{Kind: store.GreenRun, Log: index.Question{Text: "INFO all checks passed"}}); !errors.Is(err, store.ErrInvalid) {
 		t.Errorf("a run without errors gave %v", err)
 	}
 }

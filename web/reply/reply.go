@@ -146,7 +146,7 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	if !visible || err != nil {
 		return "", nil, err
 	}
-	bug, err := browse.NewReports(r.Index).Extract(ctx, key)
+	bug, err := browse.New(r.Index).ExtractReport(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return "", nil, nil
 	} else if err != nil {

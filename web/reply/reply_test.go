@@ -96,7 +96,7 @@ func TestAKnownFailureGetsOneComment(t *testing.T) {
 		}
 	}
 	b.wantState(store.ReplyPosted)
-	if r, err := browse.NewReports(b.Index).Extract(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || r.Outcome.Kind != store.StillOpen {
+	if r, err := browse.New(b.Index).ExtractReport(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || r.Outcome.Kind != store.StillOpen {
 		t.Errorf("its own comment was taken for the bug's: %+v, %v", r, err)
 	}
 	if b.posted(later()) != comment {
