@@ -68,8 +68,9 @@ const (
 	identityFrames = 3
 	identityWords  = 30
 
-	// MaxFrames and MaxMessage are the most frames, and bytes of message, that a Failure keeps.
-	MaxFrames  = 60
+	// MaxFrames is the most frames that a Failure keeps.
+	MaxFrames = 60
+	// MaxMessage is the most bytes of its message that it keeps.
 	MaxMessage = 1000
 )
 
