@@ -10,8 +10,8 @@ import (
 	"github.com/seenit-kb/seenit/store/storetest"
 )
 
-// layout is the table in docs/architecture.md: which of our packages each may
-// import. The first row that fits a package applies.
+// layout says which of our packages each may import, in the order that docs/architecture.md
+// gives. The first row that fits a package applies.
 var layout = []struct{ pkg, imports string }{
 	{"store/storetest", "store"},
 	{"store/redact", "store/literal"},
