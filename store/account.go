@@ -56,10 +56,7 @@ const selectAccounts = `SELECT name, role, created, password <> '', subject IS N
 
 func scanAccount(rows *sql.Rows) (*Account, error) {
 	var a Account
-	var created int64
-	err := rows.Scan(&a.Name, &a.Role, &created, &a.HasPassword, &a.HasProvider)
-	a.Created = fromUnixSeconds(created)
-	return &a, err
+	return &a, rows.Scan(&a.Name, &a.Role, timeColumn{&a.Created}, &a.HasPassword, &a.HasProvider)
 }
 
 // Accounts lists the accounts by name.
@@ -85,39 +82,33 @@ func (s *Store) SetRole(ctx context.Context, name string, role Role) error {
 	if err := role.Check(); err != nil {
 		return err
 	}
-	return s.changeAccount(ctx, name, func(tx *sql.Tx, name string) (sql.Result, error) {
-		return tx.ExecContext(ctx, `UPDATE accounts SET role = $2 WHERE name = $1`, name, role)
-	})
+	return s.changeAccount(ctx, name, []string{`UPDATE accounts SET role = $2 WHERE name = $1`}, role)
 }
 
 // Unlink detaches an account from its OpenID Connect subject, so that the next sign-in with
 // its e-mail address claims it.
 func (s *Store) Unlink(ctx context.Context, name string) error {
-	return s.changeAccount(ctx, name, func(tx *sql.Tx, name string) (sql.Result, error) {
-		return tx.ExecContext(ctx, `UPDATE accounts SET subject = NULL WHERE name = $1`, name)
-	})
+	return s.changeAccount(ctx, name, []string{`UPDATE accounts SET subject = NULL WHERE name = $1`})
 }
 
 // RemoveAccount removes an account with its sessions and tokens. The last admin can be
 // removed only when no other account is left.
 func (s *Store) RemoveAccount(ctx context.Context, name string) error {
-	return s.changeAccount(ctx, name, func(tx *sql.Tx, name string) (sql.Result, error) {
-		// Whoever gets the name next must not own its pastes.
-		if _, err := tx.ExecContext(ctx, `UPDATE pastes SET owner = '' WHERE owner = $1`, name); err != nil {
-			return nil, err
-		}
-		return tx.ExecContext(ctx, `DELETE FROM accounts WHERE name = $1`, name)
+	return s.changeAccount(ctx, name, []string{
+		`UPDATE pastes SET owner = '' WHERE owner = $1`, // whoever gets the name next must not own its pastes
+		`DELETE FROM accounts WHERE name = $1`,
 	})
 }
 
-func (s *Store) changeAccount(ctx context.Context, name string, change func(tx *sql.Tx, name string) (sql.Result, error)) error {
+// changeAccount runs statements with an account's name as $1, unless they would leave accounts without an admin.
+func (s *Store) changeAccount(ctx context.Context, name string, statements []string, args ...any) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		var wasAdmin, hasAdmin bool
 		err := tx.QueryRowContext(ctx, `SELECT role = 'admin' FROM accounts WHERE name = $1`, AccountName(name)).Scan(&wasAdmin)
 		if err != nil {
 			return notFound(err, "account "+name)
 		}
-		if _, err := change(tx, AccountName(name)); err != nil || !wasAdmin {
+		if err := execAll(ctx, tx, statements, append([]any{AccountName(name)}, args...)...); err != nil || !wasAdmin {
 			return err
 		}
 		err = tx.QueryRowContext(ctx, `SELECT `+selectAnyAdmin+` OR NOT EXISTS (SELECT 1 FROM accounts)`).Scan(&hasAdmin)

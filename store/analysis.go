@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,15 +30,12 @@ type Analysis struct {
 // SaveAnalyses replaces what was derived from each of the reports.
 func (s *Store) SaveAnalyses(ctx context.Context, analyses []Analysis) error {
 	err := s.write(ctx, func(tx *sql.Tx) error {
-		w, err := newAnalysisWriter(ctx, tx, analyses)
-		if err == nil {
-			w.redactor, err = s.redactorIn(ctx, tx)
-		}
-		for i := 0; i < len(analyses) && err == nil; i++ {
-			err = w.add(&analyses[i])
-		}
+		w, err := s.newAnalysisWriter(ctx, tx, analyses)
 		if err != nil {
 			return err
+		}
+		for _, a := range analyses {
+			w.add(a)
 		}
 		return w.flush(ctx, s.dialect, tx)
 	})
@@ -66,91 +62,66 @@ type analysedReport struct {
 	importID int64
 }
 
-func newAnalysisWriter(ctx context.Context, tx *sql.Tx, analyses []Analysis) (w *analysisWriter, err error) {
+func (s *Store) newAnalysisWriter(ctx context.Context, tx *sql.Tx, analyses []Analysis) (w *analysisWriter, err error) {
 	nums := make([]Num, len(analyses))
 	for i := range analyses {
 		nums[i] = analyses[i].Num
 	}
 	w = &analysisWriter{reports: map[Num]analysedReport{}}
+	w.redactor, err = s.redactorIn(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	w.earlier, err = readEarlier(ctx, tx, nums)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := tx.QueryContext(ctx, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums))
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var num Num
-		var r analysedReport
-		if err := rows.Scan(&num, &r.digest, &r.importID); err != nil {
-			return nil, err
-		}
+	var num Num
+	var r analysedReport
+	return w, eachRow(ctx, tx, []any{&num, &r.digest, &r.importID}, func() error {
 		w.reports[num] = r
-	}
-	return w, rows.Err()
+		return nil
+	}, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums))
 }
 
 func readEarlier(ctx context.Context, tx *sql.Tx, nums []Num) (map[Num]Analysis, error) {
-	rows, err := tx.QueryContext(ctx, `
+	earlier := map[Num]Analysis{}
+	var a Analysis
+	var f Failure
+	return earlier, eachRow(ctx, tx, []any{&a.Num, &a.Digest, jsonColumn{&f}}, func() error {
+		earlier[a.Num] = Analysis{Num: a.Num, Digest: a.Digest, Failures: append(earlier[a.Num].Failures, f)}
+		f = Failure{} // decoding would reuse its frames
+		return nil
+	}, `
 		SELECT a.report, a.digest, f.detail FROM failures f JOIN analyses a ON a.report = f.report
 		WHERE f.report IN `+numList(nums)+` ORDER BY f.report, f.position`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	earlier := map[Num]Analysis{}
-	for rows.Next() {
-		var (
-			a Analysis
-			f Failure
-		)
-		if err := rows.Scan(&a.Num, &a.Digest, jsonColumn[Failure]{&f}); err != nil {
-			return nil, err
-		}
-		a.Failures = earlier[a.Num].Failures
-		a.Failures = append(a.Failures, f)
-		earlier[a.Num] = a
-	}
-	return earlier, rows.Err()
 }
 
-func (w *analysisWriter) add(a *Analysis) error {
+func (w *analysisWriter) add(a Analysis) {
 	report, exists := w.reports[a.Num]
 	if !exists { // it was deleted meanwhile
-		return nil
+		return
 	}
 	if w.redactor != nil {
 		// The report or its note may have been redacted since they were read. If so, skip it: it will be analysed again.
 		if !bytes.Equal(report.digest, a.Digest) {
-			return nil
+			return
 		}
-		a = new(*a)
 		(&fieldRedactor{Redactor: w.redactor}).lists(&a.Versions)
 	}
-	outcome, err := json.Marshal(a.Outcome)
-	if err != nil {
-		return err
-	}
 	w.analyses = append(w.analyses, []any{
-		a.Num, a.Outcome.DuplicateOf, string(outcome), a.Profile, a.Digest, a.Topic, a.Component, strings.Join(a.Versions, "\n"),
+		a.Num, a.Outcome.DuplicateOf, jsonColumn{a.Outcome}, a.Profile, a.Digest, a.Topic, a.Component, strings.Join(a.Versions, "\n"),
 	})
 	if earlier, ok := w.earlier[a.Num]; ok {
-		w.retire(&earlier, a)
+		w.retire(&earlier, &a)
 	}
 	for position, f := range a.Failures {
 		if w.redactor != nil { // undoing escapes can reveal a secret
 			(&fieldRedactor{Redactor: w.redactor}).failure(&f)
 		}
-		detail, err := json.Marshal(f)
-		if err != nil {
-			return err
-		}
-		w.failures = append(w.failures, []any{a.Num, position, f.Signature, f.Specific, string(detail)})
+		w.failures = append(w.failures, []any{a.Num, position, f.Signature, f.Specific, jsonColumn{f}})
 		w.signatures = append(w.signatures, []any{f.Signature, f.Label(), f.Specific, report.importID})
 	}
-	return nil
 }
 
 // retire drops a report's earlier failures, and records the signatures that it no longer has.
@@ -229,7 +200,7 @@ func uncountFailures(condition string) string {
 func (s *Store) StoredAnalysis(ctx context.Context, key Key, position int64) (*Analysis, error) {
 	var a Analysis
 	scan := func(rows *sql.Rows) (f *Failure, err error) {
-		err = rows.Scan(&a.Num, jsonColumn[Outcome]{&a.Outcome}, jsonColumn[*Failure]{&f})
+		err = rows.Scan(&a.Num, jsonColumn{&a.Outcome}, jsonColumn{&f})
 		return f, err
 	}
 	failures, err := queryAll(ctx, s.reader, scan, `

@@ -65,11 +65,10 @@ const trackerUnindexed = `r.tracker || ''`
 
 func scanBrief(rows *sql.Rows) (*Brief, error) {
 	var b Brief
-	var created int64
 	var versions string
-	err := rows.Scan(&b.Num, &b.Tracker, &b.ID, &b.URL, &b.Title, &b.Project, &created, &b.Component, &versions, &b.DuplicateOf, &b.outcome,
+	err := rows.Scan(&b.Num, &b.Tracker, &b.ID, &b.URL, &b.Title, &b.Project, timeColumn{&b.Created}, &b.Component, &versions, &b.DuplicateOf, &b.outcome,
 		&b.Profile, &b.Duplicated)
-	b.Created, b.Versions = fromUnixSeconds(created), splitLines(versions)
+	b.Versions = splitLines(versions)
 	return &b, err
 }
 

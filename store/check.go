@@ -35,11 +35,11 @@ func (s *Store) Check(ctx context.Context) ([]Fault, error) {
 		return faults, err
 	}
 	restoreRemedy := s.dialect.restoreRemedy()
-	unreadable, err := s.countUnreadableEdits(ctx)
+	edits, err := queryAll(ctx, s.reader, scanValue[[]byte], `SELECT content FROM edits`)
 	if err != nil {
 		return nil, err
 	}
-	if unreadable > 0 {
+	if unreadable := len(slices.DeleteFunc(edits, json.Valid)); unreadable > 0 {
 		faults = append(faults, Fault{fmt.Sprintf("edits that cannot be read: %d", unreadable), restoreRemedy})
 	}
 	for _, c := range []struct{ query, problem, remedy string }{
@@ -74,11 +74,6 @@ func checkDatabase(ctx context.Context, d dialect, db *sql.DB) ([]Fault, error) 
 	return faults, err
 }
 
-func (s *Store) countUnreadableEdits(ctx context.Context) (count int, err error) {
-	contents, err := queryAll(ctx, s.reader, scanValue[[]byte], `SELECT content FROM edits`)
-	return len(slices.DeleteFunc(contents, json.Valid)), err
-}
-
 // countOrphans counts the rows whose report is gone, which only someone who switched the foreign keys off can leave.
 const countOrphans = `
 	SELECT count(*) FROM (
@@ -87,22 +82,12 @@ const countOrphans = `
 	) AS owned WHERE NOT EXISTS (SELECT 1 FROM reports WHERE num = owned.report)`
 
 func checkReports(ctx context.Context, db *sql.DB, restoreRemedy string) (faults []Fault, err error) {
-	rows, err := db.QueryContext(ctx, `SELECT tracker, id, digest, content FROM reports`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
+	var key Key
+	var digest, content []byte
 	damaged := 0
-	for rows.Next() {
-		var (
-			key             Key
-			digest, content []byte
-		)
-		if err := rows.Scan(&key.Tracker, &key.ID, &digest, &content); err != nil {
-			return nil, err
-		}
+	err = eachRow(ctx, db, []any{&key.Tracker, &key.ID, &digest, &content}, func() error {
 		if isIntact(digest, content) {
-			continue
+			return nil
 		}
 		damaged++
 		if damaged <= maxFaults {
@@ -111,11 +96,12 @@ func checkReports(ctx context.Context, db *sql.DB, restoreRemedy string) (faults
 				fmt.Sprintf("%s, or seenit delete %s %s and import it again", restoreRemedy, key.Tracker, key.ID),
 			})
 		}
-	}
+		return nil
+	}, `SELECT tracker, id, digest, content FROM reports`)
 	if damaged > maxFaults {
 		faults = append(faults, Fault{fmt.Sprintf("further damaged reports: %d", damaged-maxFaults), restoreRemedy})
 	}
-	return faults, rows.Err()
+	return faults, err
 }
 
 func isIntact(digest, content []byte) bool {

@@ -90,13 +90,9 @@ const (
 )
 
 func scanCredential(rows *sql.Rows) (*Credential, error) {
-	var (
-		c                      Credential
-		accountRole            Role
-		created, expires, used int64
-	)
-	err := rows.Scan(&c.ID, &c.Kind, &c.Account, &c.Label, &c.Role, &accountRole, &created, &expires, &used)
-	c.Created, c.Expires, c.Used = fromUnixSeconds(created), fromUnixSeconds(expires), fromUnixSeconds(used)
+	var c Credential
+	var accountRole Role
+	err := rows.Scan(&c.ID, &c.Kind, &c.Account, &c.Label, &c.Role, &accountRole, timeColumn{&c.Created}, timeColumn{&c.Expires}, timeColumn{&c.Used})
 	if c.Role.Includes(accountRole) {
 		c.Role = accountRole
 	}

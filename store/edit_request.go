@@ -79,7 +79,7 @@ func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
 		return false, nil
 	}
 	scan := func(rows *sql.Rows) (other Edit, err error) {
-		err = rows.Scan(jsonColumn[Edit]{&other})
+		err = rows.Scan(jsonColumn{&other})
 		return other, err
 	}
 	later, err := queryAll(ctx, tx, scan, `SELECT content FROM edits WHERE made > $1`, e.made())

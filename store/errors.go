@@ -39,7 +39,7 @@ func WrapDiskFull(err error) error {
 func full(err error) error { return fmt.Errorf("%w: make room and try again (%w)", ErrFull, err) }
 
 // sqliteCode returns the primary and the extended result code of an error, or zeros.
-func sqliteCode(err error) (primary, expandRegexp int) {
+func sqliteCode(err error) (primary, extended int) {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code() & 0xff, failure.Code()
 	}
@@ -83,8 +83,8 @@ func isWritable(dir string) bool {
 
 // isReadFailure reports whether SQLite failed on what it read, and not on what it wrote.
 func isReadFailure(err error) bool {
-	_, expandRegexp := sqliteCode(err)
-	return isDamage(err) || slices.Contains([]int{sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ, sqlite3.SQLITE_IOERR_CORRUPTFS}, expandRegexp)
+	_, extended := sqliteCode(err)
+	return isDamage(err) || slices.Contains([]int{sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ, sqlite3.SQLITE_IOERR_CORRUPTFS}, extended)
 }
 
 // explain adds advice to a database error that is caused by its disk or its lock. An error is explained only once.
@@ -101,14 +101,14 @@ type explained struct{ error }
 func (e explained) Unwrap() error { return e.error }
 
 func explanationOf(err error) error {
-	switch primary, expandRegexp := sqliteCode(err); {
-	case postgresCode(err) == postgresDiskFull, primary == sqlite3.SQLITE_FULL, expandRegexp == sqlite3.SQLITE_IOERR_SHMSIZE:
+	switch primary, extended := sqliteCode(err); {
+	case postgresCode(err) == postgresDiskFull, primary == sqlite3.SQLITE_FULL, extended == sqlite3.SQLITE_IOERR_SHMSIZE:
 		return full(err)
 	case primary == sqlite3.SQLITE_BUSY, postgresCode(err) == postgresLockTimeout:
 		return errBusy
 	case primary == sqlite3.SQLITE_READONLY, primary == sqlite3.SQLITE_CANTOPEN:
 		return fmt.Errorf("the folder is read-only, or this user lacks the rights to it or its files (%w)", err)
-	case expandRegexp == sqlite3.SQLITE_IOERR_WRITE: // SQLite does not say which
+	case extended == sqlite3.SQLITE_IOERR_WRITE: // SQLite does not say which
 		return fmt.Errorf("the disk refused a write: it is failing, or a quota or a limit on file size is reached (%w)", err)
 	case primary != 0 && isDamage(err):
 		return fmt.Errorf("the database is damaged: put a backup in its place with 'seenit restore --force FILE' (%w)", err)

@@ -15,19 +15,13 @@ type ReportHistory struct {
 	History History
 }
 
-const selectEdits = `SELECT r.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report `
-
 // History returns a report's edits. It is empty if there is no such report.
 func (s *Store) History(ctx context.Context, key Key) (History, error) {
 	return readHistory(ctx, s.reader, key)
 }
 
 func readHistory(ctx context.Context, db querier, key Key) (History, error) {
-	rows, err := db.QueryContext(ctx, selectEdits+`WHERE r.tracker = $1 AND r.id = $2 ORDER BY e.made, e.num`, key.Tracker, key.ID)
-	if err != nil {
-		return nil, err
-	}
-	taught, err := scanHistories(rows)
+	taught, err := readHistories(ctx, db, `r.tracker = $1 AND r.id = $2`, key.Tracker, key.ID)
 	if len(taught) == 0 {
 		return History{}, err
 	}
@@ -36,35 +30,31 @@ func readHistory(ctx context.Context, db querier, key Key) (History, error) {
 
 // Histories returns the history of every report that has one.
 func (s *Store) Histories(ctx context.Context) ([]ReportHistory, error) {
-	rows, err := s.reader.QueryContext(ctx, selectEdits+`ORDER BY e.report, e.made, e.num`)
-	if err != nil {
-		return nil, err
-	}
-	return scanHistories(rows)
+	return readHistories(ctx, s.reader, `TRUE`)
 }
 
-func scanHistories(rows *sql.Rows) ([]ReportHistory, error) {
-	defer rows.Close()
-	var all []ReportHistory
-	for rows.Next() {
-		var (
-			t       ReportHistory
-			content []byte
-			e       Edit
-		)
-		if err := rows.Scan(&t.Num, &t.Tracker, &t.ID, &content); err != nil {
-			return nil, err
-		}
+// readHistories returns the histories of the reports, r, that meet a condition.
+func readHistories(ctx context.Context, db querier, condition string, args ...any) (all []ReportHistory, err error) {
+	var t ReportHistory
+	var content []byte
+	err = eachRow(ctx, db, []any{&t.Num, &t.Tracker, &t.ID, &content}, func() error {
+		var e Edit
 		if err := json.Unmarshal(content, &e); err != nil {
-			return nil, fmt.Errorf("%w: the history of %s: %w", errDamaged, t.Key, err)
+			return fmt.Errorf("%w: the history of %s: %w", errDamaged, t.Key, err)
 		}
 		if len(all) == 0 || all[len(all)-1].Num != t.Num {
 			all = append(all, t)
 		}
 		last := &all[len(all)-1]
 		last.History = append(last.History, e)
+		return nil
+	}, `
+		SELECT r.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report
+		WHERE `+condition+` ORDER BY e.report, e.made, e.num`, args...)
+	if err != nil {
+		return nil, err
 	}
-	return all, rows.Err()
+	return all, nil
 }
 
 // EditVersion returns a number that rises whenever Histories or Redactor would return something else.
@@ -75,19 +65,14 @@ func (s *Store) EditVersion(ctx context.Context) (times int64, err error) {
 
 // addEdit adds a cleaned edit to a report's history, unless it is there already.
 func addEdit(ctx context.Context, tx *sql.Tx, key Key, e *Edit) (added bool, err error) {
-	content, err := json.Marshal(e)
-	if err != nil {
-		return false, err
-	}
 	count, err := affected(tx.ExecContext(ctx, `
 		INSERT INTO edits (report, id, made, content) SELECT num, $3, $4, $5 FROM reports WHERE tracker = $1 AND id = $2
-		ON CONFLICT DO NOTHING`, key.Tracker, key.ID, e.ID, e.made(), string(content)))
+		ON CONFLICT DO NOTHING`, key.Tracker, key.ID, e.ID, e.made(), jsonColumn{e}))
 	if err != nil || count == 0 {
 		return false, err
 	}
 	if e.Note == nil {
-		err = bumpEditVersion(ctx, tx)
-		return true, err
+		return true, bumpEditVersion(ctx, tx)
 	}
 	// A note's words are searched with its report's, so that is indexed again.
 	_, err = tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1, latest = latest + 1`)
@@ -162,12 +147,7 @@ func (s *Store) CountEdits(ctx context.Context, key Key) (w EditCounts, err erro
 	if err != nil {
 		return w, err
 	}
-	rows, err := s.reader.QueryContext(ctx, selectEdits+`
-		WHERE r.num IN (SELECT num FROM reports WHERE `+whereReports(key)+`) ORDER BY e.report, e.made, e.num`, key.Tracker, key.ID)
-	if err != nil {
-		return w, err
-	}
-	taught, err := scanHistories(rows)
+	taught, err := readHistories(ctx, s.reader, `r.num IN (SELECT num FROM reports WHERE `+whereReports(key)+`)`, key.Tracker, key.ID)
 	for _, t := range taught {
 		w.Changes += len(t.History)
 		for _, e := range t.History.InForce() {

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -16,7 +15,7 @@ const abandonedAfter = 90 * time.Second
 
 // AddImport adds an import to the history and returns its id.
 func (s *Store) AddImport(ctx context.Context, im *Import) (id int64, err error) {
-	err = s.writeImport(ctx, im, func(tx *sql.Tx, status string) error {
+	err = s.writeImport(ctx, im, func(tx *sql.Tx, status jsonColumn) error {
 		return tx.QueryRowContext(ctx, `INSERT INTO imports (touched, status) VALUES (`+s.dialect.clock()+`, $1) RETURNING id`, status).Scan(&id)
 	})
 	return id, err
@@ -24,24 +23,23 @@ func (s *Store) AddImport(ctx context.Context, im *Import) (id int64, err error)
 
 // SaveImport saves an import's progress or result.
 func (s *Store) SaveImport(ctx context.Context, im *Import) error {
-	return s.writeImport(ctx, im, func(tx *sql.Tx, status string) error {
+	return s.writeImport(ctx, im, func(tx *sql.Tx, status jsonColumn) error {
 		_, err := tx.ExecContext(ctx, `UPDATE imports SET touched = `+s.dialect.clock()+`, status = $1 WHERE id = $2`, status, im.ID)
 		return err
 	})
 }
 
-func (s *Store) writeImport(ctx context.Context, im *Import, save func(tx *sql.Tx, status string) error) error {
-	var status []byte
-	return s.writeRedacted(ctx, func(redactor *redact.Redactor) (err error) {
-		hidden := im.Clone()
+func (s *Store) writeImport(ctx context.Context, im *Import, save func(tx *sql.Tx, status jsonColumn) error) error {
+	var hidden *Import
+	return s.writeRedacted(ctx, func(redactor *redact.Redactor) error {
+		hidden = im.Clone()
 		(&fieldRedactor{Redactor: redactor}).importStatus(hidden)
-		status, err = json.Marshal(hidden)
-		return err
-	}, func(tx *sql.Tx) error { return save(tx, string(status)) })
+		return nil
+	}, func(tx *sql.Tx) error { return save(tx, jsonColumn{hidden}) })
 }
 
 func (s *Store) selectImports() string {
-	return `SELECT id, touched, ` + s.dialect.clock() + `, status, (SELECT count(*) FROM signatures WHERE import = imports.id) FROM imports `
+	return `SELECT status, id, touched, ` + s.dialect.clock() + `, (SELECT count(*) FROM signatures WHERE import = imports.id) FROM imports `
 }
 
 // Import returns the import with an id, or an ErrNotFound.
@@ -55,21 +53,14 @@ func (s *Store) Imports(ctx context.Context, limit int) ([]*Import, error) {
 }
 
 func scanImport(rows *sql.Rows) (*Import, error) {
-	var (
-		im               Import
-		id, touched, now int64
-		status           []byte
-		signatures       int
-	)
-	if err := rows.Scan(&id, &touched, &now, &status, &signatures); err != nil {
+	var im Import
+	var touched, now time.Time
+	// The status comes first, since the id and the count replace those in it.
+	if err := rows.Scan(jsonColumn{&im}, &im.ID, timeColumn{&touched}, timeColumn{&now}, &im.Signatures); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(status, &im); err != nil {
-		return nil, err
-	}
-	im.ID, im.Signatures = id, signatures
-	if last := fromUnixSeconds(touched); im.State == Running && fromUnixSeconds(now).Sub(last) > abandonedAfter {
-		im.State, im.Finished = Interrupted, last
+	if im.State == Running && now.Sub(touched) > abandonedAfter {
+		im.State, im.Finished = Interrupted, touched
 	}
 	return im.Clone(), nil
 }

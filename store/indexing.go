@@ -153,24 +153,15 @@ type IndexState struct {
 
 // IndexStates returns the state of every report, and of those deleted after a position.
 func (s *Store) IndexStates(ctx context.Context, position int64) (map[Num]IndexState, error) {
-	rows, err := s.reader.QueryContext(ctx, `
+	states := map[Num]IndexState{}
+	var num Num
+	var state IndexState
+	err := eachRow(ctx, s.reader, []any{&num, &state.Pending, &state.Analysed}, func() error {
+		states[num] = state
+		return nil
+	}, `
 		SELECT r.num, r.change > $1, coalesce(a.digest = r.digest, FALSE) FROM reports r LEFT JOIN analyses a ON a.report = r.num
 		WHERE NOT r.unlisted OR r.change > $1
 		UNION ALL SELECT num, TRUE, FALSE FROM tombstones WHERE change > $1`, position)
-	if err != nil {
-		return nil, explain(err)
-	}
-	defer rows.Close()
-	states := map[Num]IndexState{}
-	for rows.Next() {
-		var (
-			num   Num
-			state IndexState
-		)
-		if err := rows.Scan(&num, &state.Pending, &state.Analysed); err != nil {
-			return nil, err
-		}
-		states[num] = state
-	}
-	return states, explain(rows.Err())
+	return states, explain(err)
 }

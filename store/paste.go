@@ -53,18 +53,16 @@ func (s *Store) SavePaste(ctx context.Context, owner, text string, lifetime time
 
 // Paste returns a saved paste, or an ErrNotFound if there is none or it has expired.
 func (s *Store) Paste(ctx context.Context, id string) (*Paste, error) {
-	var (
-		created, expires int64
-		content          []byte
-		owner            string
-	)
+	p := &Paste{ID: id}
+	var content []byte
 	err := s.reader.QueryRowContext(ctx, `SELECT created, expires, content, owner FROM pastes WHERE id = $1 AND (expires = 0 OR expires > $2)`,
-		id, now()).Scan(&created, &expires, &content, &owner)
+		id, now()).Scan(timeColumn{&p.Created}, timeColumn{&p.Expires}, &content, &p.Owner)
 	if err != nil {
 		return nil, notFound(err, missingPaste)
 	}
 	text, err := decompressor.DecodeAll(content, nil)
-	return &Paste{ID: id, Created: fromUnixSeconds(created), Expires: fromUnixSeconds(expires), Text: string(text), Owner: owner}, err
+	p.Text = string(text)
+	return p, err
 }
 
 // PasteSize returns the length of a saved paste's text without reading it, or an ErrNotFound.

@@ -19,7 +19,7 @@ type ReadOnly struct {
 	path   string
 	db     *sql.DB
 	folder *flock.Flock
-	// outdated is set if Open would migrate the database or redact it again, and stuck if its folder is not writable.
+	// outdated is set if Open would migrate the database or redact it again, and unwritable if its folder takes no new file.
 	outdated, unwritable bool
 }
 

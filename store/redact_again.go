@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -173,10 +172,7 @@ func (w *sweep) saveBatch(ctx context.Context, t textTable, batch []*sweptRow) e
 		if err := w.saveRows(ctx, tx, t, changed); err != nil || !w.resumable {
 			return err
 		}
-		position, err := json.Marshal(w.at)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE redaction SET progress = $1`, string(position))
-		}
+		_, err := tx.ExecContext(ctx, `UPDATE redaction SET progress = $1`, jsonColumn{w.at})
 		return err
 	})
 }
@@ -229,22 +225,15 @@ func (w *sweep) saveRows(ctx context.Context, tx *sql.Tx, t textTable, rows []*s
 
 // sightings redacts one column of the sightings table. It updates by value, since the table has no key.
 func (w *sweep) sightings(ctx context.Context, column string) error {
-	rows, err := w.reader.QueryContext(ctx, `SELECT DISTINCT signature, `+column+` FROM sightings`)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
 	var updates [][]any
-	for rows.Next() {
-		var signature, text string
-		if err := rows.Scan(&signature, &text); err != nil {
-			return err
-		}
+	var signature, text string
+	err := eachRow(ctx, w.reader, []any{&signature, &text}, func() error {
 		if redacted := w.redactor.Text(text); redacted != text {
 			updates = append(updates, []any{signature, text, redacted})
 		}
-	}
-	if err := rows.Err(); err != nil {
+		return nil
+	}, `SELECT DISTINCT signature, `+column+` FROM sightings`)
+	if err != nil {
 		return err
 	}
 	for batch := range slices.Chunk(updates, 100) {

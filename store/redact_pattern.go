@@ -53,9 +53,7 @@ func (s *Store) SecretPatterns(ctx context.Context) ([]SecretPattern, error) {
 
 func readSecretPatterns(ctx context.Context, db querier) ([]SecretPattern, error) {
 	scan := func(rows *sql.Rows) (p SecretPattern, err error) {
-		var added int64
-		err = rows.Scan(&p.Num, &added, &p.Expression, &p.Fingerprint)
-		p.Added = fromUnixSeconds(added)
+		err = rows.Scan(&p.Num, timeColumn{&p.Added}, &p.Expression, &p.Fingerprint)
 		return p, err
 	}
 	return queryAll(ctx, db, scan, `SELECT num, added, expression, fingerprint FROM secret_patterns ORDER BY num`)

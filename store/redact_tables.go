@@ -119,8 +119,7 @@ func redactJSON[T any](hide func(*fieldRedactor, *T)) func(*fieldRedactor, []byt
 		if h.changed == 0 {
 			return rowFix{}, nil
 		}
-		redacted, err := json.Marshal(value)
-		return rowFix{values: []any{string(redacted)}}, err
+		return rowFix{values: []any{jsonColumn{value}}}, nil
 	}
 }
 

@@ -29,7 +29,7 @@ type Removal struct {
 // whereKey is the SQL condition for the report that $1 and $2 name or, if $2 is empty, for all of a tracker's.
 const whereKey = `tracker = $1 AND ($2 = '' OR id = $2)`
 
-// whereReports is chosen for the table of reports. The hints are not among their tracker's bugs.
+// whereReports is whereKey for the table of reports. The hints are not among their tracker's bugs.
 func whereReports(key Key) string {
 	if key.ID != "" {
 		return `tracker = $1 AND id = $2`
@@ -165,7 +165,7 @@ func dropRemoval(ctx context.Context, tx *sql.Tx, key Key) error {
 	return err
 }
 
-// dropUnusedRemovals deletes the chosen rows that neither keep a report out nor have a history.
+// dropUnusedRemovals deletes those of a key's removals that neither keep a report out nor have a history.
 func dropUnusedRemovals(ctx context.Context, tx *sql.Tx, key Key) error {
 	_, err := tx.ExecContext(ctx, `
 		DELETE FROM removals WHERE `+whereKey+` AND reason = $3
@@ -227,9 +227,7 @@ func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
 // Removals returns a page of the removals, newest first.
 func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, error) {
 	scan := func(rows *sql.Rows) (r Removal, err error) {
-		var removed int64
-		err = rows.Scan(&r.Tracker, &r.ID, &r.Reason, &removed, &r.Edits)
-		r.Time = fromUnixSeconds(removed)
+		err = rows.Scan(&r.Tracker, &r.ID, &r.Reason, timeColumn{&r.Time}, &r.Edits)
 		return r, err
 	}
 	return queryAll(ctx, s.reader, scan, `

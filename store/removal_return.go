@@ -22,10 +22,7 @@ func (w *reportWriter) findRemovals(ctx context.Context, ids []any) error {
 	}
 	scan := func(rows *sql.Rows) (*removalRow, error) {
 		var r removalRow
-		var created int64
-		err := rows.Scan(&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, &created)
-		r.was.Created = fromUnixSeconds(created)
-		return &r, err
+		return &r, rows.Scan(&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, timeColumn{&r.was.Created})
 	}
 	found, err := queryAll(ctx, w.tx, scan, `
 		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, ids...)

@@ -84,21 +84,13 @@ func (w *reportWriter) readAhead(ctx context.Context, wanted ...string) error {
 	for i, id := range wanted {
 		ids[i], w.stored[id] = id, nil
 	}
-	rows, err := w.tx.QueryContext(ctx, `
-		SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, ids...)
+	var id string
+	var r row
+	err := eachRow(ctx, w.tx, []any{&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.unlisted, &r.digest, &r.content}, func() error {
+		w.stored[id] = append(w.stored[id], new(r))
+		return nil
+	}, `SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, ids...)
 	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var id string
-		var r row
-		if err := rows.Scan(&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.unlisted, &r.digest, &r.content); err != nil {
-			return err
-		}
-		w.stored[id] = append(w.stored[id], &r)
-	}
-	if err := rows.Err(); err != nil {
 		return err
 	}
 	if err := w.findRemovals(ctx, ids); err != nil {
@@ -186,7 +178,7 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, entries []clea
 	before := r.digest
 	for _, i := range group {
 		results[i], err = w.apply(ctx, r, &entries[i])
-		results[i].Key = (Key{r.tracker, entries[i].ID})
+		results[i].Key = Key{r.tracker, entries[i].ID}
 		if errors.Is(err, ErrInvalid) {
 			results[i].Err = err
 		} else if err != nil {

@@ -68,11 +68,6 @@ func (s Sighting) cleaned(redactor *redact.Redactor) Sighting {
 	return s
 }
 
-// Seen sums up a signature's stored sightings.
-func (s *Store) Seen(ctx context.Context, signature string) (Seen, error) {
-	return s.seenWith(ctx, signature, nil)
-}
-
 // seenWith sums up a signature's stored sightings and some later ones, which come oldest first.
 func (s *Store) seenWith(ctx context.Context, signature string, later []Sighting) (seen Seen, err error) {
 	const originsAmong = 200
@@ -113,9 +108,7 @@ func (s *Store) sightingsWith(ctx context.Context, signature string, limit int, 
 // Sightings returns a signature's latest sightings, newest first.
 func (s *Store) Sightings(ctx context.Context, signature string, limit int) ([]Sighting, error) {
 	scan := func(rows *sql.Rows) (one Sighting, err error) {
-		var seen int64
-		err = rows.Scan(&seen, &one.Job, &one.Branch, &one.BuildURL)
-		one.Time = fromUnixSeconds(seen)
+		err = rows.Scan(timeColumn{&one.Time}, &one.Job, &one.Branch, &one.BuildURL)
 		return one, err
 	}
 	return queryAll(ctx, s.reader, scan, `

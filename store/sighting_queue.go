@@ -149,7 +149,7 @@ func (q *SightingQueue) Sightings(ctx context.Context, signature string, limit i
 // SeenDays counts a signature's sightings by day, oldest first.
 func (q *SightingQueue) SeenDays(ctx context.Context, signature string) ([]Day, error) {
 	return withUnsaved(ctx, q, func(unsaved []Sighting) ([]Day, error) {
-		days, err := q.store.SeenDays(ctx, signature)
+		days, err := q.store.days(ctx, signature, `SELECT seen / 86400, count(*) FROM sightings WHERE signature = $1`)
 		for _, one := range sightingsOf(signature, unsaved) {
 			day := one.Time.UTC().Truncate(24 * time.Hour)
 			i, found := slices.BinarySearchFunc(days, day, func(d Day, day time.Time) int { return d.Day.Compare(day) })

@@ -39,7 +39,7 @@ func TestSightingsAreSummedUpUntilTheyExpire(t *testing.T) {
 		{day(3), store.Seen{}},
 	} {
 		storetest.Must(t, s.Expire(t.Context(), step.before))
-		if got, err := s.Seen(t.Context(), "a"); got != step.want || err != nil {
+		if got, err := s.NewSightingQueue().Seen(t.Context(), "a"); got != step.want || err != nil {
 			t.Errorf("from %v: got %+v, %v, want %+v", step.before, got, err, step.want)
 		}
 	}

@@ -64,10 +64,7 @@ func (s *Store) Signature(ctx context.Context, id string) (*Signature, error) {
 
 func scanSignature(rows *sql.Rows) (*Signature, error) {
 	var g Signature
-	var latest int64
-	err := rows.Scan(&g.Signature, &g.Template, &g.Reports, &g.SpecificReports, &g.Sightings, &latest)
-	g.LastSeen = fromUnixSeconds(latest)
-	return &g, err
+	return &g, rows.Scan(&g.Signature, &g.Template, &g.Reports, &g.SpecificReports, &g.Sightings, timeColumn{&g.LastSeen})
 }
 
 // Successor returns a signature's current id: itself while a report has it, or else what later extractors made of it. If
@@ -99,11 +96,6 @@ type Day struct {
 func (s *Store) ReportedDays(ctx context.Context, signature string) ([]Day, error) {
 	return s.days(ctx, signature, `
 		SELECT r.created / 86400, count(*) FROM failures f JOIN reports r ON r.num = f.report WHERE f.signature = $1 AND r.created <> 0`)
-}
-
-// SeenDays counts a signature's sightings by day, oldest first.
-func (s *Store) SeenDays(ctx context.Context, signature string) ([]Day, error) {
-	return s.days(ctx, signature, `SELECT seen / 86400, count(*) FROM sightings WHERE signature = $1`)
 }
 
 func (s *Store) days(ctx context.Context, signature, query string) ([]Day, error) {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -88,14 +88,13 @@ func (src *Source) Check() error {
 
 // AddSource stores a source's name, settings and token.
 func (s *Store) AddSource(ctx context.Context, src *Source) error {
-	settings, err := src.encoded()
-	if err != nil {
+	if err := src.Check(); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
 		added, err := affected(tx.ExecContext(ctx, `
 			INSERT INTO sources (name, settings, token, hook_secret, answer_since, wanted, progress) VALUES ($1, $2, '', '', $3, FALSE, '{}')
-			ON CONFLICT DO NOTHING`, src.Name, settings, now()))
+			ON CONFLICT DO NOTHING`, src.Name, jsonColumn{src.SourceSettings}, now()))
 		if err != nil {
 			return err
 		}
@@ -104,14 +103,6 @@ func (s *Store) AddSource(ctx context.Context, src *Source) error {
 		}
 		return s.saveSecret(ctx, tx, src, tokenColumn, src.Token)
 	})
-}
-
-func (src *Source) encoded() (string, error) {
-	if err := src.Check(); err != nil {
-		return "", err
-	}
-	settings, err := json.Marshal(src.SourceSettings)
-	return string(settings), err
 }
 
 // ChangeSource replaces a source's options and, unless that is empty, its token.
@@ -125,11 +116,11 @@ func (s *Store) ChangeSource(ctx context.Context, name string, options SourceOpt
 			src.AnswerSince = time.Now()
 		}
 		src.SourceOptions, src.Token = options, cmp.Or(token, src.Token)
-		settings, err := src.encoded()
-		if err != nil {
+		if err := src.Check(); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `UPDATE sources SET settings = $2, answer_since = $3 WHERE name = $1`, name, settings, src.AnswerSince.Unix()); err != nil {
+		_, err = tx.ExecContext(ctx, `UPDATE sources SET settings = $2, answer_since = $3 WHERE name = $1`, name, jsonColumn{src.SourceSettings}, src.AnswerSince.Unix())
+		if err != nil {
 			return err
 		}
 		return s.saveSecret(ctx, tx, src, tokenColumn, token)
@@ -173,10 +164,8 @@ const selectSources = `
 
 func (s *Store) scanSource(rows *sql.Rows) (*Source, error) {
 	src := &Source{Progress: SyncProgress{Problems: []Problem{}}}
-	var since int64
-	err := rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings}, &src.Token, &src.HookSecret, &since, &src.Wanted,
-		jsonColumn[SyncProgress]{&src.Progress}, &src.HasPendingFetch)
-	src.AnswerSince = fromUnixSeconds(since)
+	err := rows.Scan(&src.Name, jsonColumn{&src.SourceSettings}, &src.Token, &src.HookSecret, timeColumn{&src.AnswerSince}, &src.Wanted,
+		jsonColumn{&src.Progress}, &src.HasPendingFetch)
 	open := func(column secretColumn, stored string) (secret string, lost bool) {
 		secret, ok := sourceSecret{src.Name, src.URL, column, stored}.open(s.key)
 		return secret, !ok
@@ -201,16 +190,11 @@ func (s *Store) readSource(ctx context.Context, db querier, name string) (*Sourc
 }
 
 // sourcesOf returns the names and settings of the sources that file their reports under a tracker.
-func sourcesOf(ctx context.Context, db querier, tracker string) (found []Source, err error) {
+func sourcesOf(ctx context.Context, db querier, tracker string) ([]Source, error) {
 	scan := func(rows *sql.Rows) (src Source, err error) {
-		err = rows.Scan(&src.Name, jsonColumn[SourceSettings]{&src.SourceSettings})
+		err = rows.Scan(&src.Name, jsonColumn{&src.SourceSettings})
 		return src, err
 	}
 	all, err := queryAll(ctx, db, scan, `SELECT name, settings FROM sources`)
-	for _, src := range all {
-		if src.Tracker == tracker {
-			found = append(found, src)
-		}
-	}
-	return found, err
+	return slices.DeleteFunc(all, func(src Source) bool { return src.Tracker != tracker }), err
 }

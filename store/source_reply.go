@@ -71,10 +71,7 @@ const selectSynced = `SELECT tracker, id, source, private, reply, problem, moved
 
 func scanSynced(rows *sql.Rows) (*Synced, error) {
 	var bug Synced
-	var moved int64
-	err := rows.Scan(&bug.Tracker, &bug.ID, &bug.Source, &bug.Private, &bug.Reply, &bug.Problem, &moved)
-	bug.Moved = fromUnixSeconds(moved)
-	return &bug, err
+	return &bug, rows.Scan(&bug.Tracker, &bug.ID, &bug.Source, &bug.Private, &bug.Reply, &bug.Problem, timeColumn{&bug.Moved})
 }
 
 // Synced returns the entry of a bug, or an ErrNotFound if no source gave it.

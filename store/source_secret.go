@@ -65,7 +65,7 @@ func (s sourceSecret) reenterCommand() string {
 func readSourceSecrets(ctx context.Context, db querier) ([]sourceSecret, error) {
 	scan := func(rows *sql.Rows) (s sourceSecret, err error) {
 		var settings SourceSettings
-		err = rows.Scan(&s.source, jsonColumn[SourceSettings]{&settings}, &s.column, &s.stored)
+		err = rows.Scan(&s.source, jsonColumn{&settings}, &s.column, &s.stored)
 		s.url = settings.URL
 		return s, err
 	}

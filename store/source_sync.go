@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 )
 
@@ -65,9 +64,5 @@ func (s *Store) SaveProgress(ctx context.Context, name string, p SyncProgress) e
 	}
 	p.Error, p.Problems = shortText(p.Error), append([]Problem{}, p.Problems...)
 	(&fieldRedactor{Redactor: redactor}).syncProgress(&p)
-	progress, err := json.Marshal(p)
-	if err != nil {
-		return err
-	}
-	return s.changeSource(ctx, name, `UPDATE sources SET progress = $2 WHERE name = $1`, string(progress))
+	return s.changeSource(ctx, name, `UPDATE sources SET progress = $2 WHERE name = $1`, jsonColumn{p})
 }

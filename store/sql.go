@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,6 +30,17 @@ func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, e
 		all = append(all, one)
 	}
 	return all, rows.Err()
+}
+
+// eachRow runs a query. For each row of its result, it scans the columns into the same variables and calls visit.
+func eachRow(ctx context.Context, db querier, into []any, visit func() error, query string, args ...any) error {
+	_, err := queryAll(ctx, db, func(rows *sql.Rows) (none struct{}, err error) {
+		if err := rows.Scan(into...); err != nil {
+			return none, err
+		}
+		return none, visit()
+	}, query, args...)
+	return err
 }
 
 // queryOne runs a query and returns its first row, or an ErrNotFound that says what is missing.
@@ -93,13 +105,30 @@ func parameters(count int) string {
 	return "(" + strings.Join(list, ",") + ")"
 }
 
-// jsonColumn scans a column of JSON into a value.
-type jsonColumn[T any] struct{ into *T }
+// jsonColumn is a column of JSON. It passes a value to a statement, or scans into what a pointer refers to.
+type jsonColumn struct{ value any }
 
 // Scan implements sql.Scanner.
-func (c jsonColumn[T]) Scan(column any) error {
+func (c jsonColumn) Scan(column any) error {
 	text, _ := column.(string)
-	return json.Unmarshal([]byte(text), c.into)
+	return json.Unmarshal([]byte(text), c.value)
+}
+
+// Value implements driver.Valuer.
+func (c jsonColumn) Value() (driver.Value, error) {
+	text, err := json.Marshal(c.value)
+	return string(text), err
+}
+
+// timeColumn scans a column of Unix seconds, in which 0 is the zero time.
+type timeColumn struct{ into *time.Time }
+
+// Scan implements sql.Scanner.
+func (c timeColumn) Scan(column any) error {
+	var seconds sql.NullInt64
+	err := seconds.Scan(column)
+	*c.into = fromUnixSeconds(seconds.Int64)
+	return err
 }
 
 // unixSeconds converts a time for a column. The zero time becomes 0.
@@ -132,13 +161,4 @@ func quoted(names ...string) string {
 		list[i] = pgx.Identifier{name}.Sanitize()
 	}
 	return strings.Join(list, ", ")
-}
-
-// updateWithJSON runs a statement with a value's JSON as $1 and a row's key as $2.
-func updateWithJSON[V, K any](ctx context.Context, tx *sql.Tx, statement string, value V, key K) error {
-	content, err := json.Marshal(value)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, statement, string(content), key)
-	}
-	return err
 }

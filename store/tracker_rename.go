@@ -92,25 +92,17 @@ func (s *Store) checkRemovedIDs(ctx context.Context, from, to string) error {
 }
 
 func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
-	rows, err := s.reader.QueryContext(ctx, `
-		SELECT a.content, b.content FROM reports a JOIN reports b ON b.tracker = $2 AND b.id = a.id WHERE a.tracker = $1`, from, to)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var a, b encoded
-		if err := rows.Scan(&a.content, &b.content); err != nil {
-			return err
-		}
+	var ours, theirs []byte
+	return eachRow(ctx, s.reader, []any{&ours, &theirs}, func() error {
+		a, b := encoded{content: ours}, encoded{content: theirs}
 		if err := errors.Join(a.load(), b.load()); err != nil {
 			return err
 		}
 		if !a.Stub && !b.Stub && isAnotherBug(b.Report, a.Report, true) {
 			return fmt.Errorf("%w: %s and %s are different bugs, %q and %q", ErrConflict, a.Key, b.Key, a.Title, b.Title)
 		}
-	}
-	return rows.Err()
+		return nil
+	}, `SELECT a.content, b.content FROM reports a JOIN reports b ON b.tracker = $2 AND b.id = a.id WHERE a.tracker = $1`, from, to)
 }
 
 // moveReport files a report under a tracker, and reports whether that had a copy of it.
@@ -181,7 +173,7 @@ func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
 	}
 	for _, src := range sources {
 		src.Tracker = to
-		if err := updateWithJSON(ctx, tx, `UPDATE sources SET settings = $1 WHERE name = $2`, src.SourceSettings, src.Name); err != nil {
+		if _, err := tx.ExecContext(ctx, `UPDATE sources SET settings = $1 WHERE name = $2`, jsonColumn{src.SourceSettings}, src.Name); err != nil {
 			return err
 		}
 	}
@@ -234,7 +226,7 @@ func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
 		Edit
 	}
 	scan := func(rows *sql.Rows) (l link, err error) {
-		err = rows.Scan(&l.num, &l.report.Tracker, &l.report.ID, jsonColumn[Edit]{&l.Edit})
+		err = rows.Scan(&l.num, &l.report.Tracker, &l.report.ID, jsonColumn{&l.Edit})
 		return l, err
 	}
 	links, err := queryAll(ctx, tx, scan, `SELECT e.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.content LIKE '%"link":{%'`)
@@ -256,7 +248,7 @@ func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
 			_, err = tx.ExecContext(ctx, `DELETE FROM edits WHERE num = $1`, l.num)
 		} else {
 			l.Link = Link{Original: original, Duplicate: l.Link.Duplicate}.from(report)
-			err = updateWithJSON(ctx, tx, `UPDATE edits SET content = $1 WHERE num = $2`, l.Edit, l.num)
+			_, err = tx.ExecContext(ctx, `UPDATE edits SET content = $1 WHERE num = $2`, jsonColumn{l.Edit}, l.num)
 		}
 		if err != nil {
 			return err

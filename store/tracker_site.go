@@ -74,21 +74,13 @@ func (s Site) BugURL(kind, id string) (string, error) {
 }
 
 func readSites(ctx context.Context, db querier) (map[string]Site, error) {
-	rows, err := db.QueryContext(ctx, `SELECT tracker, page FROM sites`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
 	sites := map[string]Site{}
-	for rows.Next() {
-		var tracker string
-		var site Site
-		if err := rows.Scan(&tracker, &site); err != nil {
-			return nil, err
-		}
+	var tracker string
+	var site Site
+	return sites, eachRow(ctx, db, []any{&tracker, &site}, func() error {
 		sites[tracker] = site
-	}
-	return sites, rows.Err()
+		return nil
+	}, `SELECT tracker, page FROM sites`)
 }
 
 // SetSite gives an address to each report of a tracker that has none, now and in later imports, and

@@ -49,7 +49,7 @@ func (a *app) check(ctx context.Context) (checkup *follow.Checkup, err error) {
 		return nil, fmt.Errorf("there is no knowledge base in %s", a.dataDir)
 	}
 	err = a.withStore(ctx, func(s *store.Store) error {
-		ix, server, err := a.reachIndexWith(ctx, s, index.Inspect)
+		ix, server, err := a.reachIndex(ctx, s, index.Inspect)
 		if err != nil {
 			return err
 		}

@@ -62,11 +62,7 @@ func (a *app) locateIndex(ctx context.Context, s *store.Store) error {
 }
 
 // reachIndex opens the index, or returns the server that has it open. It waits while another command has the index open.
-func (a *app) reachIndex(ctx context.Context, s *store.Store) (*index.Index, *client.Local, error) {
-	return a.reachIndexWith(ctx, s, index.Open)
-}
-
-func (a *app) reachIndexWith(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *client.Local, error) {
+func (a *app) reachIndex(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *client.Local, error) {
 	const pause, announceAfter = 50 * time.Millisecond, 20
 	for attempt := 1; ; attempt++ {
 		ix, err := a.openIndex(ctx, s, open)

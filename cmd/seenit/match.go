@@ -175,7 +175,7 @@ func (m *matchRun) ask(ctx context.Context, logs []batch.RepeatedLog) ([]batch.R
 // connect sets match and release.
 func (m *matchRun) connect(ctx context.Context) error {
 	const noticeable = 1000
-	ix, server, err := m.reachIndex(ctx, m.store)
+	ix, server, err := m.reachIndex(ctx, m.store, index.Open)
 	if err != nil {
 		return err
 	}

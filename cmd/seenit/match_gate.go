@@ -31,7 +31,7 @@ type gate struct {
 	flakes    bool
 	retryList string
 
-	// unknown is set by a log that is not known, and solid by one with a failure that is not a flake.
+	// unknown is set by a log that is not known, and hasNonFlake by one with a failure that is not a flake.
 	unknown, hasNonFlake bool
 	// retries holds the lines of the retry list, and listed the same as a set.
 	retries []string

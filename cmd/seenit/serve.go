@@ -9,11 +9,13 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web"
 	"github.com/seenit-kb/seenit/web/auth"
@@ -42,7 +44,7 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (a *app) serve(ctx context.Context, s *store.Store, settings *serveSettings) (err error) {
-	ix, other, err := a.reachIndex(ctx, s)
+	ix, other, err := a.reachIndex(ctx, s, index.Open)
 	if err != nil {
 		return err
 	}
@@ -137,18 +139,11 @@ func runServer(ctx context.Context, listeners []net.Listener, config web.Config)
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
-	group.Go(func() error {
-		config.Index.Run(ctx)
-		return nil
-	})
-	group.Go(func() error {
-		handler.KeepInSync(ctx, 2*time.Second)
-		return nil
-	})
-	group.Go(func() error {
-		retryWipe(ctx, config.Store, config.Log)
-		return nil
-	})
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { config.Index.Run(ctx) })
+	background.Go(func() { handler.KeepInSync(ctx, 2*time.Second) })
+	background.Go(func() { retryWipe(ctx, config.Store, config.Log) })
 	for _, listener := range listeners {
 		group.Go(func() error {
 			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
