@@ -78,8 +78,6 @@ func byteAt(s string, i int) byte {
 	return s[i]
 }
 
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
-
 func isOneOf(c byte, chars string) bool { return strings.IndexByte(chars, c) >= 0 }
 
 func toLower(c byte) byte {

@@ -118,11 +118,7 @@ func findSecretLiteral(s string, cue span) span {
 	if !strings.Contains(command, "secret") || strings.LastIndex(command, "configmap") > strings.LastIndex(command, "secret") {
 		return span{}
 	}
-	near := s[:min(len(s), cue.end+maxMetadata)]
-	literal := argumentAfter(near, cue.end)
-	if byteAt(s, cue.end) == '=' {
-		literal = readValue(near, cue.end+1)
-	}
+	literal := optionValue(s[:min(len(s), cue.end+maxMetadata)], cue.end)
 	key, _, ok := strings.Cut(literal.in(s), "=")
 	if !ok {
 		return span{}

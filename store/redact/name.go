@@ -115,7 +115,7 @@ func (k keyword) nameAround(s string, cue span) (name, bool) {
 	if k.after != nil && !k.after.ends(stem) || k.notAfter.ends(stem) {
 		return name{}, false
 	}
-	if k.short && !startsWord(s, cue.start) && (!uppercase[s[cue.start]] || !isLower(s[cue.start-1])) {
+	if k.short && !startsWord(s, cue.start) && (!uppercase[s[cue.start]] || !lowercase[s[cue.start-1]]) {
 		return name{}, false
 	}
 	end := nameChars.skip(upTo(s, cue.end), cue.end)

@@ -134,11 +134,7 @@ func findCreds(s string, cue span) span {
 		return span{}
 	}
 	near := upTo(s, cue.end)
-	v := argumentAfter(near, cue.end)
-	if byteAt(s, cue.end) == '=' {
-		v = readValue(near, cue.end+1)
-	}
-	return unlessPlaceholder(s, afterUser(s, readToEnd(s, v, near).span, ":"))
+	return unlessPlaceholder(s, afterUser(s, readToEnd(s, optionValue(near, cue.end), near).span, ":"))
 }
 
 // findCredentials reads the password of a setting whose value is user:password.

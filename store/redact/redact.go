@@ -69,16 +69,18 @@ type masker struct {
 }
 
 // hide takes secrets in order, and passes over one that starts before the end of the last.
-func (m *masker) hide(secret span) {
-	if secret.start < m.done {
+func (m *masker) hide(secret span) { m.replace(secret, Mark) }
+
+func (m *masker) replace(old span, with string) {
+	if old.start < m.done {
 		return
 	}
 	if m.done == 0 {
 		m.out.Grow(len(m.text) + len(m.text)/8) // a mark may be longer than its secret
 	}
-	m.out.WriteString(m.text[m.done:secret.start])
-	m.out.WriteString(Mark)
-	m.done = secret.end
+	m.out.WriteString(m.text[m.done:old.start])
+	m.out.WriteString(with)
+	m.done = old.end
 }
 
 // finish ends the copy and returns it.

@@ -54,10 +54,8 @@ func (r *Redactor) TextContext(ctx context.Context, s string) (string, error) {
 
 // scanLines hides what the patterns find. Its result is invalid if ctx has ended.
 func (r *Redactor) scanLines(ctx context.Context, s string) string {
-	var (
-		out             strings.Builder
-		at, done, lines int // s[:done] has been written to out
-	)
+	out := masker{text: s}
+	at, lines := 0, 0
 	for whole := range strings.Lines(s) {
 		lines++
 		if lines%contextCheckInterval == 0 && ctx.Err() != nil {
@@ -65,20 +63,11 @@ func (r *Redactor) scanLines(ctx context.Context, s string) string {
 		}
 		line := strings.TrimRight(whole, "\r\n")
 		if redacted := r.line(line); redacted != line {
-			if done == 0 {
-				out.Grow(len(s))
-			}
-			out.WriteString(s[done:at])
-			out.WriteString(redacted)
-			done = at + len(line)
+			out.replace(span{at, at + len(line)}, redacted)
 		}
 		at += len(whole)
 	}
-	if done == 0 {
-		return s
-	}
-	out.WriteString(s[done:])
-	return out.String()
+	return out.finish()
 }
 
 // line hides secrets until no pattern finds another. If a pattern keeps matching beside each
@@ -113,17 +102,12 @@ func hideAll(line string, secrets []span) string {
 		secrets = append(secrets, span{at - len(Mark), at})
 	}
 	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	done := 0
+	out := masker{text: line}
 	for _, secret := range secrets {
-		if secret.start >= done {
-			out.WriteString(line[done:secret.start])
-			out.WriteString(Mark)
-		}
-		done = max(done, secret.end)
+		out.hide(secret)
+		out.done = max(out.done, secret.end) // the last mark also covers a secret that overlaps it
 	}
-	out.WriteString(line[done:])
-	return out.String()
+	return out.finish()
 }
 
 // Finds reports whether one of the operator's patterns matches in s. It ignores the built-in rules.
