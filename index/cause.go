@@ -57,7 +57,7 @@ func sameOutcome(c, other *answer.Cause) bool {
 // tellApart sets a cause's Line: of the lines around its failure, the one with most terms
 // that the other reports lack. A line that the paste has too is preferred.
 func (e *explainer) tellApart(ctx context.Context, cause *answer.Cause, pair rank.Pair, others []rank.Pair) error {
-	const inPasteBonus = 1000
+	const inPasteBonus, maxRead = 1000, 64 << 10
 	c := &e.candidates[pair.Candidate]
 	f, err := e.store.Failure(ctx, c.brief.Num, pair.Theirs)
 	var lines string
@@ -88,7 +88,7 @@ func (e *explainer) tellApart(ctx context.Context, cause *answer.Cause, pair ran
 		}
 		return own
 	}
-	if line, top := answer.BestSegment(lines, score); top > 0 {
+	if line, top := answer.BestSegment(answer.Segments(maxRead, lines), score); top > 0 {
 		cause.Line, cause.InPaste = strings.TrimSpace(logtext.Visible(line)), top > inPasteBonus
 	}
 	return nil

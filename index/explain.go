@@ -176,7 +176,7 @@ func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *answer.Advice
 		return nil
 	}
 	if advice, ok := release.Read(e.paste.question.Text, e.failures[pair.Failure].Line).Advise(fix); ok {
-		return &answer.Advice{Kind: advice.Kind, Summary: advice.Summary, Line: advice.Line}
+		return new(answer.Advice(advice))
 	}
 	return nil
 }

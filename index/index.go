@@ -53,7 +53,7 @@ func Inspect(ctx context.Context, dir string, cluster *follow.Cluster, s *store.
 		return nil, openError(err)
 	}
 	ix := &Index{
-		Store: s, Follower: follower, Taught: follower.Taught(), Duplicates: duplicate.NewCache(s),
+		Store: s, Follower: follower, Taught: follower.Taught, Duplicates: duplicate.NewCache(s),
 		Sightings: &Sightings{SightingQueue: s.NewSightingQueue(), Keep: DefaultKeepSightings, store: s, log: log},
 	}
 	ix.Matcher = &Matcher{

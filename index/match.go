@@ -116,28 +116,20 @@ func (m *Matcher) Similar(
 	return matches, r.degraded, err
 }
 
-// Ranked is how a question's candidates were ranked, for measuring and fitting.
-type Ranked struct {
-	rank.Ranking
-	// Keys names the candidates.
-	Keys []store.Key
-}
-
-// Rank ranks the candidates as Match does, without explaining them.
-func (m *Matcher) Rank(ctx context.Context, q Question) (*Ranked, error) {
+// Rank ranks the candidates as Match does, without explaining them, for measuring and fitting. keys names the candidates.
+func (m *Matcher) Rank(ctx context.Context, q Question) (_ rank.Ranking, keys []store.Key, _ error) {
 	p, err := m.Read(ctx, q)
 	if err != nil {
-		return nil, err
+		return rank.Ranking{}, nil, err
 	}
 	splitter := m.splitters.Get()
 	defer m.splitters.Put(splitter)
 	r, err := m.rank(ctx, p, splitter)
 	if err != nil {
-		return nil, err
+		return rank.Ranking{}, nil, err
 	}
-	ranked := &Ranked{Ranking: r.Ranking}
 	for _, c := range r.candidates {
-		ranked.Keys = append(ranked.Keys, c.brief.Key)
+		keys = append(keys, c.brief.Key)
 	}
-	return ranked, nil
+	return r.Ranking, keys, nil
 }

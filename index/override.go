@@ -4,6 +4,7 @@ import (
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -28,25 +29,24 @@ func (p *Paste) taughtReports() []store.Num {
 type override struct {
 	kind rank.Override
 	taught.Entry
-	// line is where a rule hit.
-	line int
+	// line and signature are where a rule hit.
+	line      int
+	signature string
+}
+
+func ruleHit(rule taught.Entry, line int, f *signature.Failure) *override {
+	if rule.Rule.Tentative {
+		return &override{rank.TentativeRuleHit, rule, line, f.Signature}
+	}
+	return &override{rank.RuleHit, rule, line, f.Signature}
 }
 
 // overrideOf returns the strongest override for a signature and a report. "Not the same"
 // as the report's original holds for the report too, unless that was confirmed afterwards.
 func (p *Paste) overrideOf(id string, report, original store.Num) (strongest override) {
-	consider := func(o override) {
-		if o.kind > strongest.kind {
-			strongest = o
-		}
-	}
 	for _, hit := range p.hits {
-		switch {
-		case hit.signature != id || hit.Num != report:
-		case hit.Rule.Tentative:
-			consider(override{rank.TentativeRuleHit, hit.Entry, hit.line})
-		default:
-			consider(override{rank.RuleHit, hit.Entry, hit.line})
+		if hit.signature == id && hit.Num == report && hit.kind > strongest.kind {
+			strongest = hit
 		}
 	}
 	var latest override
@@ -62,7 +62,9 @@ func (p *Paste) overrideOf(id string, report, original store.Num) (strongest ove
 	if latest.kind == rank.Confirmed && p.view.ConfirmedAt(id).After(latest.Time) {
 		latest.kind = rank.ConfirmedEarlier
 	}
-	consider(latest)
+	if latest.kind > strongest.kind {
+		return latest
+	}
 	return strongest
 }
 

@@ -21,16 +21,10 @@ type Paste struct {
 	// extracted is what extraction found. reading is that, with the failures that rules,
 	// hints and picked lines add or put first.
 	extracted, reading extract.Result
-	hits               []ruleHit
+	// hits are the overrides of the rules that the paste satisfies.
+	hits []override
 	// symptom is a short text without failures, taken as one so that its answer can be corrected too.
 	symptom *signature.Failure
-}
-
-// ruleHit is a rule that a paste satisfies, with the line and the failure that it points at.
-type ruleHit struct {
-	taught.Entry
-	line      int
-	signature string
 }
 
 func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question, extracted extract.Result) (*Paste, error) {
@@ -147,11 +141,11 @@ func (p *Paste) placeHits(ctx context.Context, hits []taught.Hit) error {
 
 // place finds the failure that a rule's lines point at. It returns nil for a hit on
 // noise, and for general advice that hits the name of a test that passed.
-func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*ruleHit, error) {
+func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*override, error) {
 	for i := range p.reading.Failures {
 		f := &p.reading.Failures[i]
 		if at := slices.IndexFunc(lines, f.Covers); at >= 0 {
-			return &ruleHit{rule, lines[at], f.Signature}, nil
+			return ruleHit(rule, lines[at], f), nil
 		}
 	}
 	at := slices.IndexFunc(lines, func(line int) bool {
@@ -171,7 +165,7 @@ func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*rul
 		}
 		p.reading.Failures = slices.Insert(p.reading.Failures, before, made[0])
 	}
-	return &ruleHit{rule, lines[at], made[0].Signature}, err
+	return ruleHit(rule, lines[at], &made[0]), err
 }
 
 // promoteCause puts first a failure that someone picked as the real one in an earlier log.

@@ -105,16 +105,11 @@ func (m *Matcher) searchEngine(ctx context.Context, p *Paste, draft *rank.Draft,
 	}
 	defer snapshot.Close()
 
-	all := draft.Terms()
-	survey, err := snapshot.Survey(ctx, all)
+	survey, err := snapshot.Survey(ctx, draft.Terms())
 	if err != nil {
 		return retrieval{}, err
 	}
-	stats := &rank.Statistics{Reports: survey.Size, Frequency: make(terms.Counts, len(all))}
-	for i, term := range all {
-		stats.Frequency[term] = survey.Frequencies[i]
-	}
-	query := draft.Weigh(stats, now, p.inWords())
+	query := draft.Weigh(&rank.Statistics{Reports: survey.Size, Frequency: survey.Frequencies}, now, p.inWords())
 
 	var searches []engine.Search
 	for _, weighted := range query.Searches() {

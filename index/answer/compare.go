@@ -61,7 +61,7 @@ func messageTokens(f *store.Failure) []signature.Token {
 }
 
 func markTokens(tokens, others []signature.Token) []Piece {
-	var line markedLine
+	line := markedLine{}
 	for _, t := range tokens {
 		switch {
 		case t.Masked:
@@ -74,7 +74,7 @@ func markTokens(tokens, others []signature.Token) []Piece {
 			line.add(t.Text, Differs)
 		}
 	}
-	return line.pieces()
+	return line
 }
 
 // compareFrames lines the innermost frames of two traces up by name.

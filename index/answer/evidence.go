@@ -44,7 +44,7 @@ func MarkWords(text string, agrees func(word string) bool) []Piece {
 }
 
 func markEach(text string, markOf func(word string) Mark) []Piece {
-	var line markedLine
+	line := markedLine{}
 	at := 0
 	for start, end := range terms.Words(text) {
 		line.add(text[at:start], Plain)
@@ -52,7 +52,7 @@ func markEach(text string, markOf func(word string) Mark) []Piece {
 		at = end
 	}
 	line.add(text[at:], Plain)
-	return line.pieces()
+	return line
 }
 
 // markedLine builds a line from pieces, joining neighbours that are marked alike.
@@ -71,5 +71,3 @@ func (m *markedLine) add(text string, mark Mark) {
 		*m = append(*m, Piece{Text: text, Mark: mark})
 	}
 }
-
-func (m *markedLine) pieces() []Piece { return append([]Piece{}, *m...) }

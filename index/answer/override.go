@@ -21,12 +21,13 @@ func CorrectionEvidence(correction *store.Edit) Evidence {
 
 // RuleEvidence sets the line that a rule hit beside the rule's patterns.
 func RuleEvidence(rule *store.Rule, line string) Evidence {
+	const maxRead = 64 << 10
 	var words []string
 	for _, pattern := range slices.Concat(rule.All, rule.Any) {
 		words = append(words, lowerWords(pattern.Text)...)
 	}
 	inRule := func(word string) bool { return slices.Contains(words, strings.ToLower(word)) }
-	segment, _ := BestSegment(logtext.Visible(line), func(segment string) int {
+	segment, _ := BestSegment(Segments(maxRead, logtext.Visible(line)), func(segment string) int {
 		return len(slices.DeleteFunc(lowerWords(segment), func(word string) bool { return !inRule(word) }))
 	})
 	patterns := quoted(rule.All)

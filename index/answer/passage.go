@@ -37,15 +37,7 @@ func Passage(splitter *terms.Splitter, texts, wanted []string) string {
 	for i, term := range wanted {
 		ids[i] = splitter.ID(term)
 	}
-	best, top, left := "", -1, maxRead
-	for _, text := range texts {
-		text = text[:min(len(text), left)]
-		left -= len(text)
-		segment, score := BestSegment(text, func(segment string) int { return scoreTerms(splitter, segment, ids) })
-		if score > top {
-			best, top = segment, score
-		}
-	}
+	best, _ := BestSegment(Segments(maxRead, texts...), func(segment string) int { return scoreTerms(splitter, segment, ids) })
 	return logtext.Visible(best)
 }
 

@@ -5,15 +5,20 @@ import (
 	"strings"
 )
 
-// Segments yields a text's lines without their surrounding space, and long ones in parts.
-func Segments(text string) iter.Seq[string] {
+// Segments yields the lines in the first maxBytes of some texts, without their surrounding space, and long ones in parts.
+func Segments(maxBytes int, texts ...string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for line := range strings.Lines(text) {
-			for rest := strings.TrimSpace(line); rest != ""; {
-				var segment string
-				segment, rest = cutSegment(rest)
-				if !yield(segment) {
-					return
+		left := maxBytes
+		for _, text := range texts {
+			text = text[:min(len(text), left)]
+			left -= len(text)
+			for line := range strings.Lines(text) {
+				for rest := strings.TrimSpace(line); rest != ""; {
+					var segment string
+					segment, rest = cutSegment(rest)
+					if !yield(segment) {
+						return
+					}
 				}
 			}
 		}
@@ -33,11 +38,10 @@ func cutSegment(line string) (segment, rest string) {
 	return strings.ToValidUTF8(line[:end], ""), strings.TrimSpace(line[end:])
 }
 
-// BestSegment returns the first segment with the highest score in a text's first 64 KB.
-func BestSegment(text string, scoreOf func(string) int) (best string, top int) {
-	const maxRead = 64 << 10
+// BestSegment returns the first of the Segments that has the highest score.
+func BestSegment(segments iter.Seq[string], scoreOf func(string) int) (best string, top int) {
 	top = -1
-	for segment := range Segments(text[:min(len(text), maxRead)]) {
+	for segment := range segments {
 		if score := scoreOf(segment); score > top {
 			best, top = segment, score
 		}

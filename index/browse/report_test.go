@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/indextest"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -44,5 +45,22 @@ func TestLongReportFindsItsLookalikes(t *testing.T) {
 	relatives, err := New(ix).Relatives(t.Context(), long.Key, 10)
 	if err != nil || indextest.IDs(relatives.Similar) != "2:known" {
 		t.Errorf("got %+v, %v", relatives, err)
+	}
+}
+
+func TestBadgeCountsTheSightingsOfACauseUnlessItIsGeneric(t *testing.T) {
+	t.Parallel()
+	for log, want := range map[string]int{indextest.Sample(t, "voucher"): 2, "Error: Process completed with exit code 1.": 1} {
+		ix := indextest.Of(t)
+		storetest.Put(t, ix.Store, indextest.Report("1", "It broke", log))
+		if a := indextest.Ask(t, ix, index.Question{Text: log, Sight: true}); len(a.Failures) == 0 {
+			t.Fatalf("no failure in %q", log)
+		}
+		for _, when := range []string{"before", "after"} {
+			if badge, err := New(ix).ReportBadge(t.Context(), indextest.Shop("1")); err != nil || badge.Seen != want {
+				t.Errorf("%.40q %s indexing: got %+v, %v, want %d", log, when, badge, err, want)
+			}
+			storetest.Must(t, ix.Follower.CatchUp(t.Context()))
+		}
 	}
 }

@@ -62,6 +62,16 @@ func (d *Document) AllFacets() []Facet {
 	if !d.Created.IsZero() {
 		facets = append(facets, Facet{ByYear, strconv.Itoa(d.Created.Year())})
 	}
+	return WithValues(facets...)
+}
+
+// FilterFacets returns the facets that a filter asks for.
+func FilterFacets(filter store.Filter) []Facet {
+	return WithValues(Facet{ByTracker, filter.Tracker}, Facet{ByProject, filter.Project})
+}
+
+// WithValues leaves out the facets that have no value.
+func WithValues(facets ...Facet) []Facet {
 	return slices.DeleteFunc(facets, func(f Facet) bool { return f.Value == "" })
 }
 

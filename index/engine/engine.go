@@ -90,7 +90,7 @@ type Survey struct {
 	Position int64
 	Size     int
 	// Frequencies has, for each term, the number of documents that hold it.
-	Frequencies []int
+	Frequencies map[string]int
 }
 
 // Search asks for the documents that score most: up to Limit of all, and half as many

@@ -96,9 +96,9 @@ func TestSurveyCountsEachTerm(t *testing.T) {
 		if survey.Size != len(documents) || survey.Position != 7 {
 			t.Errorf("got %d documents at %d", survey.Size, survey.Position)
 		}
-		for i, term := range terms {
-			if want := len(where(documents, func(d *engine.Document) bool { return emphasis(d, term) > 0 })); survey.Frequencies[i] != want {
-				t.Errorf("%q is in %d documents, want %d", term, survey.Frequencies[i], want)
+		for _, term := range terms {
+			if want := len(where(documents, func(d *engine.Document) bool { return emphasis(d, term) > 0 })); survey.Frequencies[term] != want {
+				t.Errorf("%q is in %d documents, want %d", term, survey.Frequencies[term], want)
 			}
 		}
 	})

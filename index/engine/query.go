@@ -10,7 +10,7 @@ import (
 
 // Query is a search for reports, as a person makes it.
 type Query struct {
-	// A report must have one term of each list. Without any, all are found, newest first.
+	// A report must have one term of each list. Without any, all are found, newest first. A tie goes to the higher Num.
 	Words [][]string
 	// Pinned reports come first, whatever their words. With OnlyPinned there are no others.
 	Pinned     []store.Num
@@ -40,6 +40,11 @@ func (q *Query) Passing(ctx context.Context, nums []store.Num) (passed map[store
 		}
 	}
 	return passed, unread, nil
+}
+
+// Page returns the query's page of the reports, which are in order from the first page on.
+func (q *Query) Page(nums []store.Num) []store.Num {
+	return nums[min(q.Offset, len(nums)):min(q.Offset+q.Limit, len(nums))]
 }
 
 // Found is one page of a search.

@@ -85,7 +85,7 @@ func (f *Follower) analyseChanges(ctx context.Context, p pass, batches chan<- *b
 // analyseBatch spreads changes over one worker for each gatherer. A report that
 // cannot be analysed is left out, or it would block all later changes.
 func (f *Follower) analyseBatch(ctx context.Context, changes []store.Change, gatherers []rank.Gatherer) (*batch, error) {
-	view, err := f.taught.Current(ctx)
+	view, err := f.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}

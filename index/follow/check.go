@@ -44,7 +44,11 @@ func (f *Follower) Check(ctx context.Context) (*Checkup, error) {
 }
 
 func (f *Follower) checkIndex(ctx context.Context, c *Checkup) error {
-	indexing, builds, own, err := f.readState(ctx)
+	const attempts = 3 // another replica may move the index on between the two reads
+	indexing, builds, err := f.readState(ctx)
+	for i := 1; i < attempts && err == nil && !isOwn(indexing, builds); i++ {
+		indexing, builds, err = f.readState(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -54,7 +58,7 @@ func (f *Follower) checkIndex(ctx context.Context, c *Checkup) error {
 	switch there := indexing.Place; {
 	case f.discarded != nil && f.position.Load() == 0 && !f.Ready():
 		c.add(f.discarded.Error())
-	case !own:
+	case !isOwn(indexing, builds):
 		c.add(errForeign.Error())
 		return nil
 	case builds.Live != nil || !hasPlace(indexing) || there.Version != analysis.Version:
@@ -87,21 +91,9 @@ func (f *Follower) compareWithStore(ctx context.Context, c *Checkup, builds engi
 	return nil
 }
 
-// readState reads the engine's indexes and what the database knows of them. own is false if the live one was made from another database.
-func (f *Follower) readState(ctx context.Context) (indexing store.Indexing, builds engine.Builds, own bool, err error) {
-	const attempts = 3 // another replica may move the index on between the two reads
-	for i := 0; i < attempts && !own; i++ {
-		builds, err = f.engine.Builds(ctx)
-		if err != nil {
-			return indexing, builds, false, err
-		}
-		indexing, err = f.store.Indexing(ctx)
-		if err != nil {
-			return indexing, builds, false, err
-		}
-		own = builds.Live == nil || indexing.Accepts(builds.Live.Checkpoint) || indexing.Outgoing(builds.Live.Checkpoint)
-	}
-	return indexing, builds, own, nil
+// isOwn reports whether there is no live index, or it was made from the database.
+func isOwn(indexing store.Indexing, builds engine.Builds) bool {
+	return builds.Live == nil || indexing.Accepts(builds.Live.Checkpoint) || indexing.Outgoing(builds.Live.Checkpoint)
 }
 
 func (c *Checkup) add(problem string) {

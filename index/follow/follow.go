@@ -27,9 +27,11 @@ const (
 
 // Follower keeps the search engine's index, and all else that is derived from reports, in step with the store.
 type Follower struct {
+	// Taught is the cache from which the Follower reads notes, for others to share.
+	Taught *taught.Cache
+
 	store  *store.Store
 	engine engine.Engine
-	taught *taught.Cache
 	log    *slog.Logger
 	// place is where the engine keeps the index. If movable is set, that may differ from what the database recorded.
 	place   store.Place
@@ -56,9 +58,6 @@ type Follower struct {
 	// discarded says what was wrong with the last index that was given up.
 	discarded error
 }
-
-// Taught returns the cache from which the Follower reads notes, for others to share.
-func (f *Follower) Taught() *taught.Cache { return f.taught }
 
 // Follow keeps the index caught up until ctx ends, or stands by while another replica
 // does. It polls, because the changes may come from another process. A failure is
@@ -155,7 +154,7 @@ func (f *Follower) CatchUp(ctx context.Context) error {
 		if f.position.Load() >= latest {
 			break
 		}
-		if !f.lacksIndex(ctx) {
+		if indexing, builds, err := f.readState(ctx); err != nil || builds.FollowFrom(indexing) {
 			lastSeen = time.Now()
 		} else if time.Since(lastSeen) > 2*retryDelay { // by now, the process that indexes would have created an index in this engine
 			return errIndexedElsewhere
@@ -167,12 +166,11 @@ func (f *Follower) CatchUp(ctx context.Context) error {
 	return cmp.Or(err, f.outage())
 }
 
-// lacksIndex reports whether the engine is known to have no index that follows from the database.
-func (f *Follower) lacksIndex(ctx context.Context) bool {
-	builds, err := f.engine.Builds(ctx)
-	if err != nil {
-		return false
+// readState reads the engine's indexes, and then what the database knows of them.
+func (f *Follower) readState(ctx context.Context) (indexing store.Indexing, builds engine.Builds, err error) {
+	builds, err = f.engine.Builds(ctx)
+	if err == nil {
+		indexing, err = f.store.Indexing(ctx)
 	}
-	indexing, err := f.store.Indexing(ctx)
-	return err == nil && !builds.FollowFrom(indexing)
+	return indexing, builds, err
 }

@@ -31,9 +31,19 @@ var ErrBusy = errors.New("another process has the index open")
 // Open opens the index in a cluster or, if that is nil, in the data folder dir. It neither
 // creates nor deletes an index, so until Start the Follower is fit only for Check.
 func Open(ctx context.Context, dir string, cluster *Cluster, s *store.Store, log *slog.Logger) (*Follower, error) {
+	latest, err := s.LatestChange(ctx)
+	if err != nil {
+		return nil, err
+	}
 	f := &Follower{store: s, shared: cluster != nil, log: log, wake: make(chan struct{}, 1)}
-	f.taught = taught.NewCache(s, f.Ready)
-	if err := f.open(ctx, dir, cluster); err != nil {
+	f.Taught = taught.NewCache(s, f.Ready)
+	f.target.Store(latest)
+	if f.shared {
+		err = f.openShared(ctx, *cluster)
+	} else {
+		err = f.openEmbedded(ctx, dir)
+	}
+	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
@@ -49,18 +59,6 @@ func (f *Follower) Close() error {
 		err = errors.Join(err, f.lock.Close())
 	}
 	return err
-}
-
-func (f *Follower) open(ctx context.Context, dir string, cluster *Cluster) error {
-	latest, err := f.store.LatestChange(ctx)
-	if err != nil {
-		return err
-	}
-	f.target.Store(latest)
-	if f.shared {
-		return f.openShared(ctx, *cluster)
-	}
-	return f.openEmbedded(ctx, dir)
 }
 
 func (f *Follower) openEmbedded(ctx context.Context, dir string) error {

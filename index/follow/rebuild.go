@@ -146,11 +146,7 @@ func (f *Follower) feedOutgoing(ctx context.Context, generation int64, live *eng
 // prepare returns the engine's indexes, after starting a new one unless they follow
 // from this database. The caller has the indexingJob.
 func (f *Follower) prepare(ctx context.Context) (indexing store.Indexing, builds engine.Builds, err error) {
-	indexing, err = f.store.Indexing(ctx)
-	if err != nil {
-		return indexing, builds, err
-	}
-	builds, err = f.engine.Builds(ctx)
+	indexing, builds, err = f.readState(ctx)
 	if err != nil {
 		return indexing, builds, err
 	}

@@ -144,12 +144,12 @@ func (p *scratchBase) ask(ctx context.Context, b *bug, trials []Trial) ([]Trial,
 	}
 	for _, q := range questions {
 		q.Now = b.created
-		ranked, err := p.index.Matcher.Rank(ctx, q)
+		ranking, keys, err := p.index.Matcher.Rank(ctx, q)
 		if err != nil {
 			return nil, err
 		}
-		trial := Trial{Key: b.key, New: !b.duplicate, Example: rank.Example{Ranking: ranked.Ranking, Paste: q.Title == ""}}
-		for _, key := range ranked.Keys {
+		trial := Trial{Key: b.key, New: !b.duplicate, Example: rank.Example{Ranking: ranking, Paste: q.Title == ""}}
+		for _, key := range keys {
 			trial.Right = append(trial.Right, p.history.bugs[key].root() == b.root())
 		}
 		trials = append(trials, trial)

@@ -32,7 +32,7 @@ func (s *Searcher) WithRule(ctx context.Context, rule store.Rule, limit int) (*e
 		}
 	}
 	noNote := func(store.Num) *store.Note { return nil }
-	return s.find(ctx, engine.Query{Words: wanted.required, Check: s.checkFor(noNote, rule, newCheckResults()), Limit: limit})
+	return s.find(ctx, engine.Query{Words: wanted.required, Check: s.checkFor(noNote, rule, new(checkResults)), Limit: limit})
 }
 
 // WholeText returns the text of a report in which phrases and rules are searched. note may be nil.
@@ -42,7 +42,7 @@ func WholeText(r *store.Report, note *store.Note) string {
 
 // find waits for its turn and asks the engine. It fails at once if the engine is known to be unavailable.
 func (s *Searcher) find(ctx context.Context, q engine.Query) (*engine.Found, error) {
-	available, err := s.follower.Engine()
+	available, err := s.ix.Follower.Engine()
 	if err != nil {
 		return nil, err
 	}
@@ -63,39 +63,31 @@ type phraseSearch struct {
 	change, revision int64
 }
 
-type recentSearch struct {
-	phraseSearch
-	*checkResults
-}
-
 // recentSearches remembers what the latest searches read, so that the next page or a filter reads nothing again.
 type recentSearches struct {
 	mu sync.Mutex
 	// recent has the newest last.
-	recent []recentSearch
+	recent []*checkResults
 }
 
 func (s *recentSearches) resultsOf(search phraseSearch) *checkResults {
 	const remembered = 32
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.recent, func(r recentSearch) bool { return r.phraseSearch == search })
+	i := slices.IndexFunc(s.recent, func(r *checkResults) bool { return r.search == search })
 	if i >= 0 {
-		return s.recent[i].checkResults
+		return s.recent[i]
 	}
-	v := newCheckResults()
-	s.recent = append(s.recent[max(len(s.recent)+1-remembered, 0):], recentSearch{search, v})
+	v := &checkResults{search: search}
+	s.recent = append(s.recent[max(len(s.recent)+1-remembered, 0):], v)
 	return v
 }
 
 // checkResults are the reports that were read for a rule, and those of them that it hits.
 type checkResults struct {
+	search    phraseSearch
 	mu        sync.Mutex
-	read, hit *roaring64.Bitmap
-}
-
-func newCheckResults() *checkResults {
-	return &checkResults{read: roaring64.New(), hit: roaring64.New()}
+	read, hit roaring64.Bitmap
 }
 
 func (v *checkResults) add(read, hit []store.Num) {
@@ -175,7 +167,7 @@ func digitsOf(rule store.Rule) (runs []string) {
 }
 
 func (s *Searcher) hitAmong(ctx context.Context, check ruleCheck, nums []store.Num) (hit []store.Num, err error) {
-	contents, err := s.store.Contents(ctx, nums)
+	contents, err := s.ix.Store.Contents(ctx, nums)
 	if err != nil {
 		return nil, err
 	}

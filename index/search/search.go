@@ -15,7 +15,6 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/engine"
-	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
@@ -23,9 +22,7 @@ import (
 
 // Searcher runs searches, and bounds the memory that they use together.
 type Searcher struct {
-	store     *store.Store
-	follower  *follow.Follower
-	taught    *taught.Cache
+	ix        *index.Index
 	splitters terms.Pool
 	// plain admits the searches that only the engine works on, and checked those that read
 	// reports too. So a quick one never queues behind a slow one.
@@ -37,10 +34,10 @@ type Searcher struct {
 }
 
 // New returns a Searcher of an index.
-func New(s *index.Index) *Searcher {
+func New(ix *index.Index) *Searcher {
 	cores := int64(runtime.GOMAXPROCS(0))
 	return &Searcher{
-		store: s.Store, follower: s.Follower, taught: s.Taught, splitters: terms.NewPool(),
+		ix: ix, splitters: terms.NewPool(),
 		plain: semaphore.NewWeighted(2 * cores), checked: semaphore.NewWeighted(4),
 		readers: semaphore.NewWeighted(cores), checkTime: maxCheckTime,
 	}
@@ -89,7 +86,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (*Results, error) {
 	if len(q.Text) > maxText {
 		return nil, fmt.Errorf("%w search: it is longer than %d bytes; paste a log on the home page instead", store.ErrInvalid, maxText)
 	}
-	view, err := s.taught.Current(ctx)
+	view, err := s.ix.Taught.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +99,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	briefs, err := s.store.Briefs(ctx, found.Nums)
+	briefs, err := s.ix.Store.Briefs(ctx, found.Nums)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +111,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (*Results, error) {
 	splitter := s.splitters.Get()
 	defer s.splitters.Put(splitter)
 	for _, one := range listed {
-		err := s.store.WithReport(ctx, one.Key, func(r *store.Report) error {
+		err := s.ix.Store.WithReport(ctx, one.Key, func(r *store.Report) error {
 			texts := append([]string{one.Note.Text()}, r.Texts()...)
 			results.Results = append(results.Results, Result{one, wanted.mark(splitter, r.Title), wanted.snippet(splitter, texts)})
 			return nil
@@ -131,10 +128,10 @@ func (s *Searcher) engineQuery(ctx context.Context, view *taught.View, q Query, 
 	if !q.To.IsZero() {
 		request.To = q.To.AddDate(0, 0, 1)
 	}
-	request.Facets = slices.DeleteFunc([]engine.Facet{
+	request.Facets = engine.WithValues([]engine.Facet{
 		{Kind: engine.ByTracker, Value: q.Tracker}, {Kind: engine.ByProject, Value: q.Project}, {Kind: engine.ByComponent, Value: q.Component},
 		{Kind: engine.ByOutcome, Value: q.Outcome}, {Kind: engine.ByVersion, Value: q.Version}, {Kind: engine.ByYear, Value: q.Year},
-	}, func(f engine.Facet) bool { return f.Value == "" })
+	}...)
 	pinned, onlyIDs, err := s.reportsNamedIn(ctx, q.Text)
 	if err != nil {
 		return request, err
@@ -144,7 +141,7 @@ func (s *Searcher) engineQuery(ctx context.Context, view *taught.View, q Query, 
 	if request.OnlyPinned || len(wanted.phrases) == 0 {
 		return request, nil
 	}
-	latest, err := s.store.LatestChange(ctx)
+	latest, err := s.ix.Store.LatestChange(ctx)
 	if err != nil {
 		return request, err
 	}
@@ -164,7 +161,7 @@ func (s *Searcher) reportsNamedIn(ctx context.Context, text string) (nums []stor
 		if !qualified {
 			id = strings.TrimPrefix(field, "#")
 		}
-		briefs, err := s.store.WithID(ctx, strings.ToValidUTF8(strings.ReplaceAll(id, "\x00", ""), ""))
+		briefs, err := s.ix.Store.WithID(ctx, strings.ToValidUTF8(strings.ReplaceAll(id, "\x00", ""), ""))
 		if err != nil {
 			return nil, false, err
 		}

@@ -71,24 +71,19 @@ func (s *searchTerms) mark(splitter *terms.Splitter, text string) []answer.Piece
 // snippet returns the first segment of the texts that has most of the searched words.
 func (s *searchTerms) snippet(splitter *terms.Splitter, texts []string) []answer.Piece {
 	const maxRead = 48 << 10
-	var best string
-	top, left := -1, maxRead
-	for _, text := range texts {
-		text = text[:min(len(text), left)]
-		left -= len(text)
-		for segment := range answer.Segments(text) {
-			var found []int
-			for start, end := range terms.Words(segment) {
-				if i := s.indexOf(splitter, segment[start:end]); i >= 0 && !slices.Contains(found, i) {
-					found = append(found, i)
-				}
+	best, top := "", -1
+	for segment := range answer.Segments(maxRead, texts...) {
+		var found []int
+		for start, end := range terms.Words(segment) {
+			if i := s.indexOf(splitter, segment[start:end]); i >= 0 && !slices.Contains(found, i) {
+				found = append(found, i)
 			}
-			if len(found) > top {
-				best, top = segment, len(found)
-			}
-			if top == len(s.words) {
-				return s.mark(splitter, logtext.Visible(best))
-			}
+		}
+		if len(found) > top {
+			best, top = segment, len(found)
+		}
+		if top == len(s.words) {
+			break
 		}
 	}
 	return s.mark(splitter, logtext.Visible(best))

@@ -12,8 +12,6 @@ import (
 
 const (
 	fieldText    = "text"
-	fieldTracker = "tracker"
-	fieldProject = "project"
 	fieldCreated = "created"
 	fieldFacet   = "facet"
 )
@@ -24,10 +22,6 @@ func documentOf(d *engine.Document) *document.Document {
 	doc := document.NewDocument(documentID(d.Num))
 	doc.AddField(newTermField(fieldText, d.Terms...))
 	doc.AddField(newTermField(fieldFacet, facetPostings(d)...))
-	doc.AddField(newTermField(fieldTracker, engine.Posting{Term: d.Tracker, Emphasis: 1}))
-	if d.Project != "" {
-		doc.AddField(newTermField(fieldProject, engine.Posting{Term: d.Project, Emphasis: 1}))
-	}
 	if !d.Created.IsZero() {
 		doc.AddField(document.NewNumericFieldWithIndexingOptions(fieldCreated, nil, float64(d.Created.Unix()), bleveindex.IndexField))
 	}

@@ -1,7 +1,6 @@
 package embedded
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/store"
 )
 
 const pinnedScore = math.MaxFloat32
@@ -29,23 +29,11 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 		return nil, err
 	}
 	hits = slices.DeleteFunc(hits, columns.excludes(q))
-	slices.SortFunc(hits, func(a, b hit) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Compare(b.document, a.document)
-	})
-
-	found := &engine.Found{}
 	if q.Check != nil {
-		hits, found.Unchecked, err = s.checked(ctx, q, hits)
-		if err != nil {
-			return nil, err
-		}
+		return s.checked(ctx, q, hits, columns)
 	}
-	found.Total, found.Counts = len(hits), columns.count(hits)
-	found.Nums, err = s.nums(hits[min(q.Offset, len(hits)):min(q.Offset+q.Limit, len(hits))])
-	return found, err
+	reports, err := s.top(hits, q.Offset+q.Limit)
+	return &engine.Found{Nums: q.Page(numsOf(reports)), Total: len(hits), Counts: columns.count(hits)}, err
 }
 
 // matching scores the documents that have a query's words, or are pinned.
@@ -92,19 +80,19 @@ func (s *snapshot) matching(ctx context.Context, q engine.Query, columns *column
 	return hits, nil
 }
 
-// checked keeps the hits that pass a query's check.
-func (s *snapshot) checked(ctx context.Context, q engine.Query, hits []hit) (kept []hit, unchecked int, _ error) {
-	best := hits[:min(len(hits), q.MaxChecked)]
-	nums, err := s.nums(best)
+// checked finds and counts those of the best hits that pass a query's Check.
+func (s *snapshot) checked(ctx context.Context, q engine.Query, hits []hit, columns *columns) (*engine.Found, error) {
+	reports, err := s.top(hits, q.MaxChecked)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	passed, unread, err := q.Passing(ctx, nums)
-	kept = hits[:0]
-	for i, h := range best {
-		if passed[nums[i]] {
-			kept = append(kept, h)
+	passed, unread, err := q.Passing(ctx, numsOf(reports))
+	var kept []hit
+	var nums []store.Num
+	for _, r := range reports {
+		if passed[r.num] {
+			kept, nums = append(kept, r.hit), append(nums, r.num)
 		}
 	}
-	return kept, unread + len(hits) - len(best), err
+	return &engine.Found{Nums: q.Page(nums), Total: len(nums), Unchecked: unread + len(hits) - len(reports), Counts: columns.count(kept)}, err
 }

@@ -34,7 +34,7 @@ func settings() map[string]any {
 // folder is one bleve index on disk.
 type folder struct {
 	path string
-	// mu is read-locked to use index, and write-locked to close it. While it is closed, absent says why.
+	// mu is read-locked to use index, and write-locked to close it. While it is closed, closedErr says why.
 	mu        sync.RWMutex
 	index     bleve.Index
 	closedErr error

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
+	"github.com/RoaringBitmap/roaring/v2"
 	bleveindex "github.com/blevesearch/bleve_index_api"
 
 	"github.com/seenit-kb/seenit/index/engine"
@@ -20,6 +20,12 @@ type hit struct {
 	score    float32
 }
 
+// report is a hit with the number of its report, which takes a look-up.
+type report struct {
+	hit
+	num store.Num
+}
+
 // Search implements engine.Snapshot.
 func (s *snapshot) Search(ctx context.Context, searches []engine.Search) (nums []store.Num, err error) {
 	for _, search := range searches {
@@ -27,57 +33,58 @@ func (s *snapshot) Search(ctx context.Context, searches []engine.Search) (nums [
 		if err != nil {
 			return nil, err
 		}
-		overall, err := s.top(hits, s.allowed, search.Limit)
+		overall, err := s.top(best(hits, s.allowed, search.Limit), search.Limit)
 		if err != nil {
 			return nil, err
 		}
-		recent, err := s.top(hits, s.recent, search.Limit/2)
+		recent, err := s.top(best(hits, s.recent, search.Limit/2), search.Limit/2)
 		if err != nil {
 			return nil, err
 		}
-		nums = slices.Concat(nums, overall, recent)
+		nums = slices.Concat(nums, numsOf(overall), numsOf(recent))
 	}
 	return nums, nil
 }
 
-// top returns the reports of the best hits. A tie for the last places goes to those
-// stored last: internal numbers depend on how the segments happened to be merged,
-// and two indexes of the same reports must answer alike.
-func (s *snapshot) top(hits []hit, among *roaring64.Bitmap, limit int) ([]store.Num, error) {
-	kept := best(hits, among, limit)
-	if len(kept) == 0 || len(kept) < limit {
-		return s.nums(kept)
-	}
-	floor := kept[limit-1].score
-	above := slices.IndexFunc(kept, func(h hit) bool { return h.score == floor })
-	kept = kept[:above]
-	for _, h := range hits {
-		if h.score == floor && (among == nil || among.Contains(uint64(h.document))) {
-			kept = append(kept, h)
+// top returns the reports of the best hits, in order, and reorders hits. A tie goes to the higher Num: internal
+// numbers depend on how the segments happened to be merged, and two indexes of the same reports must answer alike.
+func (s *snapshot) top(hits []hit, limit int) ([]report, error) {
+	var reports []report
+	for _, h := range cut(hits, limit) {
+		num, err := s.numOf(h.document)
+		if err != nil {
+			return nil, err
 		}
+		reports = append(reports, report{h, num})
 	}
-	nums, err := s.nums(kept)
+	slices.SortFunc(reports, func(a, b report) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.num, a.num)) })
+	return reports[:min(len(reports), limit)], nil
+}
+
+// cut sorts hits by descending score, and returns the first limit with all that tie with the last of those.
+func cut(hits []hit, limit int) []hit {
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
+	end := min(limit, len(hits))
+	for 0 < end && end < len(hits) && hits[end].score == hits[end-1].score {
+		end++
+	}
+	return hits[:end]
+}
+
+func (s *snapshot) numOf(document uint32) (store.Num, error) {
+	id, err := s.reader.ExternalID(bleveindex.NewIndexInternalID(nil, uint64(document)))
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	slices.SortFunc(nums[above:], func(a, b store.Num) int { return cmp.Compare(b, a) })
-	return nums[:limit], nil
+	num, err := strconv.ParseInt(id, 10, 64)
+	return store.Num(num), err
 }
 
-func (s *snapshot) nums(hits []hit) ([]store.Num, error) {
-	var nums []store.Num
-	for _, h := range hits {
-		id, err := s.reader.ExternalID(bleveindex.NewIndexInternalID(nil, uint64(h.document)))
-		if err != nil {
-			return nil, err
-		}
-		num, err := strconv.ParseInt(id, 10, 64)
-		if err != nil {
-			return nil, err
-		}
-		nums = append(nums, store.Num(num))
+func numsOf(reports []report) (nums []store.Num) {
+	for _, r := range reports {
+		nums = append(nums, r.num)
 	}
-	return nums, nil
+	return nums
 }
 
 // score returns every document that has one of the terms.
@@ -134,28 +141,19 @@ func (s *snapshot) eachPosting(ctx context.Context, field, term string, weights 
 	}
 }
 
-// best picks the hits with the highest scores among some documents, or among all if that is nil. It sorts
-// only when its buffer is full, and skips hits below the lowest score that it kept.
-func best(hits []hit, among *roaring64.Bitmap, limit int) []hit {
-	if among != nil && among.IsEmpty() {
-		return nil
-	}
-	kept := make([]hit, 0, 3*limit)
-	var floor float32
-	cut := func() {
-		slices.SortFunc(kept, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.document, a.document)) })
-		if len(kept) > limit {
-			kept, floor = kept[:limit], kept[limit-1].score
-		}
-	}
+// best narrows the hits among some documents, or among all if that is nil, to those that may be in
+// the top limit. It sorts only when it has kept too many, and then skips hits below the lowest that is left.
+func best(hits []hit, among *roaring.Bitmap, limit int) (kept []hit) {
+	floor, room := float32(math.SmallestNonzeroFloat32), 3*limit
 	for _, h := range hits {
-		if h.score > floor && (among == nil || among.Contains(uint64(h.document))) {
-			kept = append(kept, h)
-			if len(kept) == cap(kept) {
-				cut()
-			}
+		if h.score < floor || (among != nil && !among.Contains(h.document)) {
+			continue
+		}
+		kept = append(kept, h)
+		if len(kept) == room {
+			kept = cut(kept, limit)
+			floor, room = kept[len(kept)-1].score, 3*len(kept)
 		}
 	}
-	cut()
 	return kept
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
+	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/search"
 	bleveindex "github.com/blevesearch/bleve_index_api"
@@ -22,9 +22,9 @@ type snapshot struct {
 	reader bleveindex.IndexReader
 	size   int
 	// allowed holds the documents that pass the filter, or is nil for all.
-	allowed *roaring64.Bitmap
+	allowed *roaring.Bitmap
 	// recent holds those of them that were created lately.
-	recent *roaring64.Bitmap
+	recent *roaring.Bitmap
 	// postings holds the terms read so far, since the searches for one paste share most.
 	postings map[string][]hit
 	// scores is where a search adds up, by internal document number. It is all zero between searches.
@@ -86,31 +86,30 @@ func (s *snapshot) Close() error {
 // Survey implements engine.Snapshot.
 func (s *snapshot) Survey(ctx context.Context, terms []string) (engine.Survey, error) {
 	checkpoint, err := s.reader.GetInternal([]byte(checkpointKey))
-	survey := engine.Survey{Position: store.Checkpoint(checkpoint).Position(), Size: s.size, Frequencies: make([]int, len(terms))}
-	for i := 0; i < len(terms) && err == nil; i++ {
-		survey.Frequencies[i], err = s.frequency(ctx, terms[i])
-	}
-	return survey, err
-}
-
-func (s *snapshot) frequency(ctx context.Context, term string) (int, error) {
-	postings, err := s.reader.TermFieldReader(ctx, []byte(term), fieldText, false, false, false)
 	if err != nil {
-		return 0, err
+		return engine.Survey{}, err
 	}
-	count := int(postings.Count())
-	return count, postings.Close()
+	survey := engine.Survey{Position: store.Checkpoint(checkpoint).Position(), Size: s.size, Frequencies: make(map[string]int, len(terms))}
+	for _, term := range terms {
+		postings, err := s.reader.TermFieldReader(ctx, []byte(term), fieldText, false, false, false)
+		if err != nil {
+			return survey, err
+		}
+		survey.Frequencies[term] = int(postings.Count())
+		if err := postings.Close(); err != nil {
+			return survey, err
+		}
+	}
+	return survey, nil
 }
 
 // filtered returns the documents that a filter allows, and that were created since a time, if that is set.
-func (s *snapshot) filtered(ctx context.Context, filter store.Filter, since time.Time) (*roaring64.Bitmap, error) {
+func (s *snapshot) filtered(ctx context.Context, filter store.Filter, since time.Time) (*roaring.Bitmap, error) {
 	all := bleve.NewConjunctionQuery()
-	for _, exact := range []struct{ field, value string }{{fieldTracker, filter.Tracker}, {fieldProject, filter.Project}} {
-		if exact.value != "" {
-			q := bleve.NewTermQuery(exact.value)
-			q.SetField(exact.field)
-			all.AddQuery(q)
-		}
+	for _, f := range engine.FilterFacets(filter) {
+		q := bleve.NewTermQuery(f.Term())
+		q.SetField(fieldFacet)
+		all.AddQuery(q)
 	}
 	var from, to *float64
 	if !since.IsZero() {
@@ -129,14 +128,14 @@ func (s *snapshot) filtered(ctx context.Context, filter store.Filter, since time
 		return nil, err
 	}
 	defer searcher.Close()
-	allowed := roaring64.New()
+	allowed := roaring.New()
 	state := &search.SearchContext{DocumentMatchPool: search.NewDocumentMatchPool(searcher.DocumentMatchPoolSize()+1, 0), IndexReader: s.reader}
 	for {
 		match, err := searcher.Next(state)
 		if match == nil || err != nil {
 			return allowed, err
 		}
-		allowed.Add(match.IndexInternalID.Value())
+		allowed.Add(uint32(match.IndexInternalID.Value()))
 		state.DocumentMatchPool.Put(match)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	"github.com/blevesearch/bleve/v2/util"
+	bleveindex "github.com/blevesearch/bleve_index_api"
 	"go.etcd.io/bbolt"
 
 	"github.com/seenit-kb/seenit/store"
@@ -114,10 +115,10 @@ func verifySegment(path string) error {
 }
 
 // Verify looks for damage in the open index, and returns the reports that it holds.
-func (e *Engine) Verify(context.Context) (nums []store.Num, err error) {
+func (e *Engine) Verify(ctx context.Context) (nums []store.Num, err error) {
 	const attempts = 3 // a merge may delete a segment before it is read
 	for range attempts {
-		nums, err = e.verifyOnce()
+		nums, err = e.verifyOnce(ctx)
 		if !errors.Is(err, os.ErrNotExist) {
 			break
 		}
@@ -125,7 +126,7 @@ func (e *Engine) Verify(context.Context) (nums []store.Num, err error) {
 	return nums, err
 }
 
-func (e *Engine) verifyOnce() ([]store.Num, error) {
+func (e *Engine) verifyOnce(ctx context.Context) ([]store.Num, error) {
 	s, err := e.view()
 	if err != nil {
 		return nil, err
@@ -142,20 +143,11 @@ func (e *Engine) verifyOnce() ([]store.Num, error) {
 			}
 		}
 	}
-	documents, err := s.reader.DocIDReaderAll()
+	var all []hit
+	err = s.eachPosting(ctx, fieldFacet, dayTerm, false, func(p *bleveindex.TermFieldDoc) { all = append(all, hit{document: uint32(p.ID.Value())}) })
 	if err != nil {
 		return nil, err
 	}
-	defer documents.Close()
-	var all []hit
-	for {
-		id, err := documents.Next()
-		if err != nil {
-			return nil, err
-		}
-		if id == nil {
-			return s.nums(all)
-		}
-		all = append(all, hit{document: uint32(id.Value())})
-	}
+	reports, err := s.top(all, len(all))
+	return numsOf(reports), err
 }

@@ -14,16 +14,17 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 	if err != nil {
 		return nil, err
 	}
-	find := e.unchecked
 	if q.Check != nil {
-		find = e.checked
+		return e.checked(ctx, &q, s)
 	}
-	found, nums, err := find(ctx, &q, s)
-	if err != nil {
-		return nil, err
+	found, err := e.count(ctx, s.Query)
+	if err != nil || q.Offset >= found.Total {
+		return found, err
 	}
-	found.Nums = nums[min(q.Offset, len(nums)):min(q.Offset+q.Limit, len(nums))]
-	return found, nil
+	s.Size = q.Offset + q.Limit
+	nums, err := e.walk(ctx, s)
+	found.Nums = q.Page(nums)
+	return found, err
 }
 
 func (e *Engine) searchFor(ctx context.Context, q *engine.Query) (search, error) {
@@ -53,10 +54,10 @@ func (e *Engine) withWords(ctx context.Context, words [][]string) (query, error)
 	var all boolQuery
 	for _, spellings := range words {
 		var best bestQuery
-		for i, term := range spellings {
-			best.Queries = append(best.Queries, hasTerm(term, engine.Rarity(survey.Size, survey.Frequencies[i])))
+		for _, term := range spellings {
+			best.Queries = append(best.Queries, hasTerm(term, engine.Rarity(survey.Size, survey.Frequencies[term])))
 		}
-		all.Must, survey.Frequencies = append(all.Must, query{Best: &best}), survey.Frequencies[len(spellings):]
+		all.Must = append(all.Must, query{Best: &best})
 	}
 	return query{Bool: &all}.damped(), nil
 }
@@ -81,37 +82,27 @@ func (e *Engine) count(ctx context.Context, q query) (*engine.Found, error) {
 	return found, nil
 }
 
-// unchecked counts all that a search finds, and returns them up to the end of the query's page.
-func (e *Engine) unchecked(ctx context.Context, q *engine.Query, s search) (*engine.Found, []store.Num, error) {
-	found, err := e.count(ctx, s.Query)
-	if err != nil || q.Offset >= found.Total {
-		return found, nil, err
-	}
-	s.Size = q.Offset + q.Limit
-	nums, err := e.walk(ctx, s)
-	return found, nums, err
-}
-
-// checked returns and counts those of a search's best reports that pass the query's Check.
-func (e *Engine) checked(ctx context.Context, q *engine.Query, s search) (*engine.Found, []store.Num, error) {
+// checked finds and counts those of a search's best reports that pass the query's Check.
+func (e *Engine) checked(ctx context.Context, q *engine.Query, s search) (*engine.Found, error) {
 	all, err := e.searchAll(ctx, e.live, longTimeout, search{Query: s.Query, Total: true})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	s.Size = q.MaxChecked
 	best, err := e.walk(ctx, s)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	passed, unread, err := q.Passing(ctx, best)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	best = slices.DeleteFunc(best, func(num store.Num) bool { return !passed[num] })
 	found, err := e.count(ctx, among(best))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	found.Total, found.Unchecked = len(best), unread+max(all[0].Hits.Total.Value-q.MaxChecked, 0)
-	return found, best, nil
+	found.Nums = q.Page(best)
+	return found, nil
 }

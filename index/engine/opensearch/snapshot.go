@@ -22,10 +22,8 @@ type snapshot struct {
 // Snapshot implements engine.Engine.
 func (e *Engine) Snapshot(_ context.Context, filter store.Filter, recentSince time.Time) (engine.Snapshot, error) {
 	var allowed []query
-	for _, f := range []engine.Facet{{Kind: engine.ByTracker, Value: filter.Tracker}, {Kind: engine.ByProject, Value: filter.Project}} {
-		if f.Value != "" {
-			allowed = append(allowed, hasFacet(f))
-		}
+	for _, f := range engine.FilterFacets(filter) {
+		allowed = append(allowed, hasFacet(f))
 	}
 	if !filter.Before.IsZero() {
 		allowed = append(allowed, createdIn(bounds{Last: new(filter.BeforeSeconds() - 1)}))
@@ -77,15 +75,15 @@ func (e *Engine) survey(ctx context.Context, terms []string) (survey engine.Surv
 		return err
 	})
 	err := group.Wait()
-	for i, frequency := range survey.Frequencies {
-		survey.Frequencies[i] = min(frequency, survey.Size)
+	for term, frequency := range survey.Frequencies {
+		survey.Frequencies[term] = min(frequency, survey.Size)
 	}
 	return survey, err
 }
 
 // frequencies reads the term vector of a document made up of the terms. The counts
 // take in replaced and deleted reports, until OpenSearch has merged those away.
-func (e *Engine) frequencies(ctx context.Context, terms []string) ([]int, error) {
+func (e *Engine) frequencies(ctx context.Context, terms []string) (map[string]int, error) {
 	if len(terms) == 0 {
 		return nil, nil
 	}
@@ -106,9 +104,9 @@ func (e *Engine) frequencies(ctx context.Context, terms []string) ([]int, error)
 	if err != nil {
 		return nil, err
 	}
-	frequencies := make([]int, len(terms))
+	frequencies := make(map[string]int, len(terms))
 	for i, token := range tokens {
-		frequencies[i] = reply.Fields.Terms.Tokens[token].Frequency
+		frequencies[terms[i]] = reply.Fields.Terms.Tokens[token].Frequency
 	}
 	return frequencies, nil
 }
