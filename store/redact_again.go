@@ -6,11 +6,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/seenit-kb/seenit/store/redact"
 )
@@ -99,15 +96,7 @@ func (w *sweep) table(ctx context.Context, t textTable) error {
 		if err != nil || len(batch) == 0 {
 			return err
 		}
-		var cores errgroup.Group
-		cores.SetLimit(runtime.GOMAXPROCS(0))
-		for _, row := range batch {
-			cores.Go(func() error {
-				w.examine(t, row)
-				return nil
-			})
-		}
-		_ = cores.Wait() // none fails
+		onAllCores(len(batch), func(i int) { w.examine(t, batch[i]) })
 		w.at.Key = batch[len(batch)-1].key
 		if err := w.saveBatch(ctx, t, batch); err != nil {
 			return err
@@ -138,13 +127,6 @@ func (w *sweep) nextBatch(ctx context.Context, t textTable) (batch []*sweptRow, 
 		batch, size = append(batch, row), size+len(row.content)
 	}
 	return batch, rows.Err()
-}
-
-func arguments(key []string) (args []any) {
-	for _, value := range key {
-		args = append(args, value)
-	}
-	return args
 }
 
 func (w *sweep) examine(t textTable, row *sweptRow) {

@@ -122,7 +122,5 @@ func (h *fieldRedactor) importStatus(im *Import) {
 
 func (h *fieldRedactor) syncProgress(p *SyncProgress) {
 	h.texts(&p.Error)
-	for i := range p.Problems {
-		h.texts(&p.Problems[i].Cause)
-	}
+	each(&p.Problems, func(problem *Problem) { h.texts(&problem.Cause) })
 }

@@ -15,17 +15,17 @@ type removalRow struct {
 }
 
 // findRemovals loads the removals of the ids, and those of deleted trackers.
-func (w *reportWriter) findRemovals(ctx context.Context, ids []any) error {
+func (w *reportWriter) findRemovals(ctx context.Context, ids []string) error {
 	ids = append(slices.Clip(ids), "")
 	for _, id := range ids {
-		delete(w.removals, id.(string))
+		delete(w.removals, id)
 	}
 	scan := func(rows *sql.Rows) (*removalRow, error) {
 		var r removalRow
 		return &r, rows.Scan(&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, timeColumn{&r.was.Created})
 	}
 	found, err := queryAll(ctx, w.tx, scan, `
-		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, ids...)
+		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, arguments(ids)...)
 	for _, r := range found {
 		w.removals[r.was.ID] = append(w.removals[r.was.ID], r)
 	}

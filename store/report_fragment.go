@@ -8,11 +8,11 @@ import (
 
 // findFragments records which of the ids have no stored fragment or private marker, so that
 // waiting need not query for them.
-func (w *reportWriter) findFragments(ctx context.Context, ids []any) error {
+func (w *reportWriter) findFragments(ctx context.Context, ids []string) error {
 	for _, id := range ids {
-		w.fragments[id.(string)] = nil
+		w.fragments[id] = nil
 	}
-	found, err := queryAll(ctx, w.tx, scanValue[string], `SELECT id FROM fragments WHERE id IN `+parameters(len(ids)), ids...)
+	found, err := queryAll(ctx, w.tx, scanValue[string], `SELECT id FROM fragments WHERE id IN `+parameters(len(ids)), arguments(ids)...)
 	for _, id := range found {
 		delete(w.fragments, id)
 	}

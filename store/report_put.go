@@ -84,15 +84,7 @@ func (s *Store) Put(ctx context.Context, batch Batch) ([]Result, error) {
 	entries := make([]cleanEntry, len(batch.Entries))
 	// Redacting and compressing cost more than the writes, and need no lock.
 	prepareAll := func(redactor *redact.Redactor) error {
-		var workers sync.WaitGroup
-		for worker, count := 0, runtime.GOMAXPROCS(0); worker < count; worker++ {
-			workers.Go(func() {
-				for i := worker; i < len(entries); i += count {
-					entries[i], results[i].Err = prepare(batch.Entries[i], redactor)
-				}
-			})
-		}
-		workers.Wait()
+		onAllCores(len(entries), func(i int) { entries[i], results[i].Err = prepare(batch.Entries[i], redactor) })
 		return nil
 	}
 	err := s.writeRedacted(ctx, prepareAll, func(tx *sql.Tx) error {
@@ -112,6 +104,20 @@ func (s *Store) Put(ctx context.Context, batch Batch) ([]Result, error) {
 		return nil, fmt.Errorf("store reports: %w", err)
 	}
 	return results, nil
+}
+
+// onAllCores calls fn with each index below count, and returns when all calls have.
+func onAllCores(count int, fn func(i int)) {
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for worker := range cores {
+		workers.Go(func() {
+			for i := worker; i < count; i += cores {
+				fn(i)
+			}
+		})
+	}
+	workers.Wait()
 }
 
 // cleanEntry is a cleaned entry.

@@ -10,8 +10,12 @@ import (
 
 // Report returns the report with the key, without its History, or an ErrNotFound.
 func (s *Store) Report(ctx context.Context, key Key) (*Report, error) {
+	return readReport(ctx, s.reader, key)
+}
+
+func readReport(ctx context.Context, db querier, key Key) (*Report, error) {
 	var content []byte
-	err := s.reader.QueryRowContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&content)
+	err := db.QueryRowContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&content)
 	if err != nil {
 		return nil, notFound(err, "report "+key.String())
 	}

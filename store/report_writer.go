@@ -76,20 +76,19 @@ func newReportWriter(ctx context.Context, d dialect, tx *sql.Tx, batch Batch) (*
 }
 
 // readAhead finds what is stored under some ids.
-func (w *reportWriter) readAhead(ctx context.Context, wanted ...string) error {
+func (w *reportWriter) readAhead(ctx context.Context, ids ...string) error {
 	if err := w.flush(ctx); err != nil {
 		return err
 	}
-	ids := make([]any, len(wanted))
-	for i, id := range wanted {
-		ids[i], w.stored[id] = id, nil
+	for _, id := range ids {
+		w.stored[id] = nil
 	}
 	var id string
 	var r row
 	err := eachRow(ctx, w.tx, []any{&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.unlisted, &r.digest, &r.content}, func() error {
 		w.stored[id] = append(w.stored[id], new(r))
 		return nil
-	}, `SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, ids...)
+	}, `SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, arguments(ids)...)
 	if err != nil {
 		return err
 	}

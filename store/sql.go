@@ -105,6 +105,14 @@ func parameters(count int) string {
 	return "(" + strings.Join(list, ",") + ")"
 }
 
+// arguments returns texts as the arguments of a statement.
+func arguments(texts []string) (args []any) {
+	for _, text := range texts {
+		args = append(args, text)
+	}
+	return args
+}
+
 // jsonColumn is a column of JSON. It passes a value to a statement, or scans into what a pointer refers to.
 type jsonColumn struct{ value any }
 

@@ -109,12 +109,11 @@ func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
 func moveReport(ctx context.Context, tx *sql.Tx, r *Report, tracker string) (merged bool, err error) {
 	was := r.Key
 	r.Tracker = tracker
-	var copied encoded
-	err = tx.QueryRowContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, r.Tracker, r.ID).Scan(&copied.content)
-	if errors.Is(err, sql.ErrNoRows) {
+	copied, err := readReport(ctx, tx, r.Key)
+	if errors.Is(err, ErrNotFound) {
 		err = replaceReport(ctx, tx, was, r)
 	} else if err == nil {
-		merged, err = true, mergeWithCopy(ctx, tx, was, r, &copied)
+		merged, err = true, mergeWithCopy(ctx, tx, was, r, copied)
 	}
 	if err != nil {
 		return false, err
@@ -126,11 +125,8 @@ func moveReport(ctx context.Context, tx *sql.Tx, r *Report, tracker string) (mer
 	return merged, bumpEditVersion(ctx, tx)
 }
 
-func mergeWithCopy(ctx context.Context, tx *sql.Tx, was Key, r *Report, copied *encoded) error {
-	if err := copied.load(); err != nil {
-		return err
-	}
-	both := newDraft(copied.Report)
+func mergeWithCopy(ctx context.Context, tx *sql.Tx, was Key, r, copied *Report) error {
+	both := newDraft(copied)
 	if !r.Stub {
 		both.add(&Entry{Report: *r})
 	}

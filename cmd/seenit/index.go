@@ -52,15 +52,6 @@ func (a *app) openIndex(ctx context.Context, s *store.Store, open indexOpener) (
 	return open(ctx, a.dataDir, cluster, s, a.logger())
 }
 
-// locateIndex fails if the settings do not name the place where the index is kept.
-func (a *app) locateIndex(ctx context.Context, s *store.Store) error {
-	cluster, err := a.search.cluster()
-	if err != nil {
-		return err
-	}
-	return follow.Locate(ctx, cluster, s)
-}
-
 // reachIndex opens the index, or returns the server that has it open. It waits while another command has the index open.
 func (a *app) reachIndex(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, *client.Local, error) {
 	const pause, announceAfter = 50 * time.Millisecond, 20

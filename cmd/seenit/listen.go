@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -48,10 +49,8 @@ func (s *serveSettings) site(public net.Listener) string {
 }
 
 func hostName() string {
-	if name, err := os.Hostname(); err == nil {
-		return name
-	}
-	return "localhost"
+	name, _ := os.Hostname() // it is empty on a failure
+	return cmp.Or(name, "localhost")
 }
 
 // certificate is read again when its files change, so that a renewal needs no restart.

@@ -31,7 +31,11 @@ func (a *app) reindexCommand() *cobra.Command {
 }
 
 func (a *app) reindex(ctx context.Context, s *store.Store, move bool) error {
-	err := a.locateIndex(ctx, s)
+	cluster, err := a.search.cluster()
+	if err != nil {
+		return err
+	}
+	err = follow.Locate(ctx, cluster, s)
 	if move && errors.Is(err, follow.ErrElsewhere) {
 		err = a.moveIndex(ctx, s)
 	}
