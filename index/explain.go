@@ -118,7 +118,7 @@ func (e *explainer) match(ctx context.Context, pair rank.Pair) (answer.Match, er
 	}
 	m := answer.Match{
 		Reference: answer.ReferTo(c.original.Brief), Verdict: pair.Verdict, Confidence: answer.Round(pair.Confidence), Basis: basisOf(pair),
-		Outcome: found.Outcome, Note: found.Note, Credits: found.Credits, Advice: e.advice(pair, &found),
+		Finding: found, Advice: e.advice(pair, &found),
 	}
 	if c.original != c.member {
 		m.Via = new(answer.ReferTo(c.brief))

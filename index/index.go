@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/seenit-kb/seenit/index/duplicate"
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/taught"
@@ -31,7 +32,7 @@ type Index struct {
 
 // Open opens the index in a cluster or, if that is nil, in the data folder dir, and
 // starts a new one if need be. See [follow.Follower.Start].
-func Open(ctx context.Context, dir string, cluster *follow.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
+func Open(ctx context.Context, dir string, cluster *engine.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
 	ix, err := Inspect(ctx, dir, cluster, s, log)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func Open(ctx context.Context, dir string, cluster *follow.Cluster, s *store.Sto
 }
 
 // Inspect opens the index as it is, and neither creates nor deletes any. The result is fit only for [follow.Follower.Check].
-func Inspect(ctx context.Context, dir string, cluster *follow.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
+func Inspect(ctx context.Context, dir string, cluster *engine.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
 	model, err := ModelIn(dir)
 	if err != nil {
 		return nil, openError(err)

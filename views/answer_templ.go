@@ -627,7 +627,7 @@ func candidates(strong, weak []answer.Match, explained bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = findingView(best.Finding(), string(at(ctx, ReportPath(best.Key)))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = findingView(best.Finding, string(at(ctx, ReportPath(best.Key)))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -486,7 +486,7 @@ func matchList(matches []answer.Match, explained bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = findingTag(matches[i].Finding()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = findingTag(matches[i].Finding).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

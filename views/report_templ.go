@@ -544,7 +544,7 @@ func relativesView(key store.Key, relatives *browse.Relatives) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = findingTag(m.Finding()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = findingTag(m.Finding).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

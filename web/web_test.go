@@ -17,8 +17,8 @@ import (
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
-	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
@@ -60,7 +60,7 @@ func newServer(t *testing.T, config Config, reports ...store.Report) *Server {
 	return newServerOn(t, storetest.Open, searchtest.Cluster(t), config, reports...)
 }
 
-func newServerOn(t *testing.T, open func(testing.TB, string) *store.Store, cluster *follow.Cluster, config Config, reports ...store.Report) *Server {
+func newServerOn(t *testing.T, open func(testing.TB, string) *store.Store, cluster *engine.Cluster, config Config, reports ...store.Report) *Server {
 	t.Helper()
 	dir, log := t.TempDir(), slog.New(slog.NewTextHandler(t.Output(), nil))
 	s := open(t, dir)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web/client"
@@ -26,11 +27,11 @@ func (s *searchSettings) declare(flags *pflag.FlagSet) {
 }
 
 // cluster returns the OpenSearch settings, or nil if the index is in the data folder.
-func (s *searchSettings) cluster() (*follow.Cluster, error) {
+func (s *searchSettings) cluster() (*engine.Cluster, error) {
 	if s.url == "" {
 		return nil, nil
 	}
-	cluster := &follow.Cluster{URL: s.url, Prefix: s.prefix}
+	cluster := &engine.Cluster{URL: s.url, Prefix: s.prefix}
 	if s.caFile != "" {
 		var err error
 		cluster.Authorities, err = os.ReadFile(s.caFile)
@@ -42,7 +43,7 @@ func (s *searchSettings) cluster() (*follow.Cluster, error) {
 }
 
 // indexOpener is index.Open or index.Inspect.
-type indexOpener func(context.Context, string, *follow.Cluster, *store.Store, *slog.Logger) (*index.Index, error)
+type indexOpener func(context.Context, string, *engine.Cluster, *store.Store, *slog.Logger) (*index.Index, error)
 
 func (a *app) openIndex(ctx context.Context, s *store.Store, open indexOpener) (*index.Index, error) {
 	cluster, err := a.search.cluster()

@@ -32,7 +32,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/rules", "store store/literal index/lex index/logtext index/signature index/extract"},
 	{"index/rank", "index/signature index/extract index/terms"},
 	{"index/replay", "store index index/*"},
-	{"index/engine/searchtest", "index/engine/opensearch"},
+	{"index/engine/searchtest", "index/engine"},
 	{"index/engine/*", "store index/engine"},
 	{"index/analysis", "store store/redact index/engine index/outcome index/rank index/signature index/extract"},
 	{"index/answer", "store index/rank index/signature index/terms index/logtext"},

@@ -11,9 +11,9 @@ import (
 func TestTerminalSaysWhoseOutcomeAndNoteItGives(t *testing.T) {
 	t.Parallel()
 	other := answer.Reference{Key: store.Key{Tracker: "shop", ID: "7"}}
-	m := answer.Match{Outcome: store.Outcome{Summary: "Fixed in 2.8"}, Note: &store.Note{Cause: "Skew"}, Credits: answer.Credits{
+	m := answer.Match{Finding: answer.Finding{Outcome: store.Outcome{Summary: "Fixed in 2.8"}, Note: &store.Note{Cause: "Skew"}, Credits: answer.Credits{
 		OutcomeFrom: &other, OwnOutcome: &store.Outcome{Summary: "Still open"}, NoteFrom: []answer.NoteSource{{Reference: other, Fields: []string{"cause"}}},
-	}}
+	}}}
 	var out terminal
 	out.matches([]answer.Match{m, m})
 	for _, phrase := range []string{"The cause is from a note on", "bug: shop/7. This report alone says: Still open.", "[Fixed in 2.8, from shop/7]"} {

@@ -94,22 +94,13 @@ type Match struct {
 	Confidence float64      `json:"confidence"`
 	Basis      Basis        `json:"basis"`
 	// Failure is the signature of the paste's failure that the report answers.
-	Failure  string        `json:"failure"`
-	Evidence []Evidence    `json:"evidence"`
-	Outcome  store.Outcome `json:"outcome"`
-	// Note is what people wrote about the report. It is shown first.
-	Note *store.Note `json:"note,omitempty"`
-	// Credits name the other reports that Outcome and Note are from.
-	Credits
+	Failure  string     `json:"failure"`
+	Evidence []Evidence `json:"evidence"`
+	Finding
 	// Advice is set if the paste shows a version or date that can be compared with the fix.
 	Advice *Advice `json:"advice,omitempty"`
 	// Via is the duplicate of this report that matched, if it was not the report itself.
 	Via *Reference `json:"via,omitempty"`
-}
-
-// Finding returns the match's outcome and note, with the reports that they come from.
-func (m *Match) Finding() Finding {
-	return Finding{Outcome: m.Outcome, Note: m.Note, Credits: m.Credits}
 }
 
 // Basis is what a match rests on.

@@ -11,7 +11,7 @@ import (
 func failedWith(signature string, verdict rank.Verdict, flake bool) answer.Failure {
 	f := answer.Failure{Failure: store.Failure{Signature: signature}, Verdict: verdict}
 	if verdict != rank.New {
-		f.Matches = []answer.Match{{Verdict: verdict, Note: &store.Note{Flake: flake}}}
+		f.Matches = []answer.Match{{Verdict: verdict, Finding: answer.Finding{Note: &store.Note{Flake: flake}}}}
 	}
 	return f
 }

@@ -5,7 +5,8 @@ import "github.com/seenit-kb/seenit/store"
 // Finding is the best outcome and note in a report's duplicate group.
 type Finding struct {
 	Outcome store.Outcome `json:"outcome"`
-	Note    *store.Note   `json:"note,omitempty"`
+	// Note is what people wrote about the report. It is shown first.
+	Note *store.Note `json:"note,omitempty"`
 	Credits
 }
 

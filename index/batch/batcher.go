@@ -29,8 +29,10 @@ type Batcher struct {
 	// MaxLogs, if set, is the most logs to answer. A file with more is listed as an error.
 	MaxLogs int
 
-	ask      Asker
-	grouping grouping
+	ask    Asker
+	result Result
+	// groups holds where each group is in the result.
+	groups map[groupKey]int
 	// waiting holds the logs that are not grouped yet, and texts their different texts.
 	waiting []waitingLog
 	texts   []RepeatedLog
@@ -47,7 +49,8 @@ type waitingLog struct {
 
 // New returns an empty Batcher.
 func New(ask Asker) *Batcher {
-	return &Batcher{ask: ask, grouping: newGrouping(), places: map[string]int{}}
+	result := Result{Groups: []Group{}, NoFailure: []LogName{}, Errors: []LogError{}, Skipped: []SkippedFile{}}
+	return &Batcher{ask: ask, result: result, groups: map[groupKey]int{}, places: map[string]int{}}
 }
 
 // Held returns how many bytes of text wait to be asked about.
@@ -62,7 +65,7 @@ func (b *Batcher) Add(ctx context.Context, file, text string) error {
 // AddSplit is Add for a caller that has the results of [testrun.Split] already.
 func (b *Batcher) AddSplit(ctx context.Context, file string, logs []testrun.Log, damage error) error {
 	for i, log := range logs {
-		if b.MaxLogs > 0 && b.grouping.result.Logs+len(b.waiting) >= b.MaxLogs {
+		if b.MaxLogs > 0 && b.result.Logs+len(b.waiting) >= b.MaxLogs {
 			b.Refuse(file, fmt.Sprintf("Over the limit of %d logs at once: %d of this file's were left out.", b.MaxLogs, len(logs)-i))
 			break
 		}
@@ -83,7 +86,7 @@ func (b *Batcher) Refuse(file, cause string) {
 
 // Skip lists a file that holds no log.
 func (b *Batcher) Skip(file string, reason SkipReason) {
-	b.grouping.result.Skipped = append(b.grouping.result.Skipped, SkippedFile{LogName{File: file}.ForDisplay().File, reason})
+	b.result.Skipped = append(b.result.Skipped, SkippedFile{LogName{File: file}.ForDisplay().File, reason})
 }
 
 // Finish answers the logs that still wait, and returns the result.
@@ -91,7 +94,8 @@ func (b *Batcher) Finish(ctx context.Context) (*Result, error) {
 	if err := b.flush(ctx); err != nil {
 		return nil, err
 	}
-	return b.grouping.finish(), nil
+	b.result.sortGroups()
+	return &b.result, nil
 }
 
 func (b *Batcher) addLog(ctx context.Context, name LogName, text string) error {
@@ -132,7 +136,7 @@ func (b *Batcher) flush(ctx context.Context) (err error) {
 		if log.cause == "" {
 			reply = replies[log.place]
 		}
-		b.grouping.add(log.name, reply)
+		b.group(log.name, reply)
 		if b.Replied == nil {
 			continue
 		}

@@ -70,13 +70,6 @@ type LogError struct {
 	Cause string `json:"error"`
 }
 
-// grouping builds a Result in time that is linear in its logs.
-type grouping struct {
-	result Result
-	// places holds where each group is in the result.
-	places map[groupKey]int
-}
-
 // groupKey is what the logs of a group share. report is set only if they are known.
 type groupKey struct {
 	signature string
@@ -84,13 +77,9 @@ type groupKey struct {
 	report    store.Key
 }
 
-func newGrouping() grouping {
-	return grouping{Result{Groups: []Group{}, NoFailure: []LogName{}, Errors: []LogError{}, Skipped: []SkippedFile{}}, map[groupKey]int{}}
-}
-
-// add lists a log under its likeliest cause, or with those that have none.
-func (g *grouping) add(name LogName, reply Reply) {
-	r, a := &g.result, reply.Answer
+// group lists a log under its likeliest cause, or with those that have none.
+func (b *Batcher) group(name LogName, reply Reply) {
+	r, a := &b.result, reply.Answer
 	r.Logs++
 	if a == nil {
 		r.Errors = append(r.Errors, LogError{name.ForDisplay(), reply.Error})
@@ -106,22 +95,21 @@ func (g *grouping) add(name LogName, reply Reply) {
 	if cause.Verdict == rank.Known && len(cause.Matches) > 0 {
 		key.report = cause.Matches[0].Key
 	}
-	i, ok := g.places[key]
+	i, ok := b.groups[key]
 	if !ok {
 		i = len(r.Groups)
-		g.places[key], r.Groups = i, append(r.Groups, groupOf(cause))
+		b.groups[key], r.Groups = i, append(r.Groups, groupOf(cause))
 	}
 	r.Groups[i].Logs, r.Groups[i].latest = append(r.Groups[i].Logs, name.ForDisplay()), r.Logs
 }
 
-// finish puts the groups in order. Nothing can be added after it.
-func (g *grouping) finish() *Result {
+// sortGroups puts the groups in their final order.
+func (r *Result) sortGroups() {
 	urgency := []rank.Verdict{rank.New, rank.Similar, rank.Known}
-	slices.SortFunc(g.result.Groups, func(a, b Group) int {
+	slices.SortFunc(r.Groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(len(b.Logs), len(a.Logs)),
 			cmp.Compare(slices.Index(urgency, a.Verdict), slices.Index(urgency, b.Verdict)), cmp.Compare(a.latest, b.latest))
 	})
-	return &g.result
 }
 
 func groupOf(f *answer.Failure) Group {

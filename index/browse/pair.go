@@ -50,8 +50,12 @@ func (br *Browser) LikelyPairs(ctx context.Context, offset, limit int) ([]Likely
 			skipped := min(offset, len(waiting))
 			offset -= skipped
 			for _, p := range waiting[skipped:] {
-				pair, err := br.describePair(ctx, view, p)
-				likely = append(likely, pair)
+				later, err := br.side(ctx, view, p.later, p.Signature)
+				if err != nil {
+					return nil, err
+				}
+				earlier, err := br.side(ctx, view, p.earlier, p.Signature)
+				likely = append(likely, LikelyPair{Later: later, Earlier: earlier, Likeness: answer.Round(p.Likeness), Signature: p.Signature})
 				if err != nil || len(likely) == limit {
 					return likely, err
 				}
@@ -102,15 +106,6 @@ func (br *Browser) undecided(ctx context.Context, view *taught.View, originals d
 		}
 	}
 	return waiting, nil
-}
-
-func (br *Browser) describePair(ctx context.Context, view *taught.View, p datedPair) (LikelyPair, error) {
-	later, err := br.side(ctx, view, p.later, p.Signature)
-	if err != nil {
-		return LikelyPair{}, err
-	}
-	earlier, err := br.side(ctx, view, p.earlier, p.Signature)
-	return LikelyPair{Later: later, Earlier: earlier, Likeness: answer.Round(p.Likeness), Signature: p.Signature}, err
 }
 
 func (br *Browser) side(ctx context.Context, view *taught.View, b *store.Brief, signature string) (Side, error) {

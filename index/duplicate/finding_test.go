@@ -45,7 +45,7 @@ func credited(f answer.Finding) string {
 func bestFor(t *testing.T, ix *index.Index, q index.Question) string {
 	t.Helper()
 	m := indextest.Ask(t, ix, q).Matches[0]
-	return m.ID + ": " + credited(m.Finding())
+	return m.ID + ": " + credited(m.Finding)
 }
 
 func TestGroupAnswersWithItsBestOutcome(t *testing.T) {
@@ -163,7 +163,7 @@ func TestExcludedMembersAddNothing(t *testing.T) {
 		{Before: indextest.Day(2021)}: "duplicate, ",
 	} {
 		m := indextest.Ask(t, ix, index.Question{Text: log, Filter: filter}).Matches[0]
-		if got := credited(m.Finding()) + ", " + m.Note.Text(); got != want {
+		if got := credited(m.Finding) + ", " + m.Note.Text(); got != want {
 			t.Errorf("%+v: got %q, want %q", filter, got, want)
 		}
 	}
@@ -201,7 +201,7 @@ func TestGroupsNotesAreMergedButASiblingsFlakeMarkIsNot(t *testing.T) {
 		Outcome: m.Outcome,
 		Note:    &store.Note{Cause: "Skew", Workaround: "Set the clock", Fix: "Use NTP", Affected: []string{}, FixedIn: []string{"2.8.1"}},
 		Credits: answer.Credits{NoteFrom: []answer.NoteSource{from("2", "workaround"), from("3", "fix", "fixed_in")}},
-	}, m.Finding()); diff != "" {
+	}, m.Finding); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 	if a.OnlyFlakes() || m.Advice == nil || m.Advice.Kind != "upgrade" {

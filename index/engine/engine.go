@@ -39,6 +39,16 @@ type Engine interface {
 	Close() error
 }
 
+// Cluster says how to reach OpenSearch.
+type Cluster struct {
+	// URL may hold a user and a password.
+	URL string
+	// Authorities are PEM certificates, trusted in place of the system's if set.
+	Authorities []byte
+	// Prefix starts the name of every index.
+	Prefix string
+}
+
 // Builds are an engine's indexes. Either is nil if there is none, and they are the same after a Publish that was cut short.
 type Builds struct{ Live, Next *Build }
 

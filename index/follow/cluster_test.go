@@ -175,15 +175,15 @@ func TestRebuildKeepsTheOldIndexUntilTheNewIsWhole(t *testing.T) {
 
 func TestLostOrForeignIndexIsBuiltAgain(t *testing.T) {
 	t.Parallel()
-	for name, harm := range map[string]func(*testing.T, *index.Index, *follow.Cluster){
-		"deleted": func(t *testing.T, _ *index.Index, cluster *follow.Cluster) { searchtest.Drop(t, cluster) },
-		"ahead of a restored database, at a reindex": func(t *testing.T, ix *index.Index, _ *follow.Cluster) {
+	for name, harm := range map[string]func(*testing.T, *index.Index, *engine.Cluster){
+		"deleted": func(t *testing.T, _ *index.Index, cluster *engine.Cluster) { searchtest.Drop(t, cluster) },
+		"ahead of a restored database, at a reindex": func(t *testing.T, ix *index.Index, _ *engine.Cluster) {
 			builds, err := ix.Follower.RawEngine().Builds(t.Context())
 			storetest.Must(t, errors.Join(err, ix.Follower.RawEngine().Apply(t.Context(), builds.Live, &engine.Batch{Deleted: []store.Num{1}, Checkpoint: "9/other"})))
 			_, err = ix.Store.RequestRebuild(t.Context())
 			storetest.Must(t, err)
 		},
-		"of another history": func(t *testing.T, ix *index.Index, _ *follow.Cluster) {
+		"of another history": func(t *testing.T, ix *index.Index, _ *engine.Cluster) {
 			builds, err := ix.Follower.RawEngine().Builds(t.Context())
 			storetest.Must(t, errors.Join(err, ix.Follower.RawEngine().Apply(t.Context(), builds.Live, &engine.Batch{Deleted: []store.Num{1}, Checkpoint: "9/other"})))
 		},
@@ -301,8 +301,8 @@ func TestAWrongPrefixIsAFaultAndDisturbsNothing(t *testing.T) {
 	before, err := ix.Follower.RawEngine().Builds(t.Context())
 	storetest.Must(t, err)
 
-	wrong := &follow.Cluster{URL: right.URL, Prefix: right.Prefix + "-typo"}
-	for _, cluster := range []*follow.Cluster{wrong, nil} {
+	wrong := &engine.Cluster{URL: right.URL, Prefix: right.Prefix + "-typo"}
+	for _, cluster := range []*engine.Cluster{wrong, nil} {
 		wantInspectedFault(t, dir, cluster, s, "--search-prefix "+right.Prefix+",")
 		other := indextest.OpenIn(t, dir, cluster, s)
 		if err := other.Follower.CatchUp(t.Context()); !errors.Is(err, follow.ErrElsewhere) {
@@ -334,10 +334,10 @@ func TestTLSAndCredentials(t *testing.T) {
 	})
 	s := storetest.Open(t, dir)
 	storetest.Put(t, s, indextest.Report("1", "Voucher lapses", ""))
-	as := func(account string, authorities []byte) *follow.Cluster {
-		return &follow.Cluster{URL: strings.Replace(proxy.Cluster.URL, "//", "//"+account+"@", 1), Authorities: authorities, Prefix: proxy.Cluster.Prefix}
+	as := func(account string, authorities []byte) *engine.Cluster {
+		return &engine.Cluster{URL: strings.Replace(proxy.Cluster.URL, "//", "//"+account+"@", 1), Authorities: authorities, Prefix: proxy.Cluster.Prefix}
 	}
-	for want, cluster := range map[string]*follow.Cluster{
+	for want, cluster := range map[string]*engine.Cluster{
 		"401 Unauthorized":  as("seenit:s3cr", proxy.Cluster.Authorities),
 		"unknown authority": as("seenit:s3cr%40t", nil),
 		"not an address":    as("seenit:s3cr%zz", nil),

@@ -19,9 +19,6 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// Cluster says how to reach OpenSearch.
-type Cluster = opensearch.Cluster
-
 // Folder is where the data folder dir has its index, unless that is in a cluster.
 func Folder(dir string) string { return filepath.Join(dir, "index") }
 
@@ -30,7 +27,7 @@ var ErrBusy = errors.New("another process has the index open")
 
 // Open opens the index in a cluster or, if that is nil, in the data folder dir. It neither
 // creates nor deletes an index, so until Start the Follower is fit only for Check.
-func Open(ctx context.Context, dir string, cluster *Cluster, s *store.Store, log *slog.Logger) (*Follower, error) {
+func Open(ctx context.Context, dir string, cluster *engine.Cluster, s *store.Store, log *slog.Logger) (*Follower, error) {
 	latest, err := s.LatestChange(ctx)
 	if err != nil {
 		return nil, err
@@ -81,7 +78,7 @@ func (f *Follower) openEmbedded(ctx context.Context, dir string) error {
 	return nil
 }
 
-func (f *Follower) openShared(ctx context.Context, cluster Cluster) error {
+func (f *Follower) openShared(ctx context.Context, cluster engine.Cluster) error {
 	installation, err := f.store.Installation(ctx)
 	if err != nil {
 		return err

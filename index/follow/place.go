@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -14,7 +15,7 @@ var ErrElsewhere = errors.New("this database's index is kept elsewhere")
 var errIndexedElsewhere = fmt.Errorf("%w, by a process that is running: give the same --search and --search-prefix to all that share it", ErrElsewhere)
 
 // Locate returns an ErrElsewhere unless the database's index belongs in a cluster or, if that is nil, in a data folder.
-func Locate(ctx context.Context, cluster *Cluster, s *store.Store) error {
+func Locate(ctx context.Context, cluster *engine.Cluster, s *store.Store) error {
 	indexing, err := s.Indexing(ctx)
 	if err != nil {
 		return err

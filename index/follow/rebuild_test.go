@@ -337,7 +337,7 @@ func TestADamagedIndexIsNotKeptDuringARebuild(t *testing.T) {
 	}
 }
 
-func wantInspectedFault(t *testing.T, dir string, cluster *follow.Cluster, s *store.Store, phrase string) {
+func wantInspectedFault(t *testing.T, dir string, cluster *engine.Cluster, s *store.Store, phrase string) {
 	t.Helper()
 	for range 2 { // the first check must not hide the fault from the second
 		ix, err := index.Inspect(t.Context(), dir, cluster, s, slog.New(slog.DiscardHandler))

@@ -8,8 +8,8 @@ import (
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
-	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -22,7 +22,7 @@ func Open(t testing.TB, dir string, s *store.Store) *index.Index {
 }
 
 // OpenIn opens an index in a cluster or, if that is nil, in dir.
-func OpenIn(t testing.TB, dir string, cluster *follow.Cluster, s *store.Store) *index.Index {
+func OpenIn(t testing.TB, dir string, cluster *engine.Cluster, s *store.Store) *index.Index {
 	t.Helper()
 	ix, err := index.Open(t.Context(), dir, cluster, s, slog.New(slog.DiscardHandler))
 	storetest.Must(t, err)

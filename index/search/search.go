@@ -161,7 +161,7 @@ func (s *Searcher) reportsNamedIn(ctx context.Context, text string) (nums []stor
 		if !qualified {
 			id = strings.TrimPrefix(field, "#")
 		}
-		briefs, err := s.ix.Store.WithID(ctx, strings.ToValidUTF8(strings.ReplaceAll(id, "\x00", ""), ""))
+		briefs, err := s.ix.Store.WithID(ctx, id)
 		if err != nil {
 			return nil, false, err
 		}

@@ -26,7 +26,7 @@ func page(k store.Key) string { return "https://seenit.example/reports/" + k.Str
 func match(tracker, id, title string, verdict rank.Verdict) answer.Match {
 	return answer.Match{
 		Reference: answer.Reference{Key: store.Key{Tracker: tracker, ID: id}, Title: title},
-		Verdict:   verdict, Confidence: 0.9, Outcome: store.Outcome{Kind: store.StillOpen, Summary: "Still open"},
+		Verdict:   verdict, Confidence: 0.9, Finding: answer.Finding{Outcome: store.Outcome{Kind: store.StillOpen, Summary: "Still open"}},
 	}
 }
 

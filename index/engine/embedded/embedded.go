@@ -170,7 +170,11 @@ func (e *Engine) Apply(_ context.Context, to *engine.Build, b *engine.Batch) err
 	if err != nil {
 		return err
 	}
-	return f.apply(b)
+	if err := f.write(b); err != nil {
+		// bleve closes a failed batch's segment but keeps it in the open index, where the next search or batch panics on it.
+		return fmt.Errorf("update the search index: %w", store.WrapDiskFull(errors.Join(err, f.reopen())))
+	}
+	return nil
 }
 
 // Compact implements engine.Engine.

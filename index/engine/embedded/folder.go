@@ -3,7 +3,6 @@ package embedded
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,22 +51,11 @@ func createFolder(path string) (*folder, error) {
 }
 
 func openFolder(path string) (*folder, error) {
-	index, err := openVerified(path)
-	if err != nil {
+	f := &folder{path: path}
+	if err := f.reopen(); err != nil {
 		return nil, err
 	}
-	return &folder{path: path, index: index}, nil
-}
-
-func openVerified(path string) (bleve.Index, error) {
-	if err := verify(path); err != nil {
-		return nil, err
-	}
-	index, err := bleve.OpenUsing(path, settings())
-	if err != nil {
-		return nil, err
-	}
-	return index, nil
+	return f, nil
 }
 
 // build describes the index, or returns nil if f is nil or could not be opened again.
@@ -122,24 +110,24 @@ func (f *folder) compact(ctx context.Context) error {
 	return err
 }
 
-// apply writes a batch atomically and durably. If that fails, it reopens the index from the disk.
-func (f *folder) apply(b *engine.Batch) error {
-	if err := f.write(b); err != nil {
-		return fmt.Errorf("update the search index: %w", store.WrapDiskFull(errors.Join(err, f.reopen())))
-	}
-	return nil
-}
-
-// reopen drops a batch that could not be written. bleve closes such a batch's
-// segment but keeps it in the index, where the next search or batch panics on it.
+// reopen verifies the index on the disk, and opens it.
 func (f *folder) reopen() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	_ = f.closeLocked() // what matters is whether it opens
-	f.index, f.closedErr = openVerified(f.path)
-	return f.closedErr
+	f.closedErr = verify(f.path)
+	if f.closedErr != nil {
+		return f.closedErr
+	}
+	index, err := bleve.OpenUsing(f.path, settings())
+	if err == nil { // else index is an interface that holds a nil pointer
+		f.index = index
+	}
+	f.closedErr = err
+	return err
 }
 
+// write applies a batch atomically and durably.
 func (f *folder) write(b *engine.Batch) error {
 	f.mu.RLock()
 	defer f.mu.RUnlock()

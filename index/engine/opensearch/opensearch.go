@@ -20,16 +20,6 @@ import (
 //go:embed index.json
 var definition []byte
 
-// Cluster says how to reach OpenSearch.
-type Cluster struct {
-	// URL may hold a user and a password.
-	URL string
-	// Authorities are PEM certificates, trusted in place of the system's if set.
-	Authorities []byte
-	// Prefix starts the name of every index.
-	Prefix string
-}
-
 var validPrefix = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}$`)
 
 // Engine is one installation's indexes in a cluster.
@@ -43,7 +33,7 @@ type Engine struct {
 
 // Open connects to the indexes that an installation has for a version of its terms. It fails if
 // the cluster refuses the request, but not if the cluster is unreachable.
-func Open(ctx context.Context, cluster Cluster, installation string, version int) (*Engine, error) {
+func Open(ctx context.Context, cluster engine.Cluster, installation string, version int) (*Engine, error) {
 	if !validPrefix.MatchString(cluster.Prefix) {
 		return nil, fmt.Errorf("the prefix %q is not up to 100 small letters, digits, - and _", cluster.Prefix)
 	}

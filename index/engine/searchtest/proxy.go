@@ -10,13 +10,13 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index/engine/opensearch"
+	"github.com/seenit-kb/seenit/index/engine"
 )
 
 // Proxy forwards to a real cluster, so that a test can cut the connection or change the requests.
 type Proxy struct {
 	// Cluster is reached through the proxy.
-	Cluster   *opensearch.Cluster
+	Cluster   *engine.Cluster
 	forward   http.Handler
 	intercept atomic.Pointer[Interceptor]
 }
@@ -43,7 +43,7 @@ func NewProxy(t testing.TB, start func(*httptest.Server)) *Proxy {
 	server.Config.ErrorLog = quiet
 	start(server)
 	t.Cleanup(server.Close)
-	p.Cluster = &opensearch.Cluster{URL: server.URL, Prefix: cluster.Prefix}
+	p.Cluster = &engine.Cluster{URL: server.URL, Prefix: cluster.Prefix}
 	if certificate := server.Certificate(); certificate != nil {
 		p.Cluster.Authorities = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Raw})
 	}

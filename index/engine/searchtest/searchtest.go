@@ -9,25 +9,25 @@ import (
 	"os"
 	"testing"
 
-	"github.com/seenit-kb/seenit/index/engine/opensearch"
+	"github.com/seenit-kb/seenit/index/engine"
 )
 
 // Cluster returns the test cluster, or nil if there is none. Each test's indexes have their
 // own prefix, and are deleted when it ends.
-func Cluster(t testing.TB) *opensearch.Cluster {
+func Cluster(t testing.TB) *engine.Cluster {
 	t.Helper()
 	address := os.Getenv("SEENIT_TEST_SEARCH")
 	if address == "" {
 		return nil
 	}
 	sum := sha256.Sum256([]byte(t.Name()))
-	cluster := &opensearch.Cluster{URL: address, Prefix: fmt.Sprintf("test-%d-%x", os.Getpid(), sum[:6])}
+	cluster := &engine.Cluster{URL: address, Prefix: fmt.Sprintf("test-%d-%x", os.Getpid(), sum[:6])}
 	t.Cleanup(func() { Drop(t, cluster) })
 	return cluster
 }
 
 // Required is Cluster for a test that is skipped without one.
-func Required(t testing.TB) *opensearch.Cluster {
+func Required(t testing.TB) *engine.Cluster {
 	t.Helper()
 	cluster := Cluster(t)
 	if cluster == nil {
@@ -37,7 +37,7 @@ func Required(t testing.TB) *opensearch.Cluster {
 }
 
 // Drop deletes the indexes that have a cluster's prefix.
-func Drop(t testing.TB, cluster *opensearch.Cluster) {
+func Drop(t testing.TB, cluster *engine.Cluster) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(context.WithoutCancel(t.Context()), http.MethodDelete, cluster.URL+"/"+cluster.Prefix+"-*", nil)
 	if err != nil {
