@@ -37,35 +37,25 @@ func (p *pull) read(ctx context.Context, id string) fetchResult {
 // changes fetches the bugs that changed since a time. It ends after an error.
 func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[fetchResult, error] {
 	return func(yield func(fetchResult, error) bool) {
-		var missing []string
-		yieldMissing := func() bool {
-			for _, id := range missing {
-				if !yield(newFetchResult(id, remote.Bug{}, store.ErrNotFound), nil) {
-					return false
-				}
-			}
-			missing = nil
-			return true
-		}
-		for bug, err := range p.client.Changes(remote.OnMissing(ctx, func(id string) { missing = append(missing, id) }), since) {
-			if !yieldMissing() {
-				return
-			}
+		for bug, err := range p.client.Changes(ctx, since) {
 			var r fetchResult
-			if failure, ok := errors.AsType[*remote.BugError](err); ok {
-				r = fetchResult{Bug: remote.Bug{ID: failure.ID, Updated: failure.Updated}, err: failure.Err}
-			} else if err == nil {
+			switch failure, isOfOneBug := errors.AsType[*remote.BugError](err); {
+			case err == nil:
 				r = newFetchResult(bug.ID, bug, nil)
-			} else {
+			case !isOfOneBug:
 				yield(fetchResult{}, TrackerError{err})
 				return
+			default:
+				r = newFetchResult(failure.ID, bug, failure.Err)
+				if !r.isMissing() {
+					r.Updated = failure.Updated
+				}
 			}
 			r.listed = true
 			if !p.yieldUnlessDown(ctx, yield, r) {
 				return
 			}
 		}
-		yieldMissing()
 	}
 }
 

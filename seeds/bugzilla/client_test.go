@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/remote"
+	"github.com/seenit-kb/seenit/seeds/remote/remotetest"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -18,6 +19,9 @@ import (
 func changes(t *testing.T, c *client, since time.Time) (ids string, last time.Time, err error) {
 	t.Helper()
 	for b, err := range c.Changes(t.Context(), since) {
+		if remotetest.IsPassedOver(err) {
+			continue
+		}
 		if err != nil {
 			return ids, since, err
 		}

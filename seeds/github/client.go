@@ -67,7 +67,7 @@ func (c *client) Test(ctx context.Context) error {
 }
 
 func (c *client) Changes(ctx context.Context, since time.Time) iter.Seq2[remote.Bug, error] {
-	return remote.Listing[remote.Members]{From: c.listFrom, Page: c.page, Load: c.load}.Changes(ctx, since)
+	return remote.Listing{From: c.listFrom, Page: c.page, Load: c.load}.Changes(ctx, since)
 }
 
 func (c *client) listFrom(after time.Time) string {
@@ -79,7 +79,7 @@ func (c *client) listFrom(after time.Time) string {
 }
 
 // page reads a page of issues. It keeps pull requests, whose update times advance the cursor.
-func (c *client) page(ctx context.Context, address string) ([]remote.Listed[remote.Members], string, error) {
+func (c *client) page(ctx context.Context, address string) ([]remote.Listed, string, error) {
 	list := remote.IssueList{Vendor: "GitHub", Container: "repository", Number: "number", Address: "html_url", Owns: c.owns}
 	return list.Page(ctx, c.api, address)
 }

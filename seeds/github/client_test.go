@@ -100,7 +100,9 @@ func TestPullRequestIsNoBug(t *testing.T) {
 	t.Parallel()
 	c := serveOne(t, "/acme/widget/pull/1")
 	for bug, err := range c.Changes(t.Context(), time.Time{}) {
-		t.Errorf("got %v, %v", bug, err)
+		if !rt.IsPassedOver(err) {
+			t.Errorf("got %v, %v", bug, err)
+		}
 	}
 	if err := c.Comment(t.Context(), "1", "text"); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("got %v", err)

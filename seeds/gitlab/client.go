@@ -60,7 +60,7 @@ func (c *client) Test(ctx context.Context) error {
 }
 
 func (c *client) Changes(ctx context.Context, since time.Time) iter.Seq2[remote.Bug, error] {
-	return remote.Listing[remote.Members]{From: c.listFrom, Page: c.page, Load: c.load}.Changes(ctx, since)
+	return remote.Listing{From: c.listFrom, Page: c.page, Load: c.load}.Changes(ctx, since)
 }
 
 func (c *client) listFrom(after time.Time) string {
@@ -71,7 +71,7 @@ func (c *client) listFrom(after time.Time) string {
 	return c.url("", query)
 }
 
-func (c *client) page(ctx context.Context, address string) ([]remote.Listed[remote.Members], string, error) {
+func (c *client) page(ctx context.Context, address string) ([]remote.Listed, string, error) {
 	list := remote.IssueList{Vendor: "GitLab", Container: "project", Number: "iid", Address: "web_url", Owns: c.owns}
 	return list.Page(ctx, c.api, address)
 }

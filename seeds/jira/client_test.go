@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/remote"
+	"github.com/seenit-kb/seenit/seeds/remote/remotetest"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -20,6 +21,9 @@ import (
 func changes(t *testing.T, c *client, since time.Time) (numbers string, last time.Time, err error) {
 	t.Helper()
 	for b, err := range c.Changes(t.Context(), since) {
+		if remotetest.IsPassedOver(err) {
+			continue
+		}
 		if err != nil {
 			return numbers, since, err
 		}

@@ -24,36 +24,8 @@ func (c *client) Test(ctx context.Context) error {
 	return err
 }
 
-// Changes also yields an error for each bug that could not be read for its place in the list.
-// It does so before any later bug, so that a sync has noted it before it moves on.
 func (c *client) Changes(ctx context.Context, since time.Time) iter.Seq2[remote.Bug, error] {
-	return func(yield func(remote.Bug, error) bool) {
-		l := &lister{client: c, failed: map[string]bool{}}
-		yieldUnread := func() bool {
-			for _, failure := range l.unread {
-				failure.Updated = since
-				if !yield(remote.Bug{}, failure) {
-					return false
-				}
-			}
-			l.unread = nil
-			return true
-		}
-		for bug, err := range (remote.Listing[remote.Members]{From: c.searchFrom, Page: l.page, Load: c.load}).Changes(ctx, since) {
-			if !yieldUnread() || !yield(bug, err) {
-				return
-			}
-		}
-		yieldUnread()
-	}
-}
-
-// lister makes the pages of one run of Changes.
-type lister struct {
-	*client
-	// failed has the ids of the bugs that could not be read, and unread the errors that are yet to be yielded.
-	failed map[string]bool
-	unread []*remote.BugError
+	return remote.Listing{From: c.searchFrom, Page: c.page, Load: c.load}.Changes(ctx, since)
 }
 
 func (c *client) searchFrom(after time.Time) string {
@@ -85,17 +57,17 @@ func (c *client) search(ctx context.Context, address string) (ids []string, next
 // page must fetch each bug, since a task does not say when that was updated. A bug that is
 // edited meanwhile has a time beyond its place, and a sync that went on from that time would
 // miss those between. So the times count only if the page then still has the same order.
-func (l *lister) page(ctx context.Context, address string) ([]remote.Listed[remote.Members], string, error) {
-	ids, next, err := l.search(ctx, address)
+func (c *client) page(ctx context.Context, address string) ([]remote.Listed, string, error) {
+	ids, next, err := c.search(ctx, address)
 	if err != nil || len(ids) == 0 {
 		return nil, next, err
 	}
 	for range remote.MaxListAttempts {
-		entries, err := l.entries(ctx, ids)
+		entries, err := c.entries(ctx, ids)
 		if err != nil {
 			return nil, "", err
 		}
-		idsNow, nextNow, err := l.search(ctx, address)
+		idsNow, nextNow, err := c.search(ctx, address)
 		if err != nil || slices.Equal(ids, idsNow[:min(len(ids), len(idsNow))]) {
 			return entries, next, err
 		}
@@ -106,21 +78,18 @@ func (l *lister) page(ctx context.Context, address string) ([]remote.Listed[remo
 
 // entries fetches a page's bugs, newest first. An edit that it misses, and that keeps
 // the order, is then later than every time that it returns.
-func (l *lister) entries(ctx context.Context, ids []string) ([]remote.Listed[remote.Members], error) {
-	var entries []remote.Listed[remote.Members]
+func (c *client) entries(ctx context.Context, ids []string) ([]remote.Listed, error) {
+	var entries []remote.Listed
 	for _, id := range slices.Backward(slices.Compact(slices.Clone(ids))) {
-		if l.failed[id] {
-			continue
-		}
-		b, err := l.bug(ctx, id)
+		b, err := c.bug(ctx, id)
 		switch {
 		case err == nil:
-			entries = append(entries, remote.Listed[remote.Members]{ID: id, Updated: b.Time("date_last_updated"), Bug: b})
+			entries = append(entries, remote.Listed{ID: id, Updated: b.Time("date_last_updated"), Bug: b})
 		case errors.Is(err, store.ErrNotFound):
-		case !remote.LimitedUntil(err).IsZero() || l.Test(ctx) != nil: // The fault is not this bug's.
+		case !remote.LimitedUntil(err).IsZero() || c.Test(ctx) != nil: // The fault is not this bug's.
 			return nil, err
 		default:
-			l.failed[id], l.unread = true, append(l.unread, &remote.BugError{Stamp: remote.Stamp{ID: id}, Err: err})
+			entries = append(entries, remote.Listed{ID: id, Err: err})
 		}
 	}
 	slices.Reverse(entries)

@@ -16,11 +16,11 @@ type IssueList struct {
 }
 
 // Page reads one page, and returns the next one's address.
-func (l IssueList) Page(ctx context.Context, api *API, address string) ([]Listed[Members], string, error) {
+func (l IssueList) Page(ctx context.Context, api *API, address string) ([]Listed, string, error) {
 	issues, next, err := LinkedPages(api)(ctx, address)
-	var entries []Listed[Members]
+	var entries []Listed
 	for _, is := range issues {
-		entry := Listed[Members]{ID: is.Text(l.Number), Updated: is.Time("updated_at"), Bug: is}
+		entry := Listed{ID: is.Text(l.Number), Updated: is.Time("updated_at"), Bug: is}
 		if CheckNumber(entry.ID) != nil || entry.Updated.IsZero() {
 			return nil, "", fmt.Errorf("the list of issues is not as %s writes it: check the tracker's URL and kind", l.Vendor)
 		}

@@ -9,19 +9,19 @@ import (
 )
 
 // Listing is a project's bugs in order of update time, on pages that shift when a bug is edited.
-type Listing[T any] struct {
+type Listing struct {
 	// From returns the first page's address for the bugs updated after a time, or for all if that is zero.
 	From func(after time.Time) string
-	Page Pager[Listed[T]]
-	// Load returns a bug's records. A store.ErrNotFound passes the bug over.
-	Load func(ctx context.Context, bug T) (Bug, error)
+	Page Pager[Listed]
+	// Load returns a bug's records, or a store.ErrNotFound.
+	Load func(ctx context.Context, bug Members) (Bug, error)
 }
 
 // Listed is an entry of a Listing.
-type Listed[T any] struct {
+type Listed struct {
 	ID      string
 	Updated time.Time
-	Bug     T
+	Bug     Members
 	// Err is set, with only the ID, for a bug whose time could not be read.
 	Err error
 }
@@ -34,7 +34,7 @@ var ErrUnstableList = errors.New("the tracker's list of bugs changed each time t
 
 // Changes implements Client.Changes. It starts a new list at the time where each page
 // ends, because an edit moves a bug to the end and pulls another onto a page already read.
-func (l Listing[T]) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug, error] {
+func (l Listing) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug, error] {
 	return func(yield func(Bug, error) bool) {
 		for from := since; ; {
 			s, err := l.stableSegment(ctx, from)
@@ -47,7 +47,7 @@ func (l Listing[T]) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug,
 				if err == nil {
 					bug, err = l.Load(ctx, entry.Bug)
 				}
-				if !yieldLoaded(ctx, yield, Stamp{ID: entry.ID, Updated: entry.Updated}, bug, err) {
+				if !yield(bug, failureOf(Stamp{ID: entry.ID, Updated: entry.Updated}, err)) {
 					return
 				}
 			}
@@ -60,15 +60,15 @@ func (l Listing[T]) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug,
 }
 
 // segment is the start of a list. It has every bug that was updated before until, or all if that is zero.
-type segment[T any] struct {
-	entries []Listed[T]
+type segment struct {
+	entries []Listed
 	until   time.Time
 	pages   int
 }
 
 // stableSegment reads a segment. One of several pages is read again until two results agree.
-func (l Listing[T]) stableSegment(ctx context.Context, from time.Time) (segment[T], error) {
-	var previous segment[T]
+func (l Listing) stableSegment(ctx context.Context, from time.Time) (segment, error) {
+	var previous segment
 	for range MaxListAttempts {
 		s, err := l.segment(ctx, from)
 		if err != nil || s.pages == 1 || previous.pages > 0 && slices.EqualFunc(s.entries, previous.entries, sameEntry) {
@@ -76,19 +76,19 @@ func (l Listing[T]) stableSegment(ctx context.Context, from time.Time) (segment[
 		}
 		previous = s
 	}
-	return segment[T]{}, ErrUnstableList
+	return segment{}, ErrUnstableList
 }
 
-func sameEntry[T any](a, b Listed[T]) bool { return a.ID == b.ID && a.Updated.Equal(b.Updated) }
+func sameEntry(a, b Listed) bool { return a.ID == b.ID && a.Updated.Equal(b.Updated) }
 
 // segment reads pages until one ends later than from.
-func (l Listing[T]) segment(ctx context.Context, from time.Time) (s segment[T], err error) {
+func (l Listing) segment(ctx context.Context, from time.Time) (s segment, err error) {
 	after := from
 	if !from.IsZero() {
 		// Trackers differ in whether the bound is included, and in how finely they read it.
 		after = from.UTC().Truncate(time.Second).Add(-time.Second)
 	}
-	err = l.Page.walk(ctx, l.From(after), func(entries []Listed[T], more bool) bool {
+	err = l.Page.walk(ctx, l.From(after), func(entries []Listed, more bool) bool {
 		s.entries, s.pages = append(s.entries, entries...), s.pages+1
 		if n := len(entries); more && n > 0 && entries[n-1].Updated.After(from) {
 			s.until = entries[n-1].Updated
@@ -99,8 +99,8 @@ func (l Listing[T]) segment(ctx context.Context, from time.Time) (s segment[T], 
 }
 
 // uniqueEntries returns each bug once. Those updated exactly at until are left to the next segment, which has all of them.
-func (s segment[T]) uniqueEntries(from time.Time) []Listed[T] {
-	var unique []Listed[T]
+func (s segment) uniqueEntries(from time.Time) []Listed {
+	var unique []Listed
 	taken := map[string]bool{}
 	for _, e := range s.entries {
 		if e.Err != nil {
@@ -110,6 +110,6 @@ func (s segment[T]) uniqueEntries(from time.Time) []Listed[T] {
 			taken[e.ID], unique = true, append(unique, e)
 		}
 	}
-	slices.SortStableFunc(unique, func(a, b Listed[T]) int { return a.Updated.Compare(b.Updated) })
+	slices.SortStableFunc(unique, func(a, b Listed) int { return a.Updated.Compare(b.Updated) })
 	return unique
 }

@@ -16,11 +16,11 @@ import (
 func TestListThatNeverHoldsStillIsAnError(t *testing.T) {
 	t.Parallel()
 	at, reads := time.Unix(1e9, 0), 0
-	listing := remote.Listing[int]{
+	listing := remote.Listing{
 		From: func(time.Time) string { return "first" },
-		Page: func(_ context.Context, address string) ([]remote.Listed[int], string, error) {
+		Page: func(_ context.Context, address string) ([]remote.Listed, string, error) {
 			reads++
-			return []remote.Listed[int]{{ID: strconv.Itoa(reads), Updated: at}}, map[string]string{"first": "last"}[address], nil
+			return []remote.Listed{{ID: strconv.Itoa(reads), Updated: at}}, map[string]string{"first": "last"}[address], nil
 		},
 	}
 	var got error
@@ -46,13 +46,13 @@ func TestChangesGoOnAfterABugThatCannotBeRead(t *testing.T) {
 	fetch := func(_ context.Context, id string) (remote.Bug, error) {
 		return remote.Bug{ID: id, Updated: at}, map[string]error{"1": garbled, "2": store.ErrNotFound}[id]
 	}
-	listing := func(first remote.Listed[string]) remote.Listing[string] {
-		return remote.Listing[string]{
+	listing := func(first remote.Listed) remote.Listing {
+		return remote.Listing{
 			From: func(time.Time) string { return "first" },
-			Page: func(context.Context, string) ([]remote.Listed[string], string, error) {
-				return []remote.Listed[string]{first, {ID: "2", Updated: at, Bug: "2"}, {ID: "3", Updated: at, Bug: "3"}}, "", nil
+			Page: func(context.Context, string) ([]remote.Listed, string, error) {
+				return []remote.Listed{first, {ID: "2", Updated: at, Bug: remote.Members{"id": []byte("2")}}, {ID: "3", Updated: at, Bug: remote.Members{"id": []byte("3")}}}, "", nil
 			},
-			Load: fetch,
+			Load: func(ctx context.Context, bug remote.Members) (remote.Bug, error) { return fetch(ctx, bug.Text("id")) },
 		}
 	}
 	window := remote.Window{
@@ -63,13 +63,16 @@ func TestChangesGoOnAfterABugThatCannotBeRead(t *testing.T) {
 		Fetch: fetch,
 	}
 	for name, changes := range map[string]func(context.Context, time.Time) iter.Seq2[remote.Bug, error]{
-		"a listing":                   listing(remote.Listed[string]{ID: "1", Updated: at, Bug: "1"}).Changes,
-		"a listing that lacks a time": listing(remote.Listed[string]{ID: "1", Err: garbled}).Changes,
+		"a listing":                   listing(remote.Listed{ID: "1", Updated: at, Bug: remote.Members{"id": []byte("1")}}).Changes,
+		"a listing that lacks a time": listing(remote.Listed{ID: "1", Err: garbled}).Changes,
 		"a window":                    window.Changes,
 	} {
 		var got []string
-		for bug, err := range changes(remote.OnMissing(t.Context(), func(id string) { got = append(got, id+" missing") }), at) {
-			if failure, ok := errors.AsType[*remote.BugError](err); ok && failure.Updated.Equal(at) && errors.Is(err, garbled) {
+		for bug, err := range changes(t.Context(), at) {
+			switch failure, ok := errors.AsType[*remote.BugError](err); {
+			case ok && errors.Is(err, store.ErrNotFound):
+				bug.ID = failure.ID + " missing"
+			case ok && failure.Updated.Equal(at) && errors.Is(err, garbled):
 				bug.ID = failure.ID + " failed"
 			}
 			got = append(got, bug.ID)

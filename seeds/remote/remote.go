@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/record"
-	"github.com/seenit-kb/seenit/store"
 )
 
 // Config is what an admin gave for a source.
@@ -54,7 +53,8 @@ type Bug struct {
 	Records []record.Record
 }
 
-// BugError is the failure to read one bug of a list.
+// BugError is the failure to read one bug of a list. It is a store.ErrNotFound
+// for an entry that is gone by now, or that is no bug, such as a pull request.
 type BugError struct {
 	Stamp
 	Err error
@@ -64,26 +64,12 @@ func (e *BugError) Error() string { return fmt.Sprintf("at bug %.40s: %v", e.ID,
 
 func (e *BugError) Unwrap() error { return e.Err }
 
-type missingKey struct{}
-
-// OnMissing returns a context with which Client.Changes calls fn for each
-// id that it passes over, because it is listed and yet is not found.
-func OnMissing(ctx context.Context, fn func(id string)) context.Context {
-	return context.WithValue(ctx, missingKey{}, fn)
-}
-
-// yieldLoaded yields the result of loading a listed bug, and reports whether to go on.
-func yieldLoaded(ctx context.Context, yield func(Bug, error) bool, listed Stamp, bug Bug, err error) bool {
-	switch {
-	case err == nil:
-		return yield(bug, nil)
-	case errors.Is(err, store.ErrNotFound):
-		if fn, ok := ctx.Value(missingKey{}).(func(string)); ok {
-			fn(listed.ID)
-		}
-		return true
+// failureOf returns the error of loading a listed bug as a *BugError, or nil.
+func failureOf(listed Stamp, err error) error {
+	if err == nil {
+		return nil
 	}
-	return yield(Bug{}, &BugError{listed, err})
+	return &BugError{listed, err}
 }
 
 // ErrForged is returned for a webhook that is not signed with the secret.

@@ -36,7 +36,7 @@ func (w Window) Changes(ctx context.Context, since time.Time) iter.Seq2[Bug, err
 		for _, entry := range listed {
 			bug, err := w.Fetch(ctx, entry.ID)
 			bug.Updated = entry.Updated
-			if !yieldLoaded(ctx, yield, entry, bug, err) {
+			if !yield(bug, failureOf(entry, err)) {
 				return
 			}
 		}

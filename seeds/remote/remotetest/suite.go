@@ -61,12 +61,21 @@ func (s Suite) start(t *testing.T, seconds ...int) (*Tracker, remote.Client) {
 	return tr, s.Client(t, Site(t, tr.URL))
 }
 
+// IsPassedOver reports whether an error of Client.Changes only says that a listed bug is not found.
+func IsPassedOver(err error) bool {
+	failure, ok := errors.AsType[*remote.BugError](err)
+	return ok && errors.Is(failure, store.ErrNotFound)
+}
+
 // changes also checks the order.
 func changes(t *testing.T, c remote.Client, since time.Time) (bugs []remote.Bug, failure error) {
 	t.Helper()
 	for bug, err := range c.Changes(t.Context(), since) {
 		if _, ofOneBug := errors.AsType[*remote.BugError](failure); failure != nil && !ofOneBug {
 			t.Error("it goes on after an error")
+		}
+		if IsPassedOver(err) {
+			continue
 		}
 		if err != nil {
 			failure = err
