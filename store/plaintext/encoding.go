@@ -33,6 +33,9 @@ func NewReader(r io.Reader, given encoding.Encoding) (io.Reader, error) {
 		fallback, check = given.NewDecoder(), utf8Decoder{}
 	}
 	text, err := decode(r, fallback)
+	if given == nil && errors.Is(err, errUnknownBinary) { // Cyrillic in UTF-16 has a control byte in each letter
+		return nil, BinaryError{"a binary file, or UTF-16 without a byte-order mark, which needs --encoding utf-16le or utf-16be"}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ var (
 	ErrTooLarge = fmt.Errorf("the text is over the limit of %d MB (counted after decompression): keep the part around the failure", MaxSize>>20)
 	// ErrBinary is what every BinaryError wraps.
 	ErrBinary = errors.New("only text is accepted, plain or gzipped")
+
+	errUnknownBinary = BinaryError{"a binary file"}
 )
 
 // BinaryError is returned for content that is not text.
@@ -112,7 +114,7 @@ func decode(r io.Reader, fallback transform.Transformer) (io.Reader, error) {
 	}
 	text, start, err := peek(transform.NewReader(buffered, unicode.BOMOverride(fallback)))
 	if err == nil && isBinary(start) {
-		return nil, BinaryError{"a binary file"}
+		return nil, errUnknownBinary
 	}
 	return text, err
 }

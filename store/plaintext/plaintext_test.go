@@ -98,6 +98,18 @@ func TestExportThatIsNotUTF8NeedsItsEncoding(t *testing.T) {
 	}
 }
 
+func TestUTF16ThatLooksBinaryNamesTheEncoding(t *testing.T) {
+	t.Parallel()
+	const want = "id,summary\n1,Ошибка соединения\n"
+	saved := encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), want)
+	if _, err := readExport(saved, ""); err == nil || !strings.Contains(err.Error(), "--encoding utf-16le") {
+		t.Errorf("got %v", err)
+	}
+	if got, err := readExport(saved, "utf-16le"); got != want || err != nil {
+		t.Errorf("with the encoding: got %q, %v", got, err)
+	}
+}
+
 func TestStrayBytesAreReplaced(t *testing.T) {
 	t.Parallel()
 	for _, mark := range []string{"", "\ufeff"} {
