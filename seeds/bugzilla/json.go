@@ -14,11 +14,11 @@ const skipStub = "error stub"
 
 // JSON are the shapes of the REST API. None of them names its site, so they set no tracker.
 var JSON = []record.JSONFormat{
-	{Name: "Bugzilla REST", Recognises: isBug, Read: readBug},
-	{Name: "Bugzilla REST comments", Recognises: isThread, Read: readThread},
-	{Name: "Bugzilla REST comments", Recognises: isComment, Read: readComment},
-	{Name: "Bugzilla REST attachments", Recognises: isAttachment, Read: readAttachment},
-	{Name: "Bugzilla REST", Recognises: isFault, Read: readFault},
+	{Recognises: isBug, Read: readBug},
+	{Recognises: isThread, Read: readThread},
+	{Recognises: isComment, Read: readComment},
+	{Recognises: isAttachment, Read: readAttachment},
+	{Recognises: isFault, Read: readFault},
 }
 
 // isBug allows for include_fields, which can leave out any field.

@@ -1,10 +1,11 @@
 package bugzilla
 
 import (
-	"cmp"
+	"encoding/xml"
 	"io"
 	"iter"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/seeds/record"
@@ -12,7 +13,7 @@ import (
 )
 
 // XML is what show_bug.cgi?ctype=xml writes.
-var XML = record.XMLFormat{Name: "Bugzilla XML", Root: "bugzilla", Read: readXML}
+var XML = record.XMLFormat{Root: "bugzilla", Read: readXML}
 
 type xmlBug struct {
 	bug
@@ -21,27 +22,18 @@ type xmlBug struct {
 }
 
 func readXML(in io.Reader) iter.Seq[record.Record] {
-	return func(yield func(record.Record) bool) {
-		for e := range xmlstream.Each[xmlBug](in, "bug", "data") {
-			r := fromXML(&e)
-			r.Position = e.Position
-			if !yield(r) {
-				return
-			}
-		}
-	}
+	return xmlstream.Records(in, "bug", fromXML, "data")
 }
 
-func fromXML(e *xmlstream.Element[xmlBug]) record.Record {
-	switch {
-	case e.Err != nil:
-		return record.Record{Err: e.Err}
-	case e.Value.Error != "":
+func fromXML(b *xmlBug, root xml.StartElement) record.Record {
+	if b.Error != "" {
 		return record.Record{Skip: skipStub}
 	}
-	r := e.Value.record()
-	r.Notice = cmp.Or(e.Notice, r.Notice)
-	site := strings.TrimRight(strings.TrimSpace(e.RootAttr("urlbase")), "/")
+	r := b.record()
+	var site string
+	if i := slices.IndexFunc(root.Attr, func(a xml.Attr) bool { return a.Name.Local == "urlbase" }); i >= 0 {
+		site = strings.TrimRight(strings.TrimSpace(root.Attr[i].Value), "/")
+	}
 	r.Report.Tracker = record.TrackerOf(site)
 	if r.Report.Tracker != "" && r.Report.ID != "" {
 		r.Report.URL = site + "/show_bug.cgi?id=" + url.QueryEscape(r.Report.ID)

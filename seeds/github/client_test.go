@@ -50,7 +50,7 @@ func connect(t *testing.T, site *url.URL) remote.Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.(*client).api.Pause = time.Millisecond
+	c.(*client).API.Pause = time.Millisecond
 	return c
 }
 
@@ -65,7 +65,7 @@ func TestAddresses(t *testing.T) {
 		"https://git.example.org": "git.example.org~acme~widget https://git.example.org/api/v3",
 	} {
 		c := connect(t, rt.Site(t, site)).(*client)
-		if got := c.Tracker() + " " + c.api.URL("", nil); got != want {
+		if got := c.Tracker() + " " + c.API.URL("", nil); got != want {
 			t.Errorf("%s: got %s, want %s", site, got, want)
 		}
 	}

@@ -15,9 +15,9 @@ import (
 
 // JSON lists the objects of the REST API and of gh.
 var JSON = []record.JSONFormat{
-	{Name: "GitHub REST", Recognises: isRESTIssue, Read: readIssue},
-	{Name: "GitHub comments", Recognises: isComment, Read: readComment},
-	{Name: "GitHub CLI", Recognises: isCLIIssue, Read: readIssue},
+	{Recognises: isRESTIssue, Read: readIssue},
+	{Recognises: isComment, Read: readComment},
+	{Recognises: isCLIIssue, Read: readIssue},
 }
 
 const source = "github"

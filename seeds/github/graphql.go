@@ -41,7 +41,7 @@ func (c *client) addClosing(ctx context.Context, is remote.Members) (notice stri
 	if reason == "duplicate" {
 		return notice, nil
 	}
-	timeline, err := remote.LinkedPages(c.api).All(ctx, c.url("/issues/"+id+"/timeline", url.Values{"per_page": {"100"}}))
+	timeline, err := remote.LinkedPages(c.API).All(ctx, c.URL("/"+id+"/timeline", url.Values{"per_page": {"100"}}))
 	is.SetList("timeline", timeline)
 	return notice, err
 }
@@ -58,13 +58,13 @@ func (c *client) queryIssue(ctx context.Context, id, fields string) (remote.Memb
 	}
 	request.Query = `query($owner: String!, $name: String!, $number: Int!) {
 		repository(owner: $owner, name: $name) { issue(number: $number) { ` + fields + ` } } }`
-	request.Variables.Owner, request.Variables.Name, _ = strings.Cut(c.repository, "/")
+	request.Variables.Owner, request.Variables.Name, _ = strings.Cut(c.Project, "/")
 	request.Variables.Number, _ = strconv.Atoi(id) // It has been checked.
 	body, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.api.Query(ctx, c.graphQL(), body)
+	reply, err := c.API.Query(ctx, c.graphQL(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +80,10 @@ func (c *client) queryIssue(ctx context.Context, id, fields string) (remote.Memb
 		says = append(says, e.Type+" "+e.Message)
 	}
 	if err != nil || says != nil || answer.Data.Repository.Issue == nil {
-		return nil, c.api.RefusalIn(reply, strings.Join(says, "; "))
+		return nil, c.API.RefusalIn(reply, strings.Join(says, "; "))
 	}
 	return answer.Data.Repository.Issue, nil
 }
 
 // graphQL returns the endpoint, which an enterprise's own server has beside /api/v3.
-func (c *client) graphQL() string { return strings.TrimSuffix(c.api.URL("", nil), "/v3") + "/graphql" }
+func (c *client) graphQL() string { return strings.TrimSuffix(c.API.URL("", nil), "/v3") + "/graphql" }

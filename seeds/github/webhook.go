@@ -42,7 +42,7 @@ func (c *client) Webhook(header http.Header, body []byte, secret string) (string
 	if json.Unmarshal(body, &payload) != nil {
 		return "", errPayload
 	}
-	if payload.Issue.Number == 0 || payload.Issue.PullRequest != nil || !strings.EqualFold(payload.Repository.Name, c.repository) {
+	if payload.Issue.Number == 0 || payload.Issue.PullRequest != nil || !strings.EqualFold(payload.Repository.Name, c.Project) {
 		return "", nil
 	}
 	return strconv.FormatUint(payload.Issue.Number, 10), nil

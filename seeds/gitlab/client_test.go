@@ -52,7 +52,7 @@ func connect(t *testing.T, site *url.URL) remote.Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.(*client).api.Pause = time.Millisecond
+	c.(*client).API.Pause = time.Millisecond
 	return c
 }
 

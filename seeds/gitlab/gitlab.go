@@ -11,10 +11,10 @@ const source = "gitlab"
 
 // JSON are the shapes of issues and notes, and those that come with them and must not be taken for reports.
 var JSON = []record.JSONFormat{
-	{Name: "GitLab issues", Recognises: isIssue, Read: readIssue},
-	{Name: "GitLab notes", Recognises: isNote, Read: readNote},
-	{Name: "GitLab merge requests", Recognises: isMergeRequest, Read: skip("merge request")},
-	{Name: "GitLab project export", Recognises: isOtherPart, Read: skip("not an issue")},
+	{Recognises: isIssue, Read: readIssue},
+	{Recognises: isNote, Read: readNote},
+	{Recognises: isMergeRequest, Read: skip("merge request")},
+	{Recognises: isOtherPart, Read: skip("not an issue")},
 }
 
 // isIssue starts from "iid", which merge requests, milestones, epics and iterations have too.

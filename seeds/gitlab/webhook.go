@@ -42,7 +42,7 @@ func (c *client) Webhook(header http.Header, body []byte, secret string) (string
 	case "note":
 		iid = payload.Issue.IID
 	}
-	if iid == 0 || !strings.EqualFold(payload.Project.Path, c.project) {
+	if iid == 0 || !strings.EqualFold(payload.Project.Path, c.Project) {
 		return "", nil
 	}
 	return strconv.FormatUint(iid, 10), nil

@@ -17,8 +17,8 @@ import (
 
 // JSON lists the objects of the REST API.
 var JSON = []record.JSONFormat{
-	{Name: "Jira REST", Recognises: isIssue, Read: readIssue},
-	{Name: "Jira REST comments", Recognises: isComment, Read: rejectComment},
+	{Recognises: isIssue, Read: readIssue},
+	{Recognises: isComment, Read: rejectComment},
 }
 
 var errNoFields = errors.New("the issue holds only its id: ask Jira for the fields too, by adding fields=*all to the request")

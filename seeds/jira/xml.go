@@ -2,6 +2,7 @@ package jira
 
 import (
 	"cmp"
+	"encoding/xml"
 	"errors"
 	"io"
 	"iter"
@@ -17,7 +18,7 @@ import (
 )
 
 // XML is the export of a search or of one issue, which Jira writes as an RSS feed.
-var XML = record.XMLFormat{Name: "Jira XML", Root: "rss", Read: readXML}
+var XML = record.XMLFormat{Root: "rss", Read: readXML}
 
 // unresolvedID marks the lack of a resolution, whose name is translated.
 const unresolvedID = "-1"
@@ -70,21 +71,10 @@ type itemLinks struct {
 }
 
 func readXML(r io.Reader) iter.Seq[record.Record] {
-	return func(yield func(record.Record) bool) {
-		for element := range xmlstream.Each[item](r, "item") {
-			rec := record.Record{Source: source, Err: element.Err}
-			if element.Err == nil {
-				rec = element.Value.record()
-			}
-			rec.Position = element.Position
-			if !yield(rec) {
-				return
-			}
-		}
-	}
+	return xmlstream.Records(r, "item", (*item).record)
 }
 
-func (it *item) record() record.Record {
+func (it *item) record(xml.StartElement) record.Record {
 	rec := record.Record{Source: source, Private: it.Security != ""}
 	key, title := it.identity()
 	if key == "" {

@@ -12,10 +12,10 @@ import (
 
 // JSON are the shapes of the API. A bug's status is in its tasks, and its thread in its messages.
 var JSON = []record.JSONFormat{
-	{Name: "Launchpad API", Recognises: isBug, Read: readBug},
-	{Name: "Launchpad API tasks", Recognises: isTask, Read: readTask},
-	{Name: "Launchpad API messages", Recognises: isMessage, Read: readMessage},
-	{Name: "Launchpad API", Recognises: isMetadata, Read: skipMetadata},
+	{Recognises: isBug, Read: readBug},
+	{Recognises: isTask, Read: readTask},
+	{Recognises: isMessage, Read: readMessage},
+	{Recognises: isMetadata, Read: skipMetadata},
 }
 
 func isBug(o *record.Object) bool {

@@ -2,6 +2,7 @@ package launchpad
 
 import (
 	"cmp"
+	"encoding/xml"
 	"io"
 	"iter"
 	"strings"
@@ -13,7 +14,7 @@ import (
 )
 
 // XML is the format in which Launchpad exports and imports a project's bugs.
-var XML = record.XMLFormat{Name: "Launchpad XML", Root: "launchpad-bugs", Read: readXML}
+var XML = record.XMLFormat{Root: "launchpad-bugs", Read: readXML}
 
 type xmlBug struct {
 	ID          word         `xml:"id,attr"`
@@ -53,21 +54,10 @@ func (w *word) UnmarshalText(text []byte) error {
 }
 
 func readXML(in io.Reader) iter.Seq[record.Record] {
-	return func(yield func(record.Record) bool) {
-		for e := range xmlstream.Each[xmlBug](in, "bug", "contents") {
-			r := record.Record{Err: e.Err}
-			if e.Err == nil {
-				r = e.Value.record()
-			}
-			r.Position, r.Notice = e.Position, cmp.Or(e.Notice, r.Notice)
-			if !yield(r) {
-				return
-			}
-		}
-	}
+	return xmlstream.Records(in, "bug", (*xmlBug).record, "contents")
 }
 
-func (b *xmlBug) record() record.Record {
+func (b *xmlBug) record(xml.StartElement) record.Record {
 	r := newRecord(string(b.ID))
 	r.Private = b.Private != "" && b.Private != "0" && !strings.EqualFold(string(b.Private), "false")
 	r.Report.Title, r.Report.Body = string(b.Title), b.Description

@@ -17,7 +17,7 @@ import (
 )
 
 // JSON is the format. It takes the plainest field names, so it must be tried last.
-var JSON = record.JSONFormat{Name: "Seenit's JSON Lines", Recognises: recognises, Read: read}
+var JSON = record.JSONFormat{Recognises: recognises, Read: read}
 
 var fields = []string{
 	"tracker", "id", "url", "title", "body", "project", "component", "status", "resolution", "duplicate_of",

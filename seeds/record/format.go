@@ -8,8 +8,6 @@ import (
 
 // XMLFormat is an export in XML.
 type XMLFormat struct {
-	// Name is what users call it, such as "Bugzilla XML".
-	Name string
 	// Root is the local name of its root element.
 	Root string
 	// Read streams the records of a file that is already in UTF-8.
@@ -20,8 +18,6 @@ type XMLFormat struct {
 // whether they stand alone, one to a line, in a list, or in a list under "bugs",
 // "issues", "items", "entries", "reports", "data", "comments" or "notes", and gives each its position.
 type JSONFormat struct {
-	// Name is what users call it, such as "Jira REST".
-	Name string
 	// Recognises tells the shape by its fields, without decoding it.
 	Recognises func(*Object) bool
 	Read       func(*Object) Record

@@ -17,7 +17,7 @@ import (
 )
 
 // JSON lists the objects of the API.
-var JSON = []record.JSONFormat{{Name: "Redmine JSON", Recognises: isIssue, Read: readIssue}}
+var JSON = []record.JSONFormat{{Recognises: isIssue, Read: readIssue}}
 
 const source = "redmine"
 

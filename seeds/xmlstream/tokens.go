@@ -54,7 +54,7 @@ func newTokenReader(r io.Reader, attachments []string) *tokenReader {
 	limited := &io.LimitedReader{R: transform.NewReader(r, controlFilter{})}
 	input := bufio.NewReader(limited)
 	raw := xml.NewDecoder(input)
-	// An "&" that starts no known entity stays as text. The decoder that Each wraps around this one checks the nesting.
+	// An "&" that starts no known entity stays as text. The decoder that Records wraps around this one checks the nesting.
 	raw.Strict, raw.Entity = false, xml.HTMLEntity
 	raw.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return &tokenReader{raw: raw, limited: limited, input: input, attachments: attachments}

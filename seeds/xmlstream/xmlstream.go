@@ -13,30 +13,9 @@ import (
 	"io"
 	"iter"
 	"strings"
+
+	"github.com/seenit-kb/seenit/seeds/record"
 )
-
-// Element is one record of a file, or the reason why it or the rest of the file cannot be read.
-type Element[T any] struct {
-	// Value holds what was read before the fault, when there is one.
-	Value T
-	// Position says where the element starts, such as "line 12".
-	Position string
-	Err      error
-	// Notice tells of attachments that were left out.
-	Notice string
-
-	root xml.StartElement
-}
-
-// RootAttr returns an attribute of the root of the element's document, or "".
-func (e *Element[T]) RootAttr(name string) string {
-	for _, attr := range e.root.Attr {
-		if attr.Name.Local == name {
-			return attr.Value
-		}
-	}
-	return ""
-}
 
 // Root returns the local name of the root element of a document that starts so.
 func Root(start []byte) (string, error) {
@@ -55,13 +34,14 @@ func Root(start []byte) (string, error) {
 	}
 }
 
-// Each decodes every element with the given local name, at any depth, in one
-// document or several. It goes on after a record that is over a limit, and ends at a syntax error.
+// Records decodes every element with the given local name, at any depth, in one
+// document or several, and converts it with the root of its document. It goes on after a
+// record that is over a limit, and ends at a syntax error.
 //
 // The elements named by attachments hold base64. They arrive decoded, for a []byte
 // field, and with the middle of a very long one left out, so that their size never costs a record.
-func Each[T any](r io.Reader, name string, attachments ...string) iter.Seq[Element[T]] {
-	return func(yield func(Element[T]) bool) {
+func Records[T any](r io.Reader, name string, convert func(value *T, root xml.StartElement) record.Record, attachments ...string) iter.Seq[record.Record] {
+	return func(yield func(record.Record) bool) {
 		tokens := newTokenReader(r, attachments)
 		decoder := xml.NewTokenDecoder(tokens)
 		var root xml.StartElement
@@ -77,17 +57,21 @@ func Each[T any](r io.Reader, name string, attachments ...string) iter.Seq[Eleme
 			if isStart && (tokens.depth == 1 || start.Name == root.Name) {
 				root = start
 			}
-			e := Element[T]{root: root}
+			var value T
 			if isStart && start.Name.Local == name {
-				err = decoder.DecodeElement(&e.Value, &start)
+				err = decoder.DecodeElement(&value, &start)
 			} else if err == nil && tokens.overLimit == nil {
 				continue
 			}
-			e.Position, e.Notice, e.Err = fmt.Sprintf("line %d", line), tokens.notice, tokens.overLimit
+			rec := record.Record{Err: tokens.overLimit}
 			if err != nil {
-				e.Err = explain(cmp.Or(tokens.err, err), tokens.line())
+				rec.Err = explain(cmp.Or(tokens.err, err), tokens.line())
 			}
-			if !yield(e) || err != nil {
+			if rec.Err == nil {
+				rec = convert(&value, root)
+			}
+			rec.Position, rec.Notice = fmt.Sprintf("line %d", line), cmp.Or(tokens.notice, rec.Notice)
+			if !yield(rec) || err != nil {
 				return
 			}
 		}

@@ -3,6 +3,7 @@ package xmlstream
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/seenit-kb/seenit/seeds/record"
 )
 
 type bug struct {
@@ -20,11 +23,36 @@ type bug struct {
 	Files [][]byte `xml:"data"`
 }
 
+// element is a record, with what it was converted from.
+type element struct {
+	record.Record
+	Value bug
+	site  string
+}
+
+func readAll(r io.Reader) (all []element) {
+	var e element
+	keep := func(b *bug, root xml.StartElement) record.Record {
+		e.Value = *b
+		for _, attr := range root.Attr {
+			if attr.Name.Local == "site" {
+				e.site = attr.Value
+			}
+		}
+		return record.Record{}
+	}
+	for rec := range Records(r, "bug", keep, "data") {
+		e.Record = rec
+		all, e = append(all, e), element{}
+	}
+	return all
+}
+
 // describe gives each element as "position: site id text files notice", or "position: error".
 func describe(r io.Reader) []string {
 	var lines []string
-	for e := range Each[bug](r, "bug", "data") {
-		parts := []string{e.RootAttr("site"), e.Value.ID, e.Value.Text, string(bytes.Join(e.Value.Files, []byte("+"))), e.Notice}
+	for _, e := range readAll(r) {
+		parts := []string{e.site, e.Value.ID, e.Value.Text, string(bytes.Join(e.Value.Files, []byte("+"))), e.Notice}
 		if e.Err != nil {
 			parts = []string{e.Err.Error()}
 		}
@@ -61,7 +89,7 @@ var documents = []struct {
 	{"broken attachment", "<all><bug id='1'><data>(removed)</data></bug></all>", []string{"line 1: 1 the attachment on line 1 is left out: it is not valid base64"}},
 }
 
-func TestEach(t *testing.T) {
+func TestRecords(t *testing.T) {
 	t.Parallel()
 	for _, d := range documents {
 		t.Run(d.name, func(t *testing.T) {
@@ -76,10 +104,10 @@ func TestLongTextIsTheSameAtAnyOffset(t *testing.T) {
 	t.Parallel()
 	for shift := range 40 {
 		pad := strings.Repeat("x", shift)
-		xml := "<bug><text>" + pad + strings.Repeat("&lt;é&#x41;&#1; and no reference\r\n", 900) +
+		document := "<bug><text>" + pad + strings.Repeat("&lt;é&#x41;&#1; and no reference\r\n", 900) +
 			"<![CDATA[" + strings.Repeat("]]\r\n", 7000) + "]]></text></bug>"
 		want := "line 1: " + pad + strings.Repeat("<éA and no reference\n", 900) + strings.Repeat("]]\n", 7000)
-		if !slices.Equal(describe(strings.NewReader(xml)), []string{want}) {
+		if !slices.Equal(describe(strings.NewReader(document)), []string{want}) {
 			t.Errorf("the text changes when it is shifted by %d", shift)
 		}
 	}
@@ -111,7 +139,7 @@ func TestEndlessTextEndsTheFile(t *testing.T) {
 func TestHugeAttachmentKeepsItsEnds(t *testing.T) {
 	encode := func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
 	r := repeated("<bug><data>"+encode("start."), encode(strings.Repeat("log", 1<<18)), 70, encode("end.")+"</data><text>a</text></bug>")
-	e := slices.Collect(Each[bug](r, "bug", "data"))[0]
+	e := readAll(r)[0]
 	if e.Err != nil || e.Value.Text != "a" {
 		t.Fatalf("text %q, error %v", e.Value.Text, e.Err)
 	}
@@ -124,7 +152,7 @@ func TestHugeAttachmentKeepsItsEnds(t *testing.T) {
 func TestAttachmentsOfOneRecordAreBounded(t *testing.T) {
 	t.Parallel()
 	r := repeated("<bug>", "<data>"+strings.Repeat("bG9n", 1<<20)+"</data>", 22, "</bug>")
-	e := slices.Collect(Each[bug](r, "bug", "data"))[0]
+	e := readAll(r)[0]
 	if e.Err != nil || len(e.Value.Files[20]) == 0 || len(e.Value.Files[21]) > 0 || e.Notice == "" {
 		t.Errorf("notice %q, error %v", e.Notice, e.Err)
 	}
@@ -154,13 +182,13 @@ func TestRoot(t *testing.T) {
 	}
 }
 
-func FuzzEach(f *testing.F) {
+func FuzzRecords(f *testing.F) {
 	for _, d := range documents {
 		f.Add(d.xml)
 	}
-	f.Fuzz(func(t *testing.T, xml string) {
-		_, _ = Root([]byte(xml))
-		if got := describe(strings.NewReader(xml)); len(got) > strings.Count(xml, "<")+1 {
+	f.Fuzz(func(t *testing.T, document string) {
+		_, _ = Root([]byte(document))
+		if got := describe(strings.NewReader(document)); len(got) > strings.Count(document, "<")+1 {
 			t.Errorf("%d elements", len(got))
 		}
 	})
