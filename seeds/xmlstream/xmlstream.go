@@ -63,10 +63,7 @@ func Records[T any](r io.Reader, name string, convert func(value *T, root xml.St
 			} else if err == nil && tokens.overLimit == nil {
 				continue
 			}
-			rec := record.Record{Err: tokens.overLimit}
-			if err != nil {
-				rec.Err = explain(cmp.Or(tokens.err, err), tokens.line())
-			}
+			rec := record.Record{Err: tokens.failure(err)}
 			if rec.Err == nil {
 				rec = convert(&value, root)
 			}
@@ -76,6 +73,14 @@ func Records[T any](r io.Reader, name string, convert func(value *T, root xml.St
 			}
 		}
 	}
+}
+
+// failure returns why a record is rejected, given the decoder's error, or nil.
+func (r *tokenReader) failure(err error) error {
+	if err != nil {
+		return explain(cmp.Or(r.err, err), r.line())
+	}
+	return r.overLimit
 }
 
 // explain words the error that ended a file on the given line.
