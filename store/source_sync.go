@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"time"
 )
 
@@ -58,11 +59,15 @@ func (s *Store) WantSync(ctx context.Context, name string, wanted bool) error {
 
 // SaveProgress saves how far a source has come.
 func (s *Store) SaveProgress(ctx context.Context, name string, p SyncProgress) error {
-	redactor, err := s.Redactor(ctx)
-	if err != nil {
-		return err
-	}
-	p.Error, p.Problems = shortText(p.Error), append([]Problem{}, p.Problems...)
-	(&fieldRedactor{Redactor: redactor}).syncProgress(&p)
-	return s.changeSource(ctx, name, `UPDATE sources SET progress = $2 WHERE name = $1`, jsonColumn{p})
+	return s.write(ctx, func(tx *sql.Tx) error {
+		redactor, err := s.redactorIn(ctx, tx)
+		if err != nil {
+			return err
+		}
+		p.Problems = append([]Problem{}, p.Problems...)
+		(&fieldRedactor{Redactor: redactor}).syncProgress(&p)
+		p.Error = shortText(p.Error)
+		saved := tx.QueryRowContext(ctx, `UPDATE sources SET progress = $2 WHERE name = $1 RETURNING name`, name, jsonColumn{p})
+		return notFound(saved.Scan(&name), "source "+name)
+	})
 }

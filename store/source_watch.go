@@ -65,16 +65,19 @@ func (s *Store) queryWatched(ctx context.Context, clauses string, args ...any) (
 
 // SaveWatched saves what a source found of some bugs.
 func (s *Store) SaveWatched(ctx context.Context, source string, bugs []Watched) error {
-	redactor, err := s.Redactor(ctx)
-	if err != nil || len(bugs) == 0 {
-		return err
+	if len(bugs) == 0 {
+		return nil
 	}
 	micros := func(t time.Time) int64 { return max(t.UnixMicro(), 0) }
-	rows := make([][]any, len(bugs))
-	for i, w := range bugs {
-		rows[i] = []any{source, w.ID, w.State, w.Threaded, micros(w.Checked), micros(w.Tried), micros(w.Lost), shortText(redactor.Text(w.Problem))}
-	}
 	return s.write(ctx, func(tx *sql.Tx) error {
+		redactor, err := s.redactorIn(ctx, tx)
+		if err != nil {
+			return err
+		}
+		rows := make([][]any, len(bugs))
+		for i, w := range bugs {
+			rows[i] = []any{source, w.ID, w.State, w.Threaded, micros(w.Checked), micros(w.Tried), micros(w.Lost), shortText(redactor.Text(w.Problem))}
+		}
 		return s.dialect.execEach(ctx, tx, `
 			INSERT INTO watched (source, id, state, threaded, checked, tried, lost, problem) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (source, id) DO UPDATE SET state = excluded.state, threaded = excluded.threaded,

@@ -2,6 +2,7 @@ package store
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -32,5 +33,26 @@ func TestBugsThatAnEarlierReleaseSyncedAreWatched(t *testing.T) {
 	status, err := s.SourceStatus(ctx, src)
 	if err != nil || len(unchecked) != 1 || status.Overdue != 1 {
 		t.Errorf("got %+v and %+v, %v", unchecked, status, err)
+	}
+}
+
+func TestASourcesErrorsAreRedactedBeforeTheyAreCut(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), storeWithNote(t, t.TempDir())
+	_, err := s.AddSecretPattern(ctx, `voucher-\d{12}`)
+	must(t, err)
+	must(t, s.AddSource(ctx, &Source{Name: "till", SourceSettings: SourceSettings{Tracker: tillKey.Tracker, SourceOptions: DefaultSourceOptions()}}))
+	must(t, s.SaveSynced(ctx, []Synced{{Key: tillKey, Source: "till", Reply: ReplyDue}}))
+	refusal := strings.Repeat("no ", 195) + "voucher-123456789012"
+
+	must(t, s.SaveProgress(ctx, "till", SyncProgress{Error: refusal}))
+	must(t, s.SaveWatched(ctx, "till", []Watched{{ID: tillKey.ID, Problem: refusal}}))
+	_, err = s.MoveReply(ctx, Synced{Key: tillKey, Reply: ReplyFailed, Problem: refusal}, ReplyDue)
+	must(t, err)
+
+	var stored string
+	must(t, s.writer.QueryRowContext(ctx, `SELECT progress || watched.problem || synced.problem FROM sources, watched, synced`).Scan(&stored))
+	if strings.Contains(stored, "voucher-1") || strings.Count(stored, "no ") != 3*195 {
+		t.Errorf("stored %q, want the three errors without any part of the secret", stored)
 	}
 }

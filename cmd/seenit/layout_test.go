@@ -34,7 +34,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/replay", "store index index/*"},
 	{"index/engine/searchtest", "index/engine"},
 	{"index/engine/*", "store index/engine"},
-	{"index/analysis", "store store/redact index/engine index/outcome index/rank index/signature index/extract"},
+	{"index/analysis", "store store/plaintext store/redact index/engine index/outcome index/rank index/signature index/extract"},
 	{"index/answer", "store index/rank index/signature index/terms index/logtext"},
 	{"index/taught", "store store/redact index/analysis index/rules index/signature index/extract"},
 	{"index/duplicate", "store index/answer index/outcome index/taught"},

@@ -8,12 +8,13 @@ import (
 	"github.com/seenit-kb/seenit/index/outcome"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
-// Clean removes NUL bytes and secrets from a paste, as the store does from a report.
+// Clean removes NULs, invalid UTF-8 and secrets from a paste, as the store does from a report.
 func Clean(ctx context.Context, redactor *redact.Redactor, text string) (string, error) {
-	return redactor.TextContext(ctx, strings.ReplaceAll(text, "\x00", ""))
+	return redactor.TextContext(ctx, plaintext.Clean(text))
 }
 
 // ExtractReport extracts a report's failures. redactor may be nil.
