@@ -48,7 +48,9 @@ func newCrashTrial(t *testing.T) *crashTrial {
 		t: t, binary: filepath.Join(t.TempDir(), "seenit.exe"), crashed: newShell(t), clean: newShell(t),
 		random: rand.New(rand.NewPCG(*crashSeed, 0)), cutShort: map[string]int{},
 	}
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", c.binary, ".").CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", c.binary, ".")
+	build.Env = append(build.Environ(), "CGO_ENABLED=0") // as it is released, even if the tests run with the race detector
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return c
