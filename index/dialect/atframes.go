@@ -51,7 +51,7 @@ func parseAtFrame(text string) (atFrame, bool) {
 	return atFrame{}, false
 }
 
-// thrown is one exception of a chain.
+// thrown is one exception of a chain. Line at states it.
 type thrown struct {
 	kind, message string
 	at            int

@@ -53,12 +53,8 @@ type Heading struct {
 	// Test is set when Context is a failed test's name. Otherwise it is a logger's.
 	Test    bool
 	Context string
-	// Message is a line between the heading and the trace, if there is one.
-	Message *logtext.Line
-
-	FirstLine int
-	Level     logtext.Level
-	Excerpt   string
+	// Lines run from the heading to just above the trace.
+	Lines []logtext.Line
 }
 
 // FromLines makes a finding of lines that no reader took for one. lines[at] is its message.

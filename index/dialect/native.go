@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -81,10 +82,7 @@ func (w *Window) crashBefore(f *Finding, i int) int {
 	for j := i - 1; w.free(j) && i-j <= maxPreamble; j-- {
 		text := w.Lines[j].Text
 		if kind, message, ok := nativeCrash(text); ok && f.Kind == "" {
-			f.Kind, at = kind, j
-			if message != "" {
-				f.Message = message
-			}
+			f.Kind, f.Message, at = kind, cmp.Or(message, f.Message), j
 		} else if reason, ok := crashReason(text, w.text(j-1)); ok && f.Message == "" {
 			f.Message, at = reason, min(at, j)
 		}

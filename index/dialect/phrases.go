@@ -31,11 +31,11 @@ func statesAnError(lower string) bool {
 	if program, rest, ok := strings.Cut(lower, ": "); ok && !strings.Contains(program, " ") && lex.HasAnyPrefix(rest, errorOpenings...) {
 		return true
 	}
-	if nothing, _, ok := strings.Cut(lex.Head(lower, 40), " found "); lex.HasAnyPrefix(lower, errorOpenings...) ||
-		(ok && strings.HasPrefix(nothing, "no ") && strings.Count(nothing, " ") == 1) {
+	if nothing, _, ok := strings.Cut(lex.Head(lower, 40), " found "); ok && strings.HasPrefix(nothing, "no ") && strings.Count(nothing, " ") == 1 {
 		return true
 	}
-	return hasPhrase(lower, systemErrors, func(before string) bool { return strings.HasSuffix(before, ": ") })
+	return lex.HasAnyPrefix(lower, errorOpenings...) ||
+		hasPhrase(lower, systemErrors, func(before string) bool { return strings.HasSuffix(before, ": ") })
 }
 
 func hasTroublePhrase(lower string) bool {

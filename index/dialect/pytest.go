@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,9 +40,7 @@ func readPytest(w *Window, i int) int {
 		} else if name, ok := strings.CutPrefix(text, "def "); ok {
 			function = name[:lex.Span(name, lex.IsNameByte)]
 		} else if m := matchIf(text, ".py:", pytestLocation); m != nil {
-			if m[2] != "" {
-				function = m[2]
-			}
+			function = cmp.Or(m[2], function)
 			f.Frames, end = append(f.Frames, signature.Frame{Name: lex.FileStem(m[1]) + "." + function, Text: text}), j+1
 		}
 	}

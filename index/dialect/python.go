@@ -33,27 +33,19 @@ const (
 	pythonContext   = "During handling of the above exception"
 )
 
-// traceback is one exception of a chain. It ends before line end, and line at states it.
-type traceback struct {
-	kind, message string
-	frames        []signature.Frame
-	at, end       int
-}
-
 // readPython reads a chain of tracebacks. With "raise … from", the cause is the failure. For an
 // exception raised while handling another, the later one is, since the handled one is often routine.
 func readPython(w *Window, i int) int {
 	if !startsTraceback(w.text(i)) {
 		return i
 	}
-	main := w.readTraceback(i)
-	end := main.end
+	main, end := w.readTraceback(i)
 	for lex.HasAnyPrefix(w.text(end), pythonCause, pythonContext) && startsTraceback(w.text(end+1)) {
-		next := w.readTraceback(end + 1)
+		next, nextEnd := w.readTraceback(end + 1)
 		if strings.HasPrefix(w.text(end), pythonContext) && next.kind != "" {
 			main = next
 		}
-		end = next.end
+		end = nextEnd
 	}
 	if len(main.frames) == 0 && main.kind == "" {
 		return i
@@ -67,25 +59,26 @@ func startsTraceback(text string) bool {
 	return isFrame || strings.HasPrefix(text, tracebackHeader)
 }
 
-func (w *Window) readTraceback(i int) traceback {
+// readTraceback reads one exception of a chain, and returns the index after it.
+func (w *Window) readTraceback(i int) (t thrown, end int) {
 	// Between frames stand a source line, carets, and at worst an unknown prefix each.
 	const maxBetween = 5
-	t := traceback{at: i, end: i + 1}
-	for j := i; w.free(j) && j-t.end < maxBetween; j++ {
+	t.at, end = i, i+1
+	for j := i; w.free(j) && j-end < maxBetween; j++ {
 		text := w.Lines[j].Text
 		if j > i && strings.HasPrefix(text, tracebackHeader) {
 			break
 		}
 		frame, rest, isFrame := parsePythonFrame(text)
 		if isFrame {
-			t.frames, t.at, t.end = append(t.frames, frame), j, j+1
+			t.frames, t.at, end = append(t.frames, frame), j, j+1
 			text = "\t" + rest
 		}
 		if _, _, goesOn := parsePythonFrame(w.text(j + 1)); goesOn || j == i && !isFrame {
 			continue
 		}
-		if kind, message, ok := pythonException(text, j > t.end); ok {
-			t.kind, t.message, t.at, t.end = kind, message, j, j+1
+		if kind, message, ok := pythonException(text, j > end); ok {
+			t.kind, t.message, t.at, end = kind, message, j, j+1
 			break
 		}
 	}
@@ -94,7 +87,7 @@ func (w *Window) readTraceback(i int) traceback {
 		t.message = "assert " + strings.TrimRight(strings.TrimSuffix(check, t.kind), " ^~")
 	}
 	slices.Reverse(t.frames)
-	return t
+	return t, end
 }
 
 // pythonException finds the exception in a line, which may also hold the source line before it or an

@@ -56,11 +56,7 @@ func readTestFailure(w *Window, i int) int {
 		return i
 	}
 	if trace, start := w.traceBelow(i); trace != nil {
-		heading := Heading{Trace: trace, Test: true, Context: f.Context}
-		if start > i+1 {
-			heading.Message = &w.Lines[i+1]
-		}
-		return w.emitHeading(heading, i, start)
+		return w.emitHeading(Heading{Trace: trace, Test: true, Context: f.Context}, i, start)
 	}
 	if lex.HasAnyPrefix(w.text(i+1), "--- FAIL: "+f.Subject+"/", "--- PASS: "+f.Subject+"/") {
 		return w.claim(ignored, i, i+1) // it failed because its subtest did

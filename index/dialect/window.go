@@ -75,7 +75,7 @@ func (w *Window) emit(f *Finding, first, at, end int) int {
 
 // emitHeading records lines [first, end) as the heading of a trace, and returns end.
 func (w *Window) emitHeading(h Heading, first, end int) int {
-	h.FirstLine, h.Level, h.Excerpt = w.Lines[first].Number, w.Lines[first].Level, logtext.Excerpt(w.Lines[first:end])
+	h.Lines = w.Lines[first:end]
 	w.Headings = append(w.Headings, h)
 	return w.claim(h.Trace, first, end)
 }

@@ -13,6 +13,8 @@ type entry struct {
 	features
 	// latest is the last occurrence, for which Spans may have no room.
 	latest signature.Span
+	// phrase holds the kept words of the message, each between spaces. tally.distinct sets it.
+	phrase string
 }
 
 func newEntry(f *dialect.Finding) *entry {
@@ -30,13 +32,13 @@ func (e *entry) addHeading(h dialect.Heading) {
 	if h.Test || e.Context == "" {
 		e.Context = h.Context
 	}
-	if h.Message != nil && e.Kind+e.Message == "" {
-		e.Message, e.Line = h.Message.Text, h.Message.Number
+	if len(h.Lines) > 1 && e.Kind+e.Message == "" { // the line below the heading is the message
+		e.Message, e.Line = h.Lines[1].Text, h.Lines[1].Number
 	}
 	e.inTest = e.inTest || h.Test
-	e.Aside = e.Aside && !h.Test && h.Level <= logtext.LevelRoutine
-	e.FirstLine = min(e.FirstLine, h.FirstLine)
-	e.Excerpt = h.Excerpt + e.Excerpt
+	e.Aside = e.Aside && !h.Test && h.Lines[0].Level <= logtext.LevelRoutine
+	e.FirstLine = min(e.FirstLine, h.Lines[0].Number)
+	e.Excerpt = logtext.Excerpt(h.Lines) + e.Excerpt
 }
 
 func (e *entry) sign(signer *signature.Signer) {

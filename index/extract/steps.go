@@ -105,12 +105,12 @@ func (s *steps) outputBefore(w *dialect.Window, end int) []outputLine {
 func (s *steps) step(command string, end int, recent []outputLine) *failedStep {
 	const maxLines = 3
 	step := &failedStep{last: end}
-	for i, l := range slices.Backward(s.starts) {
-		if named := command != "" && strings.HasPrefix(l.Text, "$ "+lex.Head(command, 40)); named || i == len(s.starts)-1 {
+	if len(s.starts) > 0 {
+		step.first = s.starts[len(s.starts)-1].Number
+	}
+	for _, l := range s.starts {
+		if command != "" && strings.HasPrefix(l.Text, "$ "+lex.Head(command, 40)) {
 			step.first = l.Number
-			if named {
-				break
-			}
 		}
 	}
 	var output []logtext.Line

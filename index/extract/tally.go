@@ -50,73 +50,67 @@ func (t *tally) distinct(harmless func(signature string) bool) Result {
 	var kept, noise distinctEntries
 	omitted := t.overflow
 	for _, e := range t.entries {
-		f := worded{e, " " + strings.Join(e.Words(), " ") + " "}
+		e.phrase = " " + strings.Join(e.Words(), " ") + " "
 		switch {
-		case kept.absorb(f):
-		case len(f.Frames) == 0 && noise.absorb(f): // a stack trace is never dropped as the echo of noise
-		case harmless != nil && harmless(f.Signature):
-			noise = append(noise, f)
-		case len(kept) > 0 && f.weight() <= weightSummary && kept[0].priority() > f.priority():
+		case kept.absorb(e):
+		case len(e.Frames) == 0 && noise.absorb(e): // a stack trace is never dropped as the echo of noise
+		case harmless != nil && harmless(e.Signature):
+			noise = append(noise, e)
+		case len(kept) > 0 && e.weight() <= weightSummary && kept[0].priority() > e.priority():
 			// Warnings and summaries are dropped when there is a real failure.
 		case len(kept) == maxFailures:
 			omitted++
 		default:
-			f.Minor = len(kept) > 0 && f.weight() <= weightError && kept[0].weight() >= weightTrace
-			kept = append(kept, f)
+			e.Minor = len(kept) > 0 && e.weight() <= weightError && kept[0].weight() >= weightTrace
+			kept = append(kept, e)
 		}
 	}
 	if len(kept) > 0 && kept[0].Aside { // the run survived them all, so none is set aside
-		for _, f := range kept {
-			f.Aside = false
+		for _, e := range kept {
+			e.Aside = false
 		}
 	}
 	return Result{Failures: kept.failures(), Noise: noise.failures(), Omitted: omitted}
 }
 
-// worded is an entry with the kept words of its message, each between spaces.
-type worded struct {
-	*entry
-	words string
-}
-
 // distinctEntries are entries of which none repeats another.
-type distinctEntries []worded
+type distinctEntries []*entry
 
 func (d distinctEntries) failures() []signature.Failure {
 	failures := slices.Grow([]signature.Failure(nil), len(d))
-	for _, f := range d {
-		failures = append(failures, f.Failure)
+	for _, e := range d {
+		failures = append(failures, e.Failure)
 	}
 	return failures
 }
 
-// absorb counts f with the first entry that it repeats, and reports whether there is one.
-func (d distinctEntries) absorb(f worded) bool {
-	i := slices.IndexFunc(d, f.repeats)
+// absorb counts e with the first entry that it repeats, and reports whether there is one.
+func (d distinctEntries) absorb(e *entry) bool {
+	i := slices.IndexFunc(d, e.repeats)
 	if i >= 0 {
-		d[i].absorb(f.entry)
+		d[i].absorb(e)
 	}
 	return i >= 0
 }
 
 // repeats reports whether two failures with different signatures are the same one:
 // raised again, or logged in other words.
-func (f worded) repeats(other worded) bool {
-	if f.Subject != "" && other.Subject != "" && f.Subject != other.Subject {
+func (e *entry) repeats(other *entry) bool {
+	if e.Subject != "" && other.Subject != "" && e.Subject != other.Subject {
 		return false
 	}
-	if len(f.Frames) > 0 && len(other.Frames) > 0 {
-		return f.Kind == other.Kind && f.words == other.words && f.KeyFrames()[0] == other.KeyFrames()[0]
+	if len(e.Frames) > 0 && len(other.Frames) > 0 {
+		return e.Kind == other.Kind && e.phrase == other.phrase && e.KeyFrames()[0] == other.KeyFrames()[0]
 	}
-	sameWords := f.words == other.words && (f.Kind == other.Kind || (len(f.Words()) > 1 && (f.Kind == "" || other.Kind == "")))
-	return sameWords || f.quotes(other) || other.quotes(f)
+	sameWords := e.phrase == other.phrase && (e.Kind == other.Kind || (len(e.Words()) > 1 && (e.Kind == "" || other.Kind == "")))
+	return sameWords || e.quotes(other) || other.quotes(e)
 }
 
-// quotes reports whether f's message holds the whole of another's, which must be too long for that to be chance.
-func (f worded) quotes(other worded) bool {
+// quotes reports whether e's message holds the whole of another's, which must be too long for that to be chance.
+func (e *entry) quotes(other *entry) bool {
 	const minWords = 3
 	if len(other.Words()) < minWords || (other.Generic && len(other.Frames) == 0) {
-		return other.Kind != "" && len(other.Frames) > 0 && strings.HasSuffix(f.words, strings.ToLower(other.Kind)+other.words)
+		return other.Kind != "" && len(other.Frames) > 0 && strings.HasSuffix(e.phrase, strings.ToLower(other.Kind)+other.phrase)
 	}
-	return strings.Contains(f.words, other.words)
+	return strings.Contains(e.phrase, other.phrase)
 }

@@ -160,8 +160,8 @@ func untimedBreaks(text string) []int {
 
 func startsUntimed(s string) bool {
 	if s[0] == '[' {
-		_, _, ok := levelWord(lex.Head(s, len("[WARNING]")), false)
-		return ok && lex.IsUpper(s[1])
+		l, _ := levelWord(lex.Head(s, len("[WARNING]")), false)
+		return l != LevelNone && lex.IsUpper(s[1])
 	}
 	_, ok := new(Prefix).cutLogcat(s)
 	return ok

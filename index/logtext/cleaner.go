@@ -55,11 +55,10 @@ func (c *Cleaner) quotesOutput(text string) bool {
 
 // Windows cleans a section and yields its non-blank lines, some thousands at a time.
 func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
-	text := s.Text
 	return func(yield func([]Line) bool) {
-		state := cleaning{Cleaner: c, yield: yield, lines: make([]Line, 0, min(strings.Count(text, "\n")+1, maxWindow))}
+		state := cleaning{Cleaner: c, yield: yield, lines: make([]Line, 0, min(strings.Count(s.Text, "\n")+1, maxWindow))}
 		// In a text without line feeds, carriage returns end the lines.
-		bareReturns := strings.Contains(text, "\r") && !strings.Contains(strings.TrimSpace(text), "\n") && text[0] != '\n'
+		bareReturns := strings.Contains(s.Text, "\r") && !strings.Contains(strings.TrimSpace(s.Text), "\n") && s.Text[0] != '\n'
 		for source := range c.unwrapped(s) {
 			state.source = source
 			if bareReturns {

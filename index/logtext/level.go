@@ -52,14 +52,14 @@ var (
 
 // letterLevel reads the one-letter levels of klog and logcat.
 func letterLevel(c byte) Level {
-	switch {
-	case strings.IndexByte("VDI", c) >= 0:
+	switch c {
+	case 'V', 'D', 'I':
 		return LevelRoutine
-	case c == 'W':
+	case 'W':
 		return LevelWarning
-	case c == 'E':
+	case 'E':
 		return LevelError
-	case c == 'F':
+	case 'F':
 		return LevelFatal
 	}
 	return LevelNone

@@ -111,28 +111,26 @@ func isUptime(s string) bool {
 
 // levelWord reads a level at the start of s. In a sentence "error" is only a
 // word, so it must be in capitals or brackets, or between tabs after a time.
-func levelWord(s string, afterTime bool) (l Level, rest string, ok bool) {
+func levelWord(s string, afterTime bool) (l Level, rest string) {
 	s = strings.TrimPrefix(s, "##")
 	if strings.HasPrefix(s, "[") {
 		inner, rest, _ := lex.CutGroup(s)
-		l = parseLevel(lex.AfterLast(strings.TrimSpace(inner), ":"))
-		return l, rest, l != LevelNone
+		return parseLevel(lex.AfterLast(strings.TrimSpace(inner), ":")), rest
 	}
 	n := lex.Span(lex.Head(s, 12), lex.IsLetter)
 	if n < 3 || (n < len(s) && strings.IndexByte(" \t:[|", s[n]) < 0) {
-		return LevelNone, s, false
+		return LevelNone, s
 	}
 	if !lex.All(s[:n], lex.IsUpper) && (!afterTime || !strings.HasPrefix(s[n:], "\t")) {
-		return LevelNone, s, false
+		return LevelNone, s
 	}
-	l = parseLevel(s[:n])
-	return l, s[n:], l != LevelNone
+	return parseLevel(s[:n]), s[n:]
 }
 
 // cutLevel removes a level and the logger, thread and request that follow it.
 func (p *Prefix) cutLevel(s string) (string, bool) {
-	l, rest, ok := levelWord(s, p.Stamped)
-	if !ok || strings.TrimSpace(rest) == "" && s[0] != '[' && !p.Stamped {
+	l, rest := levelWord(s, p.Stamped)
+	if l == LevelNone || strings.TrimSpace(rest) == "" && s[0] != '[' && !p.Stamped {
 		return s, false
 	}
 	if logger, message, ok := strings.Cut(strings.TrimPrefix(lex.Head(rest, 100), ":"), ":"); ok && rest[0] == ':' && lex.All(logger, lex.IsNameByte) {

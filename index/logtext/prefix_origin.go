@@ -83,11 +83,10 @@ func skipToLevel(s string) (string, bool) {
 }
 
 func startsWithLevel(s string) bool {
-	var p Prefix
-	if _, _, ok := levelWord(s, true); ok {
+	if l, _ := levelWord(s, true); l != LevelNone {
 		return true
 	}
-	p.Stamped = true
+	p := Prefix{Stamped: true}
 	_, ok := p.cutLogcat(s)
 	return ok
 }

@@ -40,19 +40,17 @@ func citedBugs(message string) map[string]relation {
 		}
 		// Trailers come last, and outweigh what the text says in passing.
 		r, old := relationIn(before), bugs[number]
-		if r != unrelated && (old == unrelated || old == cites || strings.Contains(lastLine(before), "-bug")) {
+		if r != unrelated && (old == unrelated || old == cites || strings.Contains(lex.AfterLast(before, "\n"), "-bug")) {
 			bugs[number] = r
 		}
 	}
 	return bugs
 }
 
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
-
 // relationIn reads the words before a number. The last verb decides, since
 // several trailers can share a line.
 func relationIn(before string) relation {
-	line := lastLine(before)
+	line := lex.AfterLast(before, "\n")
 	if strings.TrimSpace(line) == "" {
 		line = before
 	}

@@ -1,8 +1,11 @@
 package outcome
 
 import (
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
 )
 
 var (
@@ -10,6 +13,7 @@ var (
 	mainBranches = []string{"master", "main", "trunk", "mainline", "develop"}
 	// landingWords may follow "committed" or "merged" when that is said of the fix.
 	landingWords = []string{"", ",", ":", "this", "it", "to", "into", "in", "on", "as", "at", "and", "via", "thanks", "patch", "fix", "pr", "prs", "revision"}
+	patchWords   = []string{"patch", "fix", "pr"}
 )
 
 // pendingLinks is an announced fix whose links are still to come in its comment.
@@ -32,8 +36,7 @@ func (t *thread) isAboutOther(s *statement, m cueMatch) bool {
 
 // addClaims records the changes among refs as fixes, or else the first ref.
 func (t *thread) addClaims(s *statement, refs []reference, pulls evidence) {
-	backport := strings.Contains(s.text, "ackport") || strings.Contains(s.text, "herry") || strings.Contains(s.text, "stable/")
-	backport = backport && !s.namesMainBranch()
+	backport := lex.ContainsAny(s.text, "ackport", "herry", "stable/") && !s.namesMainBranch()
 	named := false
 	for _, ref := range refs {
 		ref = ref.asChange()
@@ -56,9 +59,7 @@ func (t *thread) addClaims(s *statement, refs []reference, pulls evidence) {
 	t.addFix(f)
 }
 
-func (s *statement) namesMainBranch() bool {
-	return slices.ContainsFunc(s.words, func(w word) bool { return slices.Contains(mainBranches, w.text) })
-}
+func (s *statement) namesMainBranch() bool { return s.hasWord(0, len(s.words), mainBranches...) }
 
 // readFixedBy reads "fixed by #12", "fixed in 4.5" and "the fix is 50cbd80".
 func (t *thread) readFixedBy(s *statement, m cueMatch) {
@@ -72,9 +73,7 @@ func (t *thread) readFixedBy(s *statement, m cueMatch) {
 	switch {
 	case named && (m.cue == cueFixIs || verb == "addressed"):
 		t.addClaims(s, refs, offered)
-	case named:
-		t.addClaims(s, refs, stated)
-	case released:
+	case named, released:
 		t.addClaims(s, refs, stated)
 	case verb == "closed", verb == "closing":
 		t.readClosing(s, cueMatch{cueClosing, m.from, m.to})
@@ -99,7 +98,7 @@ func (t *thread) readFixes(s *statement, m cueMatch) {
 	switch {
 	case ref.isChange() && !s.hasBetween(0, m.from, cueCause):
 		t.addClaims(s, []reference{ref}, offered)
-	case len(before) > 1 && strings.HasSuffix(before[0].text, "ing") && !s.has(cueProposed, cueClosing) && !slices.ContainsFunc(before, isPatchWord):
+	case len(before) > 1 && strings.HasSuffix(before[0].text, "ing") && !s.has(cueProposed, cueClosing) && !s.hasWord(s.clauseStart(m), m.from, patchWords...):
 		t.setWorkaround(s)
 	case s.isAboutThisBug(m) && len(s.changes()) > 0 && strings.HasSuffix(s.words[m.from].text, "ed"):
 		t.addClaims(s, s.refsAfter(m), stated)
@@ -140,9 +139,7 @@ func (t *thread) readLanded(s *statement, m cueMatch) {
 		return
 	}
 	if len(refs) == 0 && len(t.offered) == 1 && s.words[m.from].text == "merged" {
-		for _, only := range t.offered {
-			refs = append(refs, only)
-		}
+		refs = slices.Collect(maps.Values(t.offered))
 	}
 	for _, ref := range refs {
 		t.landed[ref.name] = true
@@ -154,12 +151,10 @@ func (t *thread) readLanded(s *statement, m cueMatch) {
 // saysFixLanded tells "committed the patch" from "committed the transaction".
 func (s *statement) saysFixLanded(m cueMatch) bool {
 	if next := s.next(m); next == "the" || next == "a" {
-		return slices.ContainsFunc(s.words[m.to:min(m.to+3, len(s.words))], isPatchWord)
+		return s.hasWord(m.to, m.to+3, patchWords...)
 	}
 	return slices.Contains(landingWords, s.next(m)) || s.words[m.to].ref != nil || m.to-m.from > 1
 }
-
-func isPatchWord(w word) bool { return w.text == "patch" || w.text == "fix" || w.text == "pr" }
 
 // readAnnouncement reads the opening of a push notice or an errata notice.
 func (t *thread) readAnnouncement(s *statement, m cueMatch) {

@@ -92,7 +92,9 @@ func (t *thread) claimedFixes(s state) []fix {
 }
 
 func (t *thread) isValid(f fix, s state) bool {
-	if out, ok := t.ruledOut[f.ref.name]; ok && (f.evidence < mentioned || out.after(f.passage)) && !t.relanded(f, out) {
+	out, ruledOut := t.ruledOut[f.ref.name]
+	mergedSince := f.evidence == stated && f.passage.after(out) && t.landed[f.ref.name]
+	if ruledOut && (f.evidence < mentioned || out.after(f.passage)) && !mergedSince {
 		return false
 	}
 	switch {
@@ -103,11 +105,6 @@ func (t *thread) isValid(f fix, s state) bool {
 		return confirmed || s == stateDuplicate || t.duplicate.original != "" || t.landed[f.ref.name]
 	}
 	return true
-}
-
-// relanded reports whether a change was said to have merged after it was ruled out.
-func (t *thread) relanded(f fix, out passage) bool {
-	return f.evidence == stated && f.passage.after(out) && t.landed[f.ref.name]
 }
 
 // rank puts a change to the main branch before a backport, both before an

@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -180,9 +181,4 @@ func (t *thread) mergedFixes() []fix {
 }
 
 // identity is the same for a commit and its backports.
-func (m merge) identity() string {
-	if m.changeID != "" {
-		return m.changeID
-	}
-	return m.commit.name
-}
+func (m merge) identity() string { return cmp.Or(m.changeID, m.commit.name) }

@@ -9,6 +9,7 @@ package outcome
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/seenit-kb/seenit/store"
 )
@@ -28,6 +29,12 @@ func Read(r *store.Report) store.Outcome {
 	}
 	return o
 }
+
+// afterUndoneFix is in the summary of a report whose fix did not hold. A stored outcome has no other sign of that.
+const afterUndoneFix = ", after a fix that was disputed or undone"
+
+// FixUndone reports whether an outcome from Read is that of a report whose fix was disputed or undone.
+func FixUndone(o *store.Outcome) bool { return strings.Contains(o.Summary, afterUndoneFix) }
 
 func (e ending) outcome(r *store.Report) store.Outcome {
 	return store.Outcome{

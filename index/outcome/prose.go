@@ -36,6 +36,9 @@ var openers = []string{
 	"Closing ", "Marking ", "Reopening", "Pushed by ", "Backed out ", "Fixed ", "Verified ", "Still ",
 }
 
+// abbreviations come before a full stop that ends no sentence.
+var abbreviations = []string{"e.g", "i.e", " rev"}
+
 // connectives end a line that was wrapped in mid-sentence.
 var connectives = []string{"a", "and", "as", "be", "bug", "by", "commit", "in", "is", "not", "of", "the", "to", "with"}
 
@@ -124,7 +127,7 @@ func sentenceEnd(text string) int {
 	for i := 1; i < len(text)-1; i++ {
 		switch text[i] {
 		case '.', '!', '?':
-			if next := text[i+1]; (next <= ' ' || next == '<') && !isAbbreviation(text[:i]) {
+			if next := text[i+1]; (next <= ' ' || next == '<') && !lex.HasAnySuffix(text[:i], abbreviations...) {
 				return i + 1
 			}
 		case '\n':
@@ -140,10 +143,6 @@ func sentenceEnd(text string) int {
 	return len(text)
 }
 
-func isAbbreviation(before string) bool {
-	return lex.HasAnySuffix(before, "e.g", "i.e", " rev")
-}
-
 // startsSentence reports whether a sentence starts at a space with no full stop
 // before it. Bugzilla sets its notices between asterisks.
 func startsSentence(before, after string) bool {
@@ -153,10 +152,7 @@ func startsSentence(before, after string) bool {
 	if strings.HasSuffix(before, "***") {
 		return len(strings.TrimSpace(before)) > len("***")
 	}
-	if strings.HasPrefix(after, "*** This ") || strings.HasPrefix(after, "*** Bug ") {
-		return true
-	}
-	return lex.HasAnyPrefix(after, openers...) && !endsInConnective(before)
+	return lex.HasAnyPrefix(after, "*** This ", "*** Bug ") || lex.HasAnyPrefix(after, openers...) && !endsInConnective(before)
 }
 
 // continues reports whether a line break is only a wrap.
@@ -172,5 +168,5 @@ func continues(before, after string) bool {
 func endsInConnective(text string) bool {
 	const longest = len(" commit")
 	tail := text[max(0, len(text)-longest):]
-	return slices.Contains(connectives, tail[strings.LastIndexAny(tail, " \n")+1:])
+	return slices.Contains(connectives, lex.AfterLast(tail, " \n"))
 }

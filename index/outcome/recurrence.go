@@ -34,7 +34,7 @@ func (s *statement) recurs(m cueMatch) bool {
 			return false
 		}
 	case cueStill:
-		if !slices.ContainsFunc(s.words[m.to:min(m.to+2, len(s.words))], isFailureVerb) {
+		if !s.hasWord(m.to, m.to+2, failureVerbs...) {
 			return false
 		}
 	case cueRecurred:
@@ -57,14 +57,12 @@ func (s *statement) failureBefore(m cueMatch) bool {
 		if slices.Contains(successWords, s.words[i].text) {
 			return false
 		}
-		if isFailureVerb(s.words[i]) {
+		if slices.Contains(failureVerbs, s.words[i].text) {
 			return i == 0 || !slices.Contains(determiners, s.words[i-1].text)
 		}
 	}
 	return false
 }
-
-func isFailureVerb(w word) bool { return slices.Contains(failureVerbs, w.text) }
 
 // relapsesAfter reports whether the sentence goes on from m to say that the failure stayed or came back.
 func (s *statement) relapsesAfter(m cueMatch) bool {

@@ -75,8 +75,7 @@ func parseLink(link string) reference {
 			return reference{shape.kind, shape.noun + id, link}
 		}
 	}
-	trimmed := strings.TrimSuffix(link, "/")
-	last := trimmed[strings.LastIndexByte(trimmed, '/')+1:]
+	last := lex.AfterLast(strings.TrimSuffix(link, "/"), "/")
 	switch {
 	case strings.Contains(link, "/errata/") && last != "errata":
 		return reference{refAdvisory, "advisory " + strings.TrimSuffix(last, ".html"), link}
@@ -186,7 +185,7 @@ func commitRef(id, link string) reference {
 // isCommitID accepts a whole or abbreviated hash. One of 32 digits is far more
 // often a checksum or a UUID.
 func isCommitID(s string) bool {
-	return len(s) >= shortCommit && len(s) <= 40 && len(s) != 32 && leading(s, isHex) == s &&
+	return len(s) >= shortCommit && len(s) <= 40 && len(s) != 32 && lex.All(s, isHex) &&
 		!isNumber(s) && strings.ContainsAny(s, "0123456789")
 }
 

@@ -59,7 +59,7 @@ func (t *thread) readReleaseNotice(comment passage) bool {
 
 // readReleased reads "the fix was released in 2.0" and "fixed by #12 and shipped in 2.0".
 func (t *thread) readReleased(s *statement, m cueMatch) {
-	namesFix := slices.ContainsFunc(s.words[:m.from], isPatchWord) || s.hasBetween(0, m.from, cueFixedBy, cueFixed)
+	namesFix := s.hasWord(0, m.from, patchWords...) || s.hasBetween(0, m.from, cueFixedBy, cueFixed)
 	verb := s.words[m.from].text
 	if !s.claims(m) || s.has(cueCause) || t.isAboutOther(s, m) || !s.isAboutThisBug(m) || !namesFix && verb != "released" && verb != "shipped" {
 		return

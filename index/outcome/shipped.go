@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/store"
 )
 
 // ubuntuRelease is a number that people give without a name, and that is seldom the product's.
@@ -12,7 +15,7 @@ var ubuntuRelease = regexp.MustCompile(`^\d\d\.04\b`)
 // fixedIn returns the report's own versions that have the fix: the tracker's and
 // those that bots announced, or else those that people named.
 func (t *thread) fixedIn(releases []release) []string {
-	names := t.productNames()
+	names := productNames(t.report)
 	shared := t.concernsOtherSoftware(names)
 	announced, stated := slices.Clone(t.report.FixedIn), []string(nil)
 	for _, r := range releases {
@@ -54,21 +57,20 @@ func distinctVersions(versions []string) []string {
 
 // productNames returns what a thread may call the report's software: its
 // project, any word of that, and its repository.
-func (t *thread) productNames() map[string]bool {
-	names := map[string]bool{plainName(t.report.Project): true}
-	for name := range strings.FieldsFuncSeq(t.report.Project, func(r rune) bool { return strings.ContainsRune(" ()", r) }) {
+func productNames(report *store.Report) map[string]bool {
+	names := map[string]bool{plainName(report.Project): true, plainName(report.Tracker): true}
+	for name := range strings.FieldsFuncSeq(report.Project, func(r rune) bool { return strings.ContainsRune(" ()", r) }) {
 		names[plainName(name)] = true
 	}
-	if repository, _, ok := strings.Cut(t.report.URL, "/issues/"); ok {
+	if repository, _, ok := strings.Cut(report.URL, "/issues/"); ok {
 		names[plainName(strings.TrimSuffix(repository, "/-"))] = true
 	}
-	names[plainName(t.report.Tracker)] = true
 	return names
 }
 
 // plainName drops a name's owner and its distributor: "openstack/nova" and "python-nova" are "nova".
 func plainName(name string) string {
-	name = lower(name[strings.LastIndexAny(name, "/~")+1:])
+	name = lower(lex.AfterLast(name, "/~"))
 	for _, prefix := range []string{"apache ", "openstack ", "openstack-", "python-", "python3-"} {
 		name = strings.TrimPrefix(name, prefix)
 	}

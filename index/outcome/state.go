@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -117,8 +118,7 @@ func statusState(status string) state {
 // report was closed.
 func labelState(labels []string, closed state) state {
 	for _, label := range labels {
-		name := label[strings.LastIndexAny(label, "/:")+1:]
-		if s := resolutions[fold(name)]; s >= stateDuplicate || s == stateFixed && closed == stateClosed {
+		if s := resolutions[fold(lex.AfterLast(label, "/:"))]; s >= stateDuplicate || s == stateFixed && closed == stateClosed {
 			return s
 		}
 	}

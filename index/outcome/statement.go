@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -42,10 +43,7 @@ func indexPhrases(lexicon map[cue][]string) map[string][]phrase {
 	}
 	for _, phrases := range index {
 		slices.SortFunc(phrases, func(a, b phrase) int {
-			if longer := len(b.rest) - len(a.rest); longer != 0 {
-				return longer
-			}
-			return int(a.cue) - int(b.cue)
+			return cmp.Or(len(b.rest)-len(a.rest), cmp.Compare(a.cue, b.cue))
 		})
 	}
 	return index

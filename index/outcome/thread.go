@@ -68,7 +68,7 @@ func readThread(r *store.Report) *thread {
 // isTextID reports whether id was made up for a report that came without one.
 func isTextID(id string) bool {
 	hash, ok := strings.CutPrefix(id, "t-")
-	return ok && len(hash) == 12 && leading(hash, isHex) == hash
+	return ok && len(hash) == 12 && lex.All(hash, isHex)
 }
 
 // readDescription looks only for a workaround. A description is written before the outcome, and the
@@ -133,12 +133,4 @@ func (t *thread) readStatement(s *statement) {
 			t.readClosing(s, m)
 		}
 	}
-}
-
-// text returns the whole of the description or comment that p is in.
-func (t *thread) text(p passage) string {
-	if p.part == 0 {
-		return t.report.Body
-	}
-	return t.report.Comments[p.part-1].Body
 }

@@ -44,7 +44,7 @@ func appendWords(words []word, text, reportURL string) []word {
 		case c == ':':
 			words = append(words, word{text: ":"})
 		case c == '[' && strings.HasPrefix(text[i:], "[~"): // a Jira mention
-			n = len(leading(text[i:], func(c byte) bool { return c != ']' }))
+			n = lex.Span(text[i:], func(c byte) bool { return c != ']' })
 		}
 		i += n
 		for added := first; added < len(words); added++ {
@@ -67,7 +67,7 @@ func appendWord(words []word, text, lowered, reportURL string) []word {
 	if !lex.IsAlnum(text[len(text)-1]) {
 		return words
 	}
-	if len(leading(lowered, lex.IsLower)) == len(lowered) && !strings.HasSuffix(lowered, "t") {
+	if lex.All(lowered, lex.IsLower) && !strings.HasSuffix(lowered, "t") {
 		return append(words, word{text: lowered})
 	}
 	if long, ok := contractions[lowered]; ok {
@@ -102,9 +102,7 @@ func wordLength(text string) int {
 	return end
 }
 
-func isLink(text string) bool {
-	return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
-}
+func isLink(text string) bool { return lex.HasAnyPrefix(text, "https://", "http://") }
 
 // leadingLink returns the URL that text starts with, less any markup around it.
 func leadingLink(text string) string {

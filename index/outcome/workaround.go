@@ -13,7 +13,7 @@ func (t *thread) readWorkaround(s *statement, m cueMatch) {
 		return
 	}
 	if m.cue == cueSelfHelp {
-		if changes := slices.DeleteFunc(s.refsAfter(m), func(r reference) bool { return !r.isChange() }); len(changes) > 0 {
+		if slices.ContainsFunc(s.refsAfter(m), reference.isChange) {
 			t.readFixedBy(s, m)
 			return
 		}
@@ -54,8 +54,11 @@ var denials = []string{"no workaround", "no known", "none known", "none found", 
 
 // setWorkaroundAfter takes the paragraph after an introduction as the workaround.
 func (t *thread) setWorkaroundAfter(intro passage) {
-	text := t.text(intro)[intro.offset:]
-	text = text[:min(len(text), len(intro.text)+2*maxQuote)]
+	text := t.report.Body
+	if intro.part > 0 {
+		text = t.report.Comments[intro.part-1].Body
+	}
+	text = text[intro.offset:min(len(text), intro.offset+len(intro.text)+2*maxQuote)]
 	advice := strings.TrimLeft(text[len(intro.text):], " \t\r\n=-")
 	start := len(text) - len(advice)
 	for _, blank := range []string{"\n\n", "\n\r\n"} {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/seenit-kb/seenit/index/logtext"
 )
 
 const (
@@ -27,7 +29,10 @@ type Clues struct {
 // Of a long log it reads the start, the end and the surroundings of the failure.
 func Read(text string, failureLine int) *Clues {
 	c := &Clues{}
-	failure := endOfLine(text, failureLine)
+	failure := len(text) // the offset at which the failure's line ends
+	if failureLine > 0 {
+		failure = len(logtext.Lines(text, 1, failureLine))
+	}
 	read, line := 0, 1
 	for _, around := range []int{0, failure, len(text)} {
 		start, end := max(around-window, read), min(around+window, len(text))
@@ -67,30 +72,6 @@ func (c *Clues) readMentions(text string, firstLine int) {
 			return
 		}
 	}
-}
-
-// endOfLine returns the offset at which a line ends, or the text's length if it has no such line.
-func endOfLine(text string, line int) int {
-	const stride = 16 << 10
-	if line < 1 {
-		return len(text)
-	}
-	at := 0
-	for ; at+stride < len(text); at += stride {
-		n := strings.Count(text[at:at+stride], "\n")
-		if n >= line {
-			break
-		}
-		line -= n
-	}
-	for ; line > 0; line-- {
-		n := strings.IndexByte(text[at:], '\n')
-		if n < 0 {
-			return len(text)
-		}
-		at += n + 1
-	}
-	return at - 1
 }
 
 // spanBack counts the bytes at the end of s that are of a class.

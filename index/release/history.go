@@ -61,9 +61,8 @@ func (h *history) isCalled(name []string) bool {
 func (h *history) isNamedBy(m *mention) bool {
 	for i, name := range h.names {
 		switch like := m.likeness(name); {
-		case like == same && i == 0:
-			return true
-		case like != unrelated && h.hasNearbyVersion(&m.version), like != unrelated && i == 0 && h.hasNearbyMajor(&m.version):
+		case like == unrelated:
+		case h.hasNearbyVersion(&m.version), i == 0 && (like == same || h.hasNearbyMajor(&m.version)):
 			return true
 		}
 	}

@@ -89,7 +89,8 @@ func (p *pass) findPhrases() {
 			continue
 		}
 		p.spare = p.spare[:0]
-		if p.advance(w); escape {
+		p.advance(w)
+		if escape {
 			p.advancePastEscape(w)
 		}
 		p.open, p.spare = p.spare, p.open

@@ -3,6 +3,7 @@
 package signature
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -91,10 +92,7 @@ func (f *Failure) Summary() string {
 	case f.Message != "":
 		return lex.Clip(f.Message, maxSummary)
 	}
-	what := f.Kind
-	if what == "" {
-		what = "Stack trace"
-	}
+	what := cmp.Or(f.Kind, "Stack trace")
 	if frames := f.KeyFrames(); len(frames) > 0 {
 		return what + " in " + frames[0]
 	}
@@ -131,10 +129,5 @@ func (f *Failure) subjectWords() []string {
 
 // Covers reports whether a line belongs to one of the failure's first occurrences.
 func (f *Failure) Covers(line int) bool {
-	for _, span := range f.Spans {
-		if span.FirstLine <= line && line <= span.LastLine {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.Spans, func(s Span) bool { return s.FirstLine <= line && line <= s.LastLine })
 }

@@ -192,8 +192,7 @@ func (t *tokenizer) atom(s, after string) {
 	case lex.IsPath(s):
 		t.path(s)
 	case strings.ContainsAny(s, ":@/"):
-		at := strings.IndexAny(s, ":@/")
-		t.split(s, at, after)
+		t.split(s, strings.IndexAny(s, ":@/"), after)
 	case isGenerated(s):
 		t.mask(s)
 	default:

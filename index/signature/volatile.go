@@ -30,16 +30,12 @@ func isAddress(s string) bool {
 	}
 	host, port, _ := strings.Cut(s, ":")
 	ending := lex.AfterLast(host, ".")
-	if ending != host && lex.IsHostEnding(ending) && !lex.HasAnyPrefix(host, "java.", "System.") && !isAPIGroup(s) {
+	isAPIGroup := lex.HasAnySuffix(s, ".k8s.io", ".openshift.io", ".kubernetes.io") // Kubernetes' resources look like hosts
+	if ending != host && lex.IsHostEnding(ending) && !lex.HasAnyPrefix(host, "java.", "System.") && !isAPIGroup {
 		return true
 	}
 	isFile := ending != host && len(ending) <= 5 && lex.All(ending, lex.IsLetter)
 	return len(port) >= 2 && len(port) <= 5 && lex.All(port, lex.IsDigit) && !isFile && !codeLabels.HasFold(host)
-}
-
-// isAPIGroup recognises names of Kubernetes resources, which look like hosts.
-func isAPIGroup(s string) bool {
-	return lex.HasAnySuffix(s, ".k8s.io", ".openshift.io", ".kubernetes.io")
 }
 
 // technicalWords have a digit and yet are the same in every run.
@@ -53,7 +49,8 @@ var technicalWords = lex.NewWordSet(`utf8 utf-8 utf16 utf-16 utf8mb4 latin1 x509
 //	4711   3.5s   0x7f3a   blk_-1073   req-9f0c11de   node4   tmpk3j_x9   web-bcdfg
 func isGenerated(s string) bool {
 	if !lex.Any(s, lex.IsDigit) {
-		return hasRandomSuffix(s) || (len(s) >= 8 && lex.All(s, lex.IsHex)) || isTempName(s)
+		isTempName := strings.HasPrefix(s, "tmp") && len(s) >= len("tmp")+6
+		return hasRandomSuffix(s) || (len(s) >= 8 && lex.All(s, lex.IsHex)) || isTempName
 	}
 	if lex.IsDigit(s[0]) {
 		return true
@@ -84,8 +81,4 @@ func isClassName(s string) bool {
 func hasRandomSuffix(s string) bool {
 	suffix := lex.AfterLast(s, "-")
 	return len(suffix) == 5 && suffix != s && lex.All(suffix, lex.IsLower) && !strings.ContainsAny(suffix, "aeiouy") && suffix != "https"
-}
-
-func isTempName(s string) bool {
-	return strings.HasPrefix(s, "tmp") && len(s) >= len("tmp")+6
 }

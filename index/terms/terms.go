@@ -15,21 +15,18 @@ import (
 // Frame returns the term for a frame's name. A Splitter gives the same term when a sentence names the
 // frame.
 func Frame(name string) string {
-	return strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, '$')+1:], "#", "."))
+	return strings.ToLower(strings.ReplaceAll(lex.AfterLast(name, "$"), "#", "."))
 }
 
 // Words yields the start and end of each run of letters, digits and underscores.
 func Words(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for at := 0; at < len(text); {
-			if n := wordLength(text[at:]); n > 0 {
-				if !yield(at, at+n) {
-					return
-				}
-				at += n
-			} else {
-				at++
+			n := wordLength(text[at:])
+			if n > 0 && !yield(at, at+n) {
+				return
 			}
+			at += max(n, 1)
 		}
 	}
 }
