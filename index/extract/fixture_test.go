@@ -20,7 +20,7 @@ type fixture struct{ path, name, want, log string }
 
 func fixtures(t testing.TB) []fixture {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/*/*.txt")
+	paths, err := filepath.Glob("testdata/*/*")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}
@@ -78,6 +78,10 @@ func TestFixtures(t *testing.T) {
 	for _, f := range fixtures(t) {
 		t.Run(f.name, func(t *testing.T) {
 			got := expectation(extract(t, f.log))
+			// So that -update cannot quietly accept a failure in a healthy log, or miss one in another.
+			if strings.HasPrefix(f.name, "healthy/") != (got == "HEALTHY") {
+				t.Fatalf("a fixture is healthy if and only if it is in that folder; got:\n%s", got)
+			}
 			if *update {
 				if err := os.WriteFile(f.path, []byte(got+"\n\n"+f.log), 0o600); err != nil {
 					t.Fatal(err)
@@ -86,10 +90,6 @@ func TestFixtures(t *testing.T) {
 			}
 			if diff := cmp.Diff(f.want, got); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
-			}
-			// So that -update cannot quietly accept a failure in a healthy log.
-			if strings.HasPrefix(f.name, "healthy/") != (got == "HEALTHY") {
-				t.Errorf("a fixture is healthy if and only if it is in that folder; got:\n%s", got)
 			}
 		})
 	}
