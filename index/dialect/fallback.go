@@ -57,18 +57,14 @@ func readErrorLine(w *Window, i int) int {
 		return i
 	}
 	f := w.errorOn(l)
-	if trace := w.TraceAt(i + 1); trace != nil && (f != nil || l.Level >= logtext.LevelWarning) && introduces(l, f, trace) {
+	// A line at a serious level, or one that names no other exception, is the log record of the trace below it.
+	if trace := w.TraceAt(i + 1); trace != nil && (l.Level >= logtext.LevelWarning || f != nil && (f.Kind == "" || f.Kind == trace.Kind)) {
 		return w.emitHeading(Heading{Trace: trace, Context: l.Logger}, i, i+1)
 	}
 	if f == nil {
 		return i
 	}
 	return w.emitLine(f, i)
-}
-
-// introduces reports whether the line above a trace is the log record that it belongs to.
-func introduces(l *logtext.Line, f, trace *Finding) bool {
-	return l.Level >= logtext.LevelWarning || f.Kind == "" || f.Kind == trace.Kind
 }
 
 func (w *Window) errorOn(l *logtext.Line) *Finding {

@@ -23,7 +23,7 @@ func newEntry(f *dialect.Finding) *entry {
 			Dialect: f.Dialect, Kind: f.Kind, Message: f.Message, Context: f.Context, Subject: f.Subject, Frames: f.Frames,
 			Span: f.Span, Excerpt: f.Excerpt, Warning: f.Warning, Aside: f.Routine && f.Form != dialect.FailedTest,
 		},
-		features: features{form: f.Form, warning: f.Warning, fatal: f.Fatal, ciReason: f.CIReason},
+		features: features{finding: f},
 	}
 }
 

@@ -35,9 +35,8 @@ var formWeights = [...]weight{
 
 // features are the facts about an occurrence of a failure that decide its weight.
 type features struct {
-	form dialect.Form
-	// warning, fatal and ciReason are as in dialect.Finding.
-	warning, fatal, ciReason bool
+	// finding is what the reader saw.
+	finding *dialect.Finding
 	// inTest is set for a stack trace below the name of a failed test.
 	inTest bool
 	// generic is set when the failure says little, and located when it has frames or a subject.
@@ -50,18 +49,18 @@ type features struct {
 
 // weight is the only function that gives a failure a weight.
 func (f *features) weight() weight {
-	w := formWeights[f.form]
-	if f.ciReason || f.fatal {
+	w := formWeights[f.finding.Form]
+	if f.finding.CIReason || f.finding.Fatal {
 		w = max(w, weightReport)
 	}
 	switch {
-	case f.warning:
+	case f.finding.Warning:
 		return weightWarning
 	case f.lastOutput:
 		return weightError
 	case f.inTest:
 		return max(w, weightTest)
-	case f.generic && !f.located && !f.ciReason:
+	case f.generic && !f.located && !f.finding.CIReason:
 		return min(w, weightSummary)
 	case f.inFailedStep && !f.generic && w == weightHint:
 		return weightError

@@ -3,22 +3,19 @@ package lex
 import "strings"
 
 // WordSet is a fixed set of words.
-type WordSet map[string]struct{}
+type WordSet map[string]bool
 
 // NewWordSet makes a set of the words in a text, which white space separates.
 func NewWordSet(words string) WordSet {
 	set := WordSet{}
 	for word := range strings.FieldsSeq(words) {
-		set[word] = struct{}{}
+		set[word] = true
 	}
 	return set
 }
 
 // Has reports whether the word is in the set.
-func (s WordSet) Has(word string) bool {
-	_, ok := s[word]
-	return ok
-}
+func (s WordSet) Has(word string) bool { return s[word] }
 
 // HasFold is like Has, but ignores case. The set's words must be short and in lower case.
 func (s WordSet) HasFold(word string) bool {
@@ -32,8 +29,7 @@ func (s WordSet) HasFold(word string) bool {
 			lower[i] |= 0x20
 		}
 	}
-	_, ok := s[string(lower[:len(word)])]
-	return ok
+	return s[string(lower[:len(word)])]
 }
 
 // Count returns how many of the runs of letters in text are in the set, and how

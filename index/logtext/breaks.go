@@ -31,20 +31,18 @@ func syslogLines(text string) iter.Seq[string] {
 }
 
 // Unescape replaces the backslash escapes of a quoted string, single or doubled.
-func Unescape(s string) string { return escapes.Replace(s) }
+func Unescape(s string) string {
+	var b strings.Builder // Replace would copy a long text once more
+	b.Grow(len(s))
+	_, _ = escapes.WriteString(&b, s) // a Builder does not fail
+	return b.String()
+}
 
-// unescapeTrace restores the line breaks of a trace that was logged as a string.
+// isEscapedTrace recognises a trace that was logged as a string.
 // Other text keeps its backslashes: they may be a Windows path, or the JSON
 // of an Ansible result, which is read as such.
-func (c *Cleaner) unescapeTrace(text string) (string, bool) {
-	escapedTrace := strings.Contains(text, `\n`) && !c.quotesOutput(text) && lex.ContainsAny(text, c.escaped...)
-	if !escapedTrace {
-		return text, false
-	}
-	var b strings.Builder
-	b.Grow(len(text))
-	_, _ = escapes.WriteString(&b, text) // a Builder does not fail
-	return b.String(), true
+func (c *Cleaner) isEscapedTrace(text string) bool {
+	return strings.Contains(text, `\n`) && !c.quotesOutput(text) && lex.ContainsAny(text, c.escaped...)
 }
 
 // cutAt yields the pieces of text between the ascending offsets.

@@ -98,8 +98,8 @@ func (c *cleaning) add(text string, outer Prefix, depth int) {
 		c.addEach(strings.SplitSeq(message, "\n"), Prefix{Level: l, Stamped: true}.within(p), depth)
 	} else if cuts := c.recordBreaks(text, len(text)-len(rest)); len(cuts) > 0 {
 		c.addEach(cutAt(text, cuts), outer, depth)
-	} else if unescaped, ok := c.unescapeTrace(rest); ok {
-		c.addEach(strings.SplitSeq(unescaped, "\n"), p, depth)
+	} else if c.isEscapedTrace(rest) {
+		c.addEach(strings.SplitSeq(Unescape(rest), "\n"), p, depth)
 	} else {
 		c.addPieces(rest, p)
 	}
