@@ -122,7 +122,15 @@ func repeated(start, piece string, times int, end string) io.Reader {
 	return io.MultiReader(append(readers, strings.NewReader(end))...)
 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipping with -short: it reads more than 64 MB")
+	}
+}
+
 func TestHugeRecordIsRejectedAlone(t *testing.T) {
+	skipIfShort(t)
 	got := describe(repeated("<all><bug><text>", strings.Repeat("x", 1<<20), 65, "</text></bug><bug id='2'/></all>"))
 	if diff := cmp.Diff([]string{"line 1: the record is larger than 64 MB", "line 1: 2"}, got); diff != "" {
 		t.Error(diff)
@@ -130,6 +138,7 @@ func TestHugeRecordIsRejectedAlone(t *testing.T) {
 }
 
 func TestEndlessTextEndsTheFile(t *testing.T) {
+	skipIfShort(t)
 	got := describe(repeated("<all><bug id='1'/><bug><text>", strings.Repeat("x", 1<<20), 1000, ""))
 	if diff := cmp.Diff([]string{"line 1: 1", "line 1: reading stopped: the record is larger than 64 MB"}, got); diff != "" {
 		t.Error(diff)
@@ -137,6 +146,7 @@ func TestEndlessTextEndsTheFile(t *testing.T) {
 }
 
 func TestHugeAttachmentKeepsItsEnds(t *testing.T) {
+	skipIfShort(t)
 	encode := func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
 	r := repeated("<bug><data>"+encode("start."), encode(strings.Repeat("log", 1<<18)), 70, encode("end.")+"</data><text>a</text></bug>")
 	e := readAll(r)[0]
@@ -151,6 +161,7 @@ func TestHugeAttachmentKeepsItsEnds(t *testing.T) {
 
 func TestAttachmentsOfOneRecordAreBounded(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
 	r := repeated("<bug>", "<data>"+strings.Repeat("bG9n", 1<<20)+"</data>", 22, "</bug>")
 	e := readAll(r)[0]
 	if e.Err != nil || len(e.Value.Files[20]) == 0 || len(e.Value.Files[21]) > 0 || e.Notice == "" {
