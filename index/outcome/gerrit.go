@@ -27,6 +27,7 @@ func (t *thread) readGerrit(comment passage) (prose []passage) {
 	if t.readReviewNotice(comment) {
 		return nil
 	}
+	whole := comment.text
 	for {
 		start := strings.Index(comment.text, mergeOpening)
 		if start < 0 {
@@ -37,7 +38,8 @@ func (t *thread) readGerrit(comment passage) (prose []passage) {
 			end = start + 1 + next
 		}
 		notice := comment.slice(start, end)
-		quoted := strings.HasSuffix(strings.TrimRight(comment.text[:start], " "), ">")
+		before := whole[:len(whole)-len(comment.text)+start]
+		quoted := strings.HasSuffix(strings.TrimRight(before, " "), ">")
 		if m, ok := parseMerge(notice); ok && !quoted {
 			t.addMerge(m)
 			prose = append(prose, comment.slice(0, start), afterMerge(notice))
