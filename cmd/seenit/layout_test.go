@@ -27,7 +27,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/extract", "index/lex index/logtext index/signature index/dialect"},
 	{"index/terms", "index/lex"},
 	{"index/outcome", "store index/lex"},
-	{"index/release", "index/lex"},
+	{"index/release", "index/lex index/logtext"},
 	{"index/testrun", "index/extract"},
 	{"index/rules", "store store/literal index/lex index/logtext index/signature index/extract"},
 	{"index/rank", "index/signature index/extract index/terms"},
