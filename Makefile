@@ -8,7 +8,7 @@ LINT := bin/golangci-lint-$(LINT_VERSION)
 AXE_VERSION := 4.14.1
 AXE := bin/axe-core-$(AXE_VERSION).js
 
-.PHONY: dist build run test test-cluster race lint generate axe
+.PHONY: dist build run test test-browser test-cluster race lint generate
 
 build:
 	go build -o bin/seenit ./cmd/seenit
@@ -32,10 +32,14 @@ dist:
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) seenit-* > SHA256SUMS
 
 test:
-	go test ./...
+	go test -skip '^TestBrowser' ./...
+
+# The pages in Chromium, checked by axe-core too. It needs npm, to fetch that.
+test-browser: $(AXE)
+	go test -run '^TestBrowser' ./web
 
 # The tests that open a store or an index, on PostgreSQL and OpenSearch, which it starts and stops.
-# -short leaves out what `make test` has shown and no back end or race can change: the browser, and the largest inputs.
+# -short leaves out what the targets above have shown and no back end or race can change: the browser, and the largest inputs.
 test-cluster:
 	.ci/cluster go test -short -count=1 $$(grep -rlE 'storetest\.Open\(|searchtest\.|indextest\.' --include='*_test.go' . | xargs -n1 dirname | sort -u)
 
@@ -49,9 +53,6 @@ lint: $(LINT)
 generate:
 	go tool templ fmt views
 	go tool templ generate -path views
-
-# The accessibility test skips until this has fetched axe-core. It needs npm.
-axe: $(AXE)
 
 $(AXE):
 	mkdir -p bin

@@ -57,7 +57,7 @@ func readAxe(t *testing.T) string {
 	skipIfShort(t, "needs a browser")
 	axe, err := os.ReadFile(axePath)
 	if errors.Is(err, fs.ErrNotExist) {
-		skipOutsideCI(t, "axe-core is missing: run 'make axe'")
+		skipOutsideCI(t, "axe-core is missing: run 'make test-browser'")
 	}
 	storetest.Must(t, err)
 	return string(axe)
