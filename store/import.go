@@ -94,7 +94,7 @@ const (
 	ProblemNotice   ProblemKind = "notice"
 )
 
-// NewProblem redacts and shortens its arguments, which may quote the file.
+// NewProblem shortens its arguments, which may quote the file. The caller redacts them first.
 func NewProblem(kind ProblemKind, file, position, cause string) Problem {
 	return Problem{Kind: kind, File: shortText(file), Position: position, Cause: shortText(cause)}
 }
