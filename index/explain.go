@@ -21,10 +21,15 @@ type explainer struct {
 	failures []store.Failure
 	// explained holds the matches made so far, by failure and candidate.
 	explained map[[2]int]answer.Match
+	// clues holds the paste's versions and dates as they were read for each failure that has needed advice.
+	clues map[int]*release.Clues
 }
 
 func newExplainer(s *store.Store, r *ranking) *explainer {
-	return &explainer{ranking: r, store: s, failures: analysis.DescribeAll(r.paste.reading.Failures), explained: map[[2]int]answer.Match{}}
+	return &explainer{
+		ranking: r, store: s, failures: analysis.DescribeAll(r.paste.reading.Failures),
+		explained: map[[2]int]answer.Match{}, clues: map[int]*release.Clues{},
+	}
 }
 
 func (e *explainer) answer(ctx context.Context) (*answer.Answer, error) {
@@ -175,7 +180,10 @@ func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *answer.Advice
 	if len(fix.FixedIn) == 0 && fix.At.IsZero() {
 		return nil
 	}
-	if advice, ok := release.Read(e.paste.question.Text, e.failures[pair.Failure].Line).Advise(fix); ok {
+	if e.clues[pair.Failure] == nil {
+		e.clues[pair.Failure] = release.Read(e.paste.question.Text, e.failures[pair.Failure].Line)
+	}
+	if advice, ok := e.clues[pair.Failure].Advise(fix); ok {
 		return new(answer.Advice(advice))
 	}
 	return nil
