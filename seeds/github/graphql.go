@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -41,7 +40,7 @@ func (c *client) addClosing(ctx context.Context, is remote.Members) (notice stri
 	if reason == "duplicate" {
 		return notice, nil
 	}
-	timeline, err := remote.LinkedPages(c.API).All(ctx, c.URL("/"+id+"/timeline", url.Values{"per_page": {"100"}}))
+	timeline, err := c.ListBelow(ctx, id, "timeline")
 	is.SetList("timeline", timeline)
 	return notice, err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
@@ -84,7 +83,7 @@ func (c *client) findRequest(ctx context.Context, is remote.Members, wanted func
 
 // optionalList returns one of an issue's lists, or none if the site is too old to have it.
 func (c *client) optionalList(ctx context.Context, is remote.Members, name string) ([]remote.Members, error) {
-	list, err := remote.LinkedPages(c.API).All(ctx, c.URL("/"+is.Text("iid")+"/"+name, url.Values{"per_page": {"100"}}))
+	list, err := c.ListBelow(ctx, is.Text("iid"), name)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}

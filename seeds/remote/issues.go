@@ -89,6 +89,11 @@ func (l *Issues) Comment(ctx context.Context, id, text string) error {
 	return err
 }
 
+// ListBelow returns every page of one of an issue's lists, such as its timeline.
+func (l *Issues) ListBelow(ctx context.Context, id, name string) ([]Members, error) {
+	return LinkedPages(l.API).All(ctx, l.URL("/"+id+"/"+name, url.Values{"per_page": {"100"}}))
+}
+
 // find fetches one issue. One that was transferred to another project is not found.
 func (l *Issues) find(ctx context.Context, id string) (Members, error) {
 	if err := CheckNumber(id); err != nil {
