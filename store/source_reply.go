@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"time"
 )
 
@@ -63,18 +62,17 @@ func (s *Store) SaveSynced(ctx context.Context, bugs []Synced) error {
 // MoveReply saves a bug's Reply, Problem and Moved if its stored reply is still in the state
 // from. Of several concurrent calls, one succeeds.
 func (s *Store) MoveReply(ctx context.Context, bug Synced, from ReplyState) (moved bool, err error) {
+	var changed int64
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		redactor, err := s.redactorIn(ctx, tx)
 		if err != nil {
 			return err
 		}
-		return tx.QueryRowContext(ctx, `UPDATE synced SET reply = $4, problem = $5, moved = $6 WHERE tracker = $1 AND id = $2 AND reply = $3 RETURNING id`,
-			bug.Tracker, bug.ID, from, bug.Reply, shortText(redactor.Text(bug.Problem)), bug.Moved.Unix()).Scan(&bug.ID)
+		changed, err = affected(tx.ExecContext(ctx, `UPDATE synced SET reply = $4, problem = $5, moved = $6 WHERE tracker = $1 AND id = $2 AND reply = $3`,
+			bug.Tracker, bug.ID, from, bug.Reply, shortText(redactor.Text(bug.Problem)), bug.Moved.Unix()))
+		return err
 	})
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	return err == nil, err
+	return err == nil && changed > 0, err
 }
 
 const selectSynced = `SELECT tracker, id, source, private, reply, problem, moved FROM synced `
