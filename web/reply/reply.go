@@ -231,7 +231,7 @@ func (r *Replier) mayName(ctx context.Context, src *store.Source, key store.Key)
 
 // isVisible reports whether a report is stored and, as far as the source knows, is still in its tracker.
 func (r *Replier) isVisible(ctx context.Context, source string, key store.Key) (bool, error) {
-	_, err := r.Store.Report(ctx, key)
+	err := r.Store.CheckExists(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	} else if err != nil {
