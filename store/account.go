@@ -34,39 +34,38 @@ func (s *Store) AddAccount(ctx context.Context, name string, role Role, password
 			return err
 		}
 	}
-	return s.write(ctx, func(tx *sql.Tx) error { return addAccount(ctx, tx, AccountName(name), role, hash) })
+	return s.write(ctx, func(tx *writeTx) error { return addAccount(ctx, tx, AccountName(name), role, hash) })
 }
 
-func addAccount(ctx context.Context, tx *sql.Tx, name string, role Role, hash string) error {
+func addAccount(ctx context.Context, tx *writeTx, name string, role Role, hash string) error {
 	if !accountName.MatchString(name) {
 		return fmt.Errorf("%w name %.40q: it must be up to 100 letters, digits and . _ @ + ' -", ErrInvalid, name)
 	}
 	if err := role.Check(); err != nil {
 		return err
 	}
-	added, err := affected(tx.ExecContext(ctx, `
-		INSERT INTO accounts (name, role, password, created) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, name, role, hash, now()))
-	if err == nil && added == 0 {
+	added := tx.exec(ctx, `
+		INSERT INTO accounts (name, role, password, created) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, name, role, hash, now())
+	if added == 0 {
 		return fmt.Errorf("%w: there is already an account named %s", ErrConflict, name)
 	}
-	return err
+	return nil
 }
 
 const selectAccounts = `SELECT name, role, created, password <> '', subject IS NOT NULL FROM accounts `
 
-func scanAccount(rows *sql.Rows) (*Account, error) {
-	var a Account
-	return &a, rows.Scan(&a.Name, &a.Role, timeColumn{&a.Created}, &a.HasPassword, &a.HasProvider)
+func (a *Account) columns() []any {
+	return []any{&a.Name, &a.Role, timeColumn(&a.Created), &a.HasPassword, &a.HasProvider}
 }
 
 // Accounts lists the accounts by name.
 func (s *Store) Accounts(ctx context.Context) ([]*Account, error) {
-	return queryAll(ctx, s.reader, scanAccount, selectAccounts+`ORDER BY name`)
+	return queryPointers(ctx, s.reader, (*Account).columns, selectAccounts+`ORDER BY name`)
 }
 
 // Account returns the account with a name, or an ErrNotFound.
 func (s *Store) Account(ctx context.Context, name string) (*Account, error) {
-	return queryOne(ctx, s.reader, scanAccount, "account "+name, selectAccounts+`WHERE name = $1`, AccountName(name))
+	return queryOne(ctx, s.reader, (*Account).columns, "account "+name, selectAccounts+`WHERE name = $1`, AccountName(name))
 }
 
 const selectAnyAdmin = `EXISTS (SELECT 1 FROM accounts WHERE role = 'admin')`
@@ -102,17 +101,17 @@ func (s *Store) RemoveAccount(ctx context.Context, name string) error {
 
 // changeAccount runs statements with an account's name as $1, unless they would leave accounts without an admin.
 func (s *Store) changeAccount(ctx context.Context, name string, statements []string, args ...any) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(tx *writeTx) error {
 		var wasAdmin, hasAdmin bool
 		err := tx.QueryRowContext(ctx, `SELECT role = 'admin' FROM accounts WHERE name = $1`, AccountName(name)).Scan(&wasAdmin)
 		if err != nil {
 			return notFound(err, "account "+name)
 		}
-		if err := execAll(ctx, tx, statements, append([]any{AccountName(name)}, args...)...); err != nil || !wasAdmin {
-			return err
+		for _, statement := range statements {
+			tx.exec(ctx, statement, append([]any{AccountName(name)}, args...)...)
 		}
 		err = tx.QueryRowContext(ctx, `SELECT `+selectAnyAdmin+` OR NOT EXISTS (SELECT 1 FROM accounts)`).Scan(&hasAdmin)
-		if err == nil && !hasAdmin {
+		if err == nil && wasAdmin && !hasAdmin {
 			return fmt.Errorf("%w: %s is the last admin; make another first", ErrConflict, name)
 		}
 		return err
@@ -132,17 +131,16 @@ type Identity struct {
 // one named after its verified address, or else a new one with the role. If the role
 // is Nobody, it returns an ErrNotFound instead.
 func (s *Store) AccountFor(ctx context.Context, id Identity, role Role) (name string, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
+	err = s.write(ctx, func(tx *writeTx) error {
 		if err := tx.QueryRowContext(ctx, `SELECT name FROM accounts WHERE subject = $1`, id.Subject).Scan(&name); !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
 		name = AccountName(id.Name)
-		claim := func() (int64, error) {
-			return affected(tx.ExecContext(ctx, `UPDATE accounts SET subject = $1 WHERE name = $2 AND subject IS NULL`, id.Subject, name))
-		}
+		const claim = `UPDATE accounts SET subject = $1 WHERE name = $2 AND subject IS NULL`
 		if id.Verified {
-			if claimed, err := claim(); claimed > 0 || err != nil {
-				return err
+			claimed := tx.exec(ctx, claim, id.Subject, name)
+			if claimed > 0 {
+				return nil
 			}
 		}
 		if role == Nobody {
@@ -151,8 +149,8 @@ func (s *Store) AccountFor(ctx context.Context, id Identity, role Role) (name st
 		if err := addAccount(ctx, tx, name, role, ""); err != nil {
 			return err
 		}
-		_, err := claim()
-		return err
+		tx.exec(ctx, claim, id.Subject, name)
+		return nil
 	})
 	return name, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -29,15 +30,13 @@ type Analysis struct {
 
 // SaveAnalyses replaces what was derived from each of the reports.
 func (s *Store) SaveAnalyses(ctx context.Context, analyses []Analysis) error {
-	err := s.write(ctx, func(tx *sql.Tx) error {
-		w, err := s.newAnalysisWriter(ctx, tx, analyses)
-		if err != nil {
-			return err
-		}
+	err := s.write(ctx, func(tx *writeTx) error {
+		w := s.newAnalysisWriter(ctx, tx, analyses)
 		for _, a := range analyses {
 			w.add(a)
 		}
-		return w.flush(ctx, s.dialect, tx)
+		w.flush(ctx, tx)
+		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("store derived data: %w", err)
@@ -62,39 +61,33 @@ type analysedReport struct {
 	importID int64
 }
 
-func (s *Store) newAnalysisWriter(ctx context.Context, tx *sql.Tx, analyses []Analysis) (w *analysisWriter, err error) {
+func (s *Store) newAnalysisWriter(ctx context.Context, tx *writeTx, analyses []Analysis) *analysisWriter {
 	nums := make([]Num, len(analyses))
 	for i := range analyses {
 		nums[i] = analyses[i].Num
 	}
-	w = &analysisWriter{reports: map[Num]analysedReport{}}
-	w.redactor, err = s.redactorIn(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
-	w.earlier, err = readEarlier(ctx, tx, nums)
-	if err != nil {
-		return nil, err
-	}
+	w := &analysisWriter{reports: map[Num]analysedReport{}, earlier: readEarlier(ctx, tx, nums), redactor: s.redactorFor(ctx, tx)}
 	var num Num
 	var r analysedReport
-	return w, eachRow(ctx, tx, []any{&num, &r.digest, &r.importID}, func() error {
+	tx.check(eachRow(ctx, tx, []any{&num, &r.digest, &r.importID}, func() error {
 		w.reports[num] = r
 		return nil
-	}, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums))
+	}, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums)))
+	return w
 }
 
-func readEarlier(ctx context.Context, tx *sql.Tx, nums []Num) (map[Num]Analysis, error) {
+func readEarlier(ctx context.Context, tx *writeTx, nums []Num) map[Num]Analysis {
 	earlier := map[Num]Analysis{}
 	var a Analysis
 	var f Failure
-	return earlier, eachRow(ctx, tx, []any{&a.Num, &a.Digest, jsonColumn{&f}}, func() error {
+	tx.check(eachRow(ctx, tx, []any{&a.Num, &a.Digest, jsonColumn{&f}}, func() error {
 		earlier[a.Num] = Analysis{Num: a.Num, Digest: a.Digest, Failures: append(earlier[a.Num].Failures, f)}
 		f = Failure{} // decoding would reuse its frames
 		return nil
 	}, `
 		SELECT a.report, a.digest, f.detail FROM failures f JOIN analyses a ON a.report = f.report
-		WHERE f.report IN `+numList(nums)+` ORDER BY f.report, f.position`)
+		WHERE f.report IN `+numList(nums)+` ORDER BY f.report, f.position`))
+	return earlier
 }
 
 func (w *analysisWriter) add(a Analysis) {
@@ -141,50 +134,39 @@ func (w *analysisWriter) retire(earlier, now *Analysis) {
 	}
 }
 
-func (w *analysisWriter) flush(ctx context.Context, d dialect, tx *sql.Tx) error {
-	replaced := `report IN ` + numList(w.replaced)
-	statements := []string{uncountFailures(replaced), `DELETE FROM failures WHERE ` + replaced}
-	if err := execAll(ctx, tx, statements); err != nil {
-		return err
-	}
-	for _, table := range []struct {
-		rows      [][]any
-		statement string
-	}{
-		{w.analyses, `
+func (w *analysisWriter) flush(ctx context.Context, tx *writeTx) {
+	dropFailures(ctx, tx, numList(w.replaced))
+	tx.execEach(ctx, `
 			INSERT INTO analyses (report, duplicate_of, outcome, profile, digest, topic, component, versions) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (report) DO UPDATE SET
 				duplicate_of = excluded.duplicate_of, outcome = excluded.outcome, profile = excluded.profile, digest = excluded.digest,
-				topic = excluded.topic, component = excluded.component, versions = excluded.versions`},
-		{w.retired, `
+				topic = excluded.topic, component = excluded.component, versions = excluded.versions`, w.analyses)
+	tx.execEach(ctx, `
 			INSERT INTO retired (signature, report, successor) VALUES ($1, $2, $3)
-			ON CONFLICT (signature, report) DO UPDATE SET successor = excluded.successor`},
-		{w.failures, `INSERT INTO failures (report, position, signature, telling, detail) VALUES ($1, $2, $3, $4, $5)`},
-		{w.signatures, `
+			ON CONFLICT (signature, report) DO UPDATE SET successor = excluded.successor`, w.retired)
+	tx.execEach(ctx, `INSERT INTO failures (report, position, signature, telling, detail) VALUES ($1, $2, $3, $4, $5)`, w.failures)
+	tx.execEach(ctx, `
 			INSERT INTO signatures (signature, template, reports, telling, import) VALUES ($1, $2, 1, CASE WHEN $3 THEN 1 ELSE 0 END, $4)
 			ON CONFLICT (signature) DO UPDATE SET
-				reports = signatures.reports + 1, telling = signatures.telling + excluded.telling, template = excluded.template`},
-	} {
-		if err := d.execEach(ctx, tx, table.statement, table.rows); err != nil {
-			return err
-		}
-	}
-	return nil
+				reports = signatures.reports + 1, telling = signatures.telling + excluded.telling, template = excluded.template`, w.signatures)
 }
 
 // analyseAgain deletes what was derived from some reports, and gives each a new change number so that the index reads it again.
-func analyseAgain(ctx context.Context, tx *sql.Tx, nums ...Num) error {
+func analyseAgain(ctx context.Context, tx *writeTx, nums ...Num) {
 	list := numList(nums)
-	statements := []string{
-		`UPDATE reports SET change = (SELECT latest FROM changes) + renumbered.place FROM (
-			SELECT num, row_number() OVER (ORDER BY num) AS place FROM reports WHERE num IN ` + list + `
-		) AS renumbered WHERE renumbered.num = reports.num`,
-		`UPDATE changes SET latest = latest + (SELECT count(*) FROM reports WHERE num IN ` + list + `)`,
-		uncountFailures(`report IN ` + list),
-		`DELETE FROM failures WHERE report IN ` + list,
-		`DELETE FROM analyses WHERE report IN ` + list,
-	}
-	return execAll(ctx, tx, statements)
+	renumbered := tx.exec(ctx, `
+		UPDATE reports SET change = (SELECT latest FROM changes) + renumbered.place FROM (
+			SELECT num, row_number() OVER (ORDER BY num) AS place FROM reports WHERE num IN `+list+`
+		) AS renumbered WHERE renumbered.num = reports.num`)
+	tx.exec(ctx, `UPDATE changes SET latest = latest + $1`, renumbered)
+	dropFailures(ctx, tx, list)
+	tx.exec(ctx, `DELETE FROM analyses WHERE report IN `+list)
+}
+
+// dropFailures deletes the failures of the reports in a numList.
+func dropFailures(ctx context.Context, tx *writeTx, list string) {
+	tx.exec(ctx, uncountFailures(`report IN `+list))
+	tx.exec(ctx, `DELETE FROM failures WHERE report IN `+list)
 }
 
 // uncountFailures returns a statement that subtracts the failures matching a condition from their signatures' counts.
@@ -198,26 +180,19 @@ func uncountFailures(condition string) string {
 // StoredAnalysis returns the outcome and failures that were derived from a report as it is now, by
 // a change up to position. If the report or its analysis is not there yet, it returns an ErrNotFound.
 func (s *Store) StoredAnalysis(ctx context.Context, key Key, position int64) (*Analysis, error) {
-	var a Analysis
-	scan := func(rows *sql.Rows) (f *Failure, err error) {
-		err = rows.Scan(&a.Num, jsonColumn{&a.Outcome}, jsonColumn{&f})
-		return f, err
-	}
-	failures, err := queryAll(ctx, s.reader, scan, `
+	a := &Analysis{Failures: []Failure{}}
+	var f *Failure
+	err := eachRow(ctx, s.reader, []any{&a.Num, jsonColumn{&a.Outcome}, jsonColumn{&f}}, func() error {
+		if f != nil {
+			a.Failures, f = append(a.Failures, *f), nil
+		}
+		return nil
+	}, `
 		SELECT a.report, a.outcome, coalesce(f.detail, 'null')
 		FROM reports r JOIN analyses a ON a.report = r.num AND a.digest = r.digest LEFT JOIN failures f ON f.report = r.num
 		WHERE r.tracker = $1 AND r.id = $2 AND r.change <= $3 ORDER BY f.position`, key.Tracker, key.ID, position)
-	if err != nil {
-		return nil, err
+	if err != nil || a.Num == 0 {
+		return nil, notFound(cmp.Or(err, sql.ErrNoRows), "the analysis of "+key.String())
 	}
-	if len(failures) == 0 {
-		return nil, notFound(sql.ErrNoRows, "the analysis of "+key.String())
-	}
-	a.Failures = []Failure{}
-	for _, f := range failures {
-		if f != nil {
-			a.Failures = append(a.Failures, *f)
-		}
-	}
-	return &a, nil
+	return a, nil
 }

@@ -94,19 +94,14 @@ func sealCopy(ctx context.Context, db *sql.DB, key *sealingKey) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	// An update can leave a row's old bytes in its page, whereas emptying a table zeroes all of its
-	// pages. So the rows are sealed in memory, in a table that hides the real one.
-	if _, err := tx.ExecContext(ctx, `CREATE TEMP TABLE sources AS SELECT * FROM main.sources; DELETE FROM main.sources`); err != nil {
-		return err
-	}
-	if _, err := reseal(ctx, tx, nil, key); err != nil {
-		return err
-	}
-	if _, err := tx.ExecContext(ctx, `INSERT INTO main.sources SELECT * FROM temp.sources; DROP TABLE temp.sources`); err != nil {
-		return err
-	}
-	return tx.Commit()
+	return (&writeTx{Tx: tx}).run(func(tx *writeTx) error {
+		// An update can leave a row's old bytes in its page, whereas emptying a table zeroes all of its
+		// pages. So the rows are sealed in memory, in a table that hides the real one.
+		tx.exec(ctx, `CREATE TEMP TABLE sources AS SELECT * FROM main.sources; DELETE FROM main.sources`)
+		reseal(ctx, tx, nil, key)
+		tx.exec(ctx, `INSERT INTO main.sources SELECT * FROM temp.sources; DROP TABLE temp.sources`)
+		return nil
+	})
 }
 
 // archivedSecrets is readSourceSecrets for a schema of any version.
@@ -138,8 +133,7 @@ func verify(ctx context.Context, db *sql.DB) (reports int, err error) {
 	if len(faults) > 0 {
 		return 0, errors.New(faults[0].Problem)
 	}
-	err = db.QueryRowContext(ctx, `SELECT count(*) FROM reports`).Scan(&reports)
-	return reports, err
+	return queryValue[int](ctx, db, `SELECT count(*) FROM reports`)
 }
 
 // copyBeside copies a database to a new private file in target's folder, lets

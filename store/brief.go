@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -63,13 +62,11 @@ const (
 // otherwise assume that a tracker has few reports, and start with all of them.
 const trackerUnindexed = `r.tracker || ''`
 
-func scanBrief(rows *sql.Rows) (*Brief, error) {
-	var b Brief
-	var versions string
-	err := rows.Scan(&b.Num, &b.Tracker, &b.ID, &b.URL, &b.Title, &b.Project, timeColumn{&b.Created}, &b.Component, &versions, &b.DuplicateOf, &b.outcome,
-		&b.Profile, &b.Duplicated)
-	b.Versions = splitLines(versions)
-	return &b, err
+func (b *Brief) columns() []any {
+	return []any{
+		&b.Num, &b.Tracker, &b.ID, &b.URL, &b.Title, &b.Project, timeColumn(&b.Created),
+		&b.Component, converted(&b.Versions, splitLines), &b.DuplicateOf, &b.outcome, &b.Profile, &b.Duplicated,
+	}
 }
 
 func splitLines(list string) []string {
@@ -84,7 +81,7 @@ func (s *Store) Briefs(ctx context.Context, nums []Num) ([]*Brief, error) {
 	if len(nums) == 0 {
 		return nil, nil
 	}
-	found, err := queryAll(ctx, s.reader, scanBrief, selectBriefs+`WHERE r.num IN `+numList(nums))
+	found, err := queryPointers(ctx, s.reader, (*Brief).columns, selectBriefs+`WHERE r.num IN `+numList(nums))
 	places := make(map[Num]int, len(nums))
 	for place, num := range nums {
 		places[num] = place
@@ -95,17 +92,17 @@ func (s *Store) Briefs(ctx context.Context, nums []Num) ([]*Brief, error) {
 
 // WithID returns the analysed reports that have an id, in any tracker.
 func (s *Store) WithID(ctx context.Context, id string) ([]*Brief, error) {
-	return queryAll(ctx, s.reader, scanBrief, selectBriefs+`WHERE r.id IN ($1, $2) ORDER BY r.tracker`, id, strings.ToUpper(id))
+	return queryPointers(ctx, s.reader, (*Brief).columns, selectBriefs+`WHERE r.id IN ($1, $2) ORDER BY r.tracker`, id, strings.ToUpper(id))
 }
 
 // Brief returns the analysed report with the key, or an ErrNotFound.
 func (s *Store) Brief(ctx context.Context, key Key) (*Brief, error) {
-	return queryOne(ctx, s.reader, scanBrief, "report "+key.String(), selectBriefs+`WHERE r.tracker = $1 AND r.id = $2`, key.Tracker, key.ID)
+	return queryOne(ctx, s.reader, (*Brief).columns, "report "+key.String(), selectBriefs+`WHERE r.tracker = $1 AND r.id = $2`, key.Tracker, key.ID)
 }
 
 // WithSignature returns up to limit reports that hold a failure, latest imported first.
 func (s *Store) WithSignature(ctx context.Context, signature string, f Filter, limit int) ([]Num, error) {
-	return queryAll(ctx, s.reader, scanValue[Num], `
+	return queryAll(ctx, s.reader, oneColumn[Num], `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report
 		WHERE f.signature = $1 AND ($2 = '' OR `+trackerUnindexed+` = $2) AND ($3 = '' OR r.project = $3)
 			AND (CAST($4 AS BIGINT) = 0 OR (r.created <> 0 AND r.created < $4))
@@ -117,7 +114,7 @@ func (s *Store) WithSignature(ctx context.Context, signature string, f Filter, l
 // oldest first, and have no Profile.
 func (s *Store) Linked(ctx context.Context, nums []Num) ([]*Brief, error) {
 	// UNION drops a row that it has seen, which ends a cycle.
-	return queryAll(ctx, s.reader, scanBrief, `
+	return queryPointers(ctx, s.reader, (*Brief).columns, `
 		WITH RECURSIVE up (tracker, id) AS (
 			SELECT tracker, id FROM reports WHERE num IN `+numList(nums)+`
 			UNION SELECT up.tracker, a.duplicate_of FROM up

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"slices"
 	"sync"
 )
@@ -33,44 +32,38 @@ func (c Change) Report() (*Report, error) { return decode(c.content) }
 // returns fewer than limit when they are large, and none only at the end.
 func (s *Store) Changes(ctx context.Context, after int64, limit int) ([]Change, error) {
 	const maxBytes = 8 << 20
-	rows, err := s.reader.QueryContext(ctx, `
+	var changes []Change
+	var c Change
+	size := 0
+	err := eachRow(ctx, s.reader, c.columns(), func() error {
+		changes, size = append(changes, c), size+len(c.content)
+		if size >= maxBytes {
+			return errEnough
+		}
+		return nil
+	}, `
 		SELECT c.change, c.num, coalesce(r.tracker, ''), coalesce(r.id, ''), r.digest, r.content FROM (
 			SELECT change, num FROM (SELECT change, num FROM reports WHERE change > $1 ORDER BY change LIMIT $2) AS written
 			UNION ALL SELECT change, num FROM (SELECT change, num FROM tombstones WHERE change > $1 ORDER BY change LIMIT $2) AS deleted
 			ORDER BY change LIMIT $2
 		) AS c LEFT JOIN reports r ON r.change = c.change AND NOT r.unlisted
 		ORDER BY c.change`, after, limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var changes []Change
-	for size := 0; size < maxBytes && rows.Next(); {
-		c, err := scanChange(rows)
-		if err != nil {
-			return nil, err
-		}
-		changes, size = append(changes, c), size+len(c.content)
-	}
-	return changes, rows.Err()
+	return changes, err
 }
 
-func scanChange(rows *sql.Rows) (c Change, err error) {
-	err = rows.Scan(&c.Number, &c.Num, &c.Key.Tracker, &c.Key.ID, &c.Digest, &c.content)
-	return c, err
+func (c *Change) columns() []any {
+	return []any{&c.Number, &c.Num, &c.Key.Tracker, &c.Key.ID, &c.Digest, &c.content}
 }
 
 // LatestChange returns the number of the last change, or 0 if there was none.
-func (s *Store) LatestChange(ctx context.Context) (latest int64, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&latest)
-	return latest, err
+func (s *Store) LatestChange(ctx context.Context) (int64, error) {
+	return queryValue[int64](ctx, s.reader, `SELECT latest FROM changes`)
 }
 
 // CountChanges returns how many reports were changed or deleted after a change number.
-func (s *Store) CountChanges(ctx context.Context, after int64) (count int, err error) {
-	err = s.reader.QueryRowContext(ctx, `
-		SELECT (SELECT count(*) FROM reports WHERE change > $1) + (SELECT count(*) FROM tombstones WHERE change > $1)`, after).Scan(&count)
-	return count, err
+func (s *Store) CountChanges(ctx context.Context, after int64) (int, error) {
+	return queryValue[int](ctx, s.reader, `
+		SELECT (SELECT count(*) FROM reports WHERE change > $1) + (SELECT count(*) FROM tombstones WHERE change > $1)`, after)
 }
 
 // plainBuffers hold a report's JSON for as long as LacksDigits reads it.

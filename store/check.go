@@ -35,7 +35,7 @@ func (s *Store) Check(ctx context.Context) ([]Fault, error) {
 		return faults, err
 	}
 	restoreRemedy := s.dialect.restoreRemedy()
-	edits, err := queryAll(ctx, s.reader, scanValue[[]byte], `SELECT content FROM edits`)
+	edits, err := queryAll(ctx, s.reader, oneColumn[[]byte], `SELECT content FROM edits`)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"fmt"
 	"strings"
@@ -66,17 +65,15 @@ func (s *Store) Issue(ctx context.Context, c Credential, lifetime time.Duration)
 	if c.Kind == APIToken {
 		secret = "seenit_" + secret
 	}
-	return secret, s.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `
+	return secret, s.write(ctx, func(tx *writeTx) error {
+		tx.exec(ctx, `
 			DELETE FROM credentials WHERE (expires <> 0 AND expires <= $1) OR (kind = $2 AND account = $3 AND $4)`,
 			now(), PasswordLink, c.Account, c.Kind == PasswordLink)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `
+		tx.exec(ctx, `
 				INSERT INTO credentials (hash, id, kind, account, label, role, created, expires, used)
 				VALUES ($1, $2, $3, nullif($4, ''), $5, $6, $7, $8, 0)`,
-				hashSecret(secret), strings.ToLower(rand.Text()[:8]), c.Kind, c.Account, c.Label, c.Role, now(), unixSeconds(c.Expires))
-		}
-		return err
+			hashSecret(secret), strings.ToLower(rand.Text()[:8]), c.Kind, c.Account, c.Label, c.Role, now(), unixSeconds(c.Expires))
+		return nil
 	})
 }
 
@@ -89,14 +86,10 @@ const (
 		FROM credentials c LEFT JOIN accounts a ON a.name = c.account `
 )
 
-func scanCredential(rows *sql.Rows) (*Credential, error) {
-	var c Credential
-	var accountRole Role
-	err := rows.Scan(&c.ID, &c.Kind, &c.Account, &c.Label, &c.Role, &accountRole, timeColumn{&c.Created}, timeColumn{&c.Expires}, timeColumn{&c.Used})
-	if c.Role.Includes(accountRole) {
-		c.Role = accountRole
-	}
-	return &c, err
+func (c *Credential) columns() []any {
+	// The account's role comes after the credential's own, which it caps.
+	capped := converted(&c.Role, func(account string) Role { return c.Role.atMost(Role(account)) })
+	return []any{&c.ID, &c.Kind, &c.Account, &c.Label, &c.Role, capped, timeColumn(&c.Created), timeColumn(&c.Expires), timeColumn(&c.Used)}
 }
 
 func missingCredential(kind CredentialKind) string {
@@ -106,7 +99,7 @@ func missingCredential(kind CredentialKind) string {
 // Credential returns the credential of a kind that has a secret, or an ErrNotFound.
 func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret string) (*Credential, error) {
 	const retryAfter = 60 // seconds
-	c, err := queryOne(ctx, s.reader, scanCredential, missingCredential(kind), selectCredentials+`WHERE `+validCredential, hashSecret(secret), kind, now())
+	c, err := queryOne(ctx, s.reader, (*Credential).columns, missingCredential(kind), selectCredentials+`WHERE `+validCredential, hashSecret(secret), kind, now())
 	if err == nil && kind == APIToken && time.Since(c.Used) > time.Hour && now()-s.useFailedAt.Load() > retryAfter {
 		// Recording the use must not make a request wait for a busy disk, or fail on a full one.
 		ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
@@ -120,7 +113,7 @@ func (s *Store) Credential(ctx context.Context, kind CredentialKind, secret stri
 
 // Tokens lists the API tokens of an account or, if that is empty, of all.
 func (s *Store) Tokens(ctx context.Context, account string) ([]*Credential, error) {
-	return queryAll(ctx, s.reader, scanCredential, selectCredentials+`
+	return queryPointers(ctx, s.reader, (*Credential).columns, selectCredentials+`
 		WHERE c.kind = $1 AND ($2 = '' OR c.account = $2) AND (c.expires = 0 OR c.expires > $3) ORDER BY c.account, c.created, c.id`,
 		APIToken, AccountName(account), now())
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -41,7 +40,7 @@ func (s *Store) Teach(ctx context.Context, t EditRequest) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.appendEdit(ctx, t.Report, t.Author, func(tx *sql.Tx, h History, secrets *fieldRedactor) (*Edit, error) {
+	return s.appendEdit(ctx, t.Report, t.Author, func(tx *writeTx, h History, secrets *fieldRedactor) (*Edit, error) {
 		if !t.Remove {
 			hidden := Edit{Annotation: t.Annotation}
 			secrets.edit(&hidden)
@@ -53,13 +52,10 @@ func (s *Store) Teach(ctx context.Context, t EditRequest) (*Edit, error) {
 		latest := h.Latest(t.Annotation)
 		inForce := latest != nil && !latest.Removed
 		guarded := t.Note != nil || t.Rule != nil || t.subject() == originalSubject
-		contested, err := isContested(ctx, tx, latest)
 		switch {
-		case err != nil:
-			return nil, err
 		case t.Remove && !inForce:
 			return nil, notFound(sql.ErrNoRows, "the "+t.subject())
-		case !t.Remove && inForce && reflect.DeepEqual(latest.Annotation, t.Annotation) && !contested:
+		case !t.Remove && inForce && reflect.DeepEqual(latest.Annotation, t.Annotation) && !isContested(ctx, tx, latest):
 			return latest, nil
 		case guarded && latest != nil && latest.ID != t.Base && (inForce || t.Base != ""):
 			return nil, latest.conflictError()
@@ -74,26 +70,22 @@ func (s *Store) Teach(ctx context.Context, t EditRequest) (*Edit, error) {
 
 // isContested reports whether a later edit, on any report, corrected the same failure as e.
 // The newer correction wins, so repeating e is then a real change.
-func isContested(ctx context.Context, tx *sql.Tx, e *Edit) (bool, error) {
-	if e == nil || e.Correction == nil {
-		return false, nil
+func isContested(ctx context.Context, tx *writeTx, e *Edit) bool {
+	if e.Correction == nil {
+		return false
 	}
-	scan := func(rows *sql.Rows) (other Edit, err error) {
-		err = rows.Scan(jsonColumn{&other})
-		return other, err
-	}
-	later, err := queryAll(ctx, tx, scan, `SELECT content FROM edits WHERE made > $1`, e.made())
+	later := selectAll(ctx, tx, oneJSON[Edit], `SELECT content FROM edits WHERE made > $1`, e.made())
 	// A correction from before an upgrade has an older signature, which only the index can follow.
 	return slices.ContainsFunc(later, func(other Edit) bool {
 		c := other.Correction
 		return c != nil && !other.Removed && (c.Signature == e.Correction.Signature || c.Extractor != e.Correction.Extractor)
-	}), err
+	})
 }
 
 // Undo adds an edit that restores the state before the edit with an id. It returns an
 // ErrConflict if a later edit has replaced that one.
 func (s *Store) Undo(ctx context.Context, key Key, id, author string) (*Edit, error) {
-	return s.appendEdit(ctx, key, author, func(_ *sql.Tx, h History, _ *fieldRedactor) (*Edit, error) {
+	return s.appendEdit(ctx, key, author, func(_ *writeTx, h History, _ *fieldRedactor) (*Edit, error) {
 		i := slices.IndexFunc(h, func(e Edit) bool { return e.ID == id })
 		if i < 0 {
 			return nil, notFound(sql.ErrNoRows, "change "+id)
@@ -113,8 +105,8 @@ func (e *Edit) conflictError() error {
 }
 
 // appendEdit calls decide with a report's history, and adds the edit that it returns unless that is already in the history.
-func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide func(*sql.Tx, History, *fieldRedactor) (*Edit, error)) (e *Edit, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
+func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide func(*writeTx, History, *fieldRedactor) (*Edit, error)) (e *Edit, err error) {
+	err = s.write(ctx, func(tx *writeTx) error {
 		if err := mustExist(ctx, tx, key); err != nil {
 			return err
 		}
@@ -122,11 +114,7 @@ func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide f
 		if err != nil {
 			return err
 		}
-		var secrets fieldRedactor
-		secrets.Redactor, err = s.redactorIn(ctx, tx)
-		if err != nil {
-			return err
-		}
+		secrets := fieldRedactor{Redactor: s.redactorFor(ctx, tx)}
 		e, err = decide(tx, h, &secrets)
 		if err != nil || e.ID != "" {
 			return err
@@ -142,16 +130,14 @@ func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide f
 			e.Time = h[len(h)-1].Time
 		}
 		secrets.edit(e) // it may repeat an annotation from before a pattern was added
-		if _, err := addEdit(ctx, tx, key, e); err != nil {
-			return err
-		}
+		addEdit(ctx, tx, key, e)
 		return relist(ctx, tx, key)
 	})
 	return e, err
 }
 
 // checkLink refuses a link to a report that is not there, or whose own originals lead back.
-func checkLink(ctx context.Context, tx *sql.Tx, from Key, link *Link) error {
+func checkLink(ctx context.Context, tx *writeTx, from Key, link *Link) error {
 	to := link.Target(from)
 	if to == from {
 		return fmt.Errorf("%w link: a report cannot be its own duplicate", ErrInvalid)
@@ -175,7 +161,7 @@ func checkLink(ctx context.Context, tx *sql.Tx, from Key, link *Link) error {
 }
 
 // originalOf returns the report that a person, or else the tracker, calls this one's original. Its id is empty if neither does.
-func originalOf(ctx context.Context, tx *sql.Tx, key Key) (Key, error) {
+func originalOf(ctx context.Context, tx *writeTx, key Key) (Key, error) {
 	h, err := readHistory(ctx, tx, key)
 	if err != nil {
 		return Key{}, err
@@ -183,12 +169,8 @@ func originalOf(ctx context.Context, tx *sql.Tx, key Key) (Key, error) {
 	if e := h.Latest(Annotation{Link: &Link{Duplicate: true}}); e != nil && !e.Removed {
 		return e.Link.Target(key), nil
 	}
-	original := Key{Tracker: key.Tracker}
-	err = tx.QueryRowContext(ctx, `
+	ids, err := queryAll(ctx, tx, oneColumn[string], `
 		SELECT a.duplicate_of FROM reports r JOIN analyses a ON a.report = r.num WHERE r.tracker = $1 AND r.id = $2`,
-		key.Tracker, key.ID).Scan(&original.ID)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = nil
-	}
-	return original, err
+		key.Tracker, key.ID)
+	return Key{Tracker: key.Tracker, ID: cmp.Or(ids...)}, err
 }

@@ -58,14 +58,10 @@ func (f *Failure) successorAmong(failures []Failure) string {
 
 // Failure returns the failure at a position in a report's analysis, or an ErrNotFound.
 func (s *Store) Failure(ctx context.Context, num Num, position int) (*Failure, error) {
-	var f Failure
-	err := s.reader.QueryRowContext(ctx, `SELECT detail FROM failures WHERE report = $1 AND position = $2`, num, position).Scan(jsonColumn{&f})
-	return &f, notFound(err, "the failure")
+	return queryOne(ctx, s.reader, oneJSON[Failure], "the failure", `SELECT detail FROM failures WHERE report = $1 AND position = $2`, num, position)
 }
 
 // FailureWith returns a report's failure with a signature, or an ErrNotFound.
 func (s *Store) FailureWith(ctx context.Context, num Num, signature string) (*Failure, error) {
-	var f Failure
-	err := s.reader.QueryRowContext(ctx, `SELECT detail FROM failures WHERE report = $1 AND signature = $2`, num, signature).Scan(jsonColumn{&f})
-	return &f, notFound(err, "the failure")
+	return queryOne(ctx, s.reader, oneJSON[Failure], "the failure", `SELECT detail FROM failures WHERE report = $1 AND signature = $2`, num, signature)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -58,32 +57,28 @@ func readHistories(ctx context.Context, db querier, condition string, args ...an
 }
 
 // EditVersion returns a number that rises whenever Histories or Redactor would return something else.
-func (s *Store) EditVersion(ctx context.Context) (times int64, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT taught FROM changes`).Scan(&times)
-	return times, err
+func (s *Store) EditVersion(ctx context.Context) (int64, error) {
+	return queryValue[int64](ctx, s.reader, `SELECT taught FROM changes`)
 }
 
 // addEdit adds a cleaned edit to a report's history, unless it is there already.
-func addEdit(ctx context.Context, tx *sql.Tx, key Key, e *Edit) (added bool, err error) {
-	count, err := affected(tx.ExecContext(ctx, `
+func addEdit(ctx context.Context, tx *writeTx, key Key, e *Edit) (added bool) {
+	count := tx.exec(ctx, `
 		INSERT INTO edits (report, id, made, content) SELECT num, $3, $4, $5 FROM reports WHERE tracker = $1 AND id = $2
-		ON CONFLICT DO NOTHING`, key.Tracker, key.ID, e.ID, e.made(), jsonColumn{e}))
-	if err != nil || count == 0 {
-		return false, err
+		ON CONFLICT DO NOTHING`, key.Tracker, key.ID, e.ID, e.made(), jsonColumn{e})
+	if count == 0 {
+		return false
 	}
-	if e.Note == nil {
-		return true, bumpEditVersion(ctx, tx)
+	bumpEditVersion(ctx, tx)
+	if e.Note != nil { // a note's words are searched with its report's, so that is indexed again
+		tx.exec(ctx, `UPDATE changes SET latest = latest + 1`)
+		tx.exec(ctx, `UPDATE reports SET change = (SELECT latest FROM changes) WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
 	}
-	// A note's words are searched with its report's, so that is indexed again.
-	_, err = tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1, latest = latest + 1`)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, `UPDATE reports SET change = (SELECT latest FROM changes) WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
-	}
-	return true, err
+	return true
 }
 
 // addHistories stores the edits that came with a batch's entries. An Unchanged entry with a new edit becomes Updated.
-func addHistories(ctx context.Context, tx *sql.Tx, entries []cleanEntry, results []Result) error {
+func addHistories(ctx context.Context, tx *writeTx, entries []cleanEntry, results []Result) {
 	for i := range entries {
 		r := &results[i]
 		if r.Effect != Added && r.Effect != Updated && r.Effect != Unchanged {
@@ -93,14 +88,9 @@ func addHistories(ctx context.Context, tx *sql.Tx, entries []cleanEntry, results
 		for j := range entries[i].edits {
 			e := &entries[i].edits[j]
 			if e.Time.IsZero() && History(entries[i].edits).Latest(e.Annotation) == e {
-				if err := dropIfReplaced(ctx, tx, r.Key, e); err != nil {
-					return err
-				}
+				dropIfReplaced(ctx, tx, r.Key, e)
 			}
-			added, err := addEdit(ctx, tx, r.Key, e)
-			if err != nil {
-				return err
-			}
+			added := addEdit(ctx, tx, r.Key, e)
 			taught = taught || added
 		}
 		if !taught {
@@ -109,24 +99,20 @@ func addHistories(ctx context.Context, tx *sql.Tx, entries []cleanEntry, results
 		if r.Effect == Unchanged {
 			r.Effect = Updated
 		}
-		if err := relist(ctx, tx, r.Key); err != nil {
-			return err
-		}
+		tx.check(relist(ctx, tx, r.Key))
 	}
-	return nil
 }
 
 // dropIfReplaced deletes an undated edit that a later rule file replaced, so that it can be added again as the
 // latest. Such an edit's id is a hash of its content, so reverting the file yields the same id.
-func dropIfReplaced(ctx context.Context, tx *sql.Tx, key Key, e *Edit) error {
+func dropIfReplaced(ctx context.Context, tx *writeTx, key Key, e *Edit) {
 	h, err := readHistory(ctx, tx, key)
+	tx.check(err)
 	undated := slices.DeleteFunc(h, func(other Edit) bool { return !other.Time.IsZero() })
-	if latest := undated.Latest(e.Annotation); err != nil || latest == nil || latest.ID == e.ID {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `
+	if latest := undated.Latest(e.Annotation); latest != nil && latest.ID != e.ID {
+		tx.exec(ctx, `
 		DELETE FROM edits WHERE id = $3 AND report = (SELECT num FROM reports WHERE tracker = $1 AND id = $2)`, key.Tracker, key.ID, e.ID)
-	return err
+	}
 }
 
 // EditCounts counts what people taught about a report or a tracker.
@@ -165,7 +151,6 @@ func (s *Store) CountEdits(ctx context.Context, key Key) (w EditCounts, err erro
 }
 
 // bumpEditVersion makes the index read the annotations and the patterns again.
-func bumpEditVersion(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `UPDATE changes SET taught = taught + 1`)
-	return err
+func bumpEditVersion(ctx context.Context, tx *writeTx) {
+	tx.exec(ctx, `UPDATE changes SET taught = taught + 1`)
 }

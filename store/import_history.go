@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"time"
 
@@ -15,7 +14,7 @@ const abandonedAfter = 90 * time.Second
 
 // AddImport adds an import to the history and returns its id.
 func (s *Store) AddImport(ctx context.Context, im *Import) (id int64, err error) {
-	err = s.writeImport(ctx, im, func(tx *sql.Tx, status jsonColumn) error {
+	err = s.writeImport(ctx, im, func(tx *writeTx, status jsonColumn) error {
 		return tx.QueryRowContext(ctx, `INSERT INTO imports (touched, status) VALUES (`+s.dialect.clock()+`, $1) RETURNING id`, status).Scan(&id)
 	})
 	return id, err
@@ -23,44 +22,44 @@ func (s *Store) AddImport(ctx context.Context, im *Import) (id int64, err error)
 
 // SaveImport saves an import's progress or result.
 func (s *Store) SaveImport(ctx context.Context, im *Import) error {
-	return s.writeImport(ctx, im, func(tx *sql.Tx, status jsonColumn) error {
-		_, err := tx.ExecContext(ctx, `UPDATE imports SET touched = `+s.dialect.clock()+`, status = $1 WHERE id = $2`, status, im.ID)
-		return err
+	return s.writeImport(ctx, im, func(tx *writeTx, status jsonColumn) error {
+		tx.exec(ctx, `UPDATE imports SET touched = `+s.dialect.clock()+`, status = $1 WHERE id = $2`, status, im.ID)
+		return nil
 	})
 }
 
-func (s *Store) writeImport(ctx context.Context, im *Import, save func(tx *sql.Tx, status jsonColumn) error) error {
+func (s *Store) writeImport(ctx context.Context, im *Import, save func(tx *writeTx, status jsonColumn) error) error {
 	var hidden *Import
 	return s.writeRedacted(ctx, func(redactor *redact.Redactor) error {
 		hidden = im.Clone()
 		(&fieldRedactor{Redactor: redactor}).importStatus(hidden)
 		return nil
-	}, func(tx *sql.Tx) error { return save(tx, jsonColumn{hidden}) })
+	}, func(tx *writeTx) error { return save(tx, jsonColumn{hidden}) })
 }
 
 func (s *Store) selectImports() string {
-	return `SELECT status, id, touched, ` + s.dialect.clock() + `, (SELECT count(*) FROM signatures WHERE import = imports.id) FROM imports `
+	return `SELECT status, id, CASE WHEN touched < ` + s.dialect.clock() + fmt.Sprint(" - ", abandonedAfter.Seconds()) + ` THEN touched ELSE 0 END,
+		(SELECT count(*) FROM signatures WHERE import = imports.id) FROM imports `
 }
 
 // Import returns the import with an id, or an ErrNotFound.
 func (s *Store) Import(ctx context.Context, id int64) (*Import, error) {
-	return queryOne(ctx, s.reader, scanImport, fmt.Sprint("import ", id), s.selectImports()+`WHERE id = $1`, id)
+	return queryOne(ctx, s.reader, (*Import).columns, fmt.Sprint("import ", id), s.selectImports()+`WHERE id = $1`, id)
 }
 
 // Imports returns the latest imports, newest first.
 func (s *Store) Imports(ctx context.Context, limit int) ([]*Import, error) {
-	return queryAll(ctx, s.reader, scanImport, s.selectImports()+`ORDER BY id DESC LIMIT $1`, limit)
+	return queryPointers(ctx, s.reader, (*Import).columns, s.selectImports()+`ORDER BY id DESC LIMIT $1`, limit)
 }
 
-func scanImport(rows *sql.Rows) (*Import, error) {
-	var im Import
-	var touched, now time.Time
-	// The status comes first, since the id and the count replace those in it.
-	if err := rows.Scan(jsonColumn{&im}, &im.ID, timeColumn{&touched}, timeColumn{&now}, &im.Signatures); err != nil {
-		return nil, err
-	}
-	if im.State == Running && now.Sub(touched) > abandonedAfter {
-		im.State, im.Finished = Interrupted, touched
-	}
-	return im.Clone(), nil
+// columns has the status first, since the others replace parts of it.
+func (im *Import) columns() []any {
+	abandoned := scanner[int64](func(since int64) error {
+		if im.State == Running && since != 0 {
+			im.State, im.Finished = Interrupted, fromUnixSeconds(since)
+		}
+		*im = *im.Clone() // an earlier release's status lacks some of the lists
+		return nil
+	})
+	return []any{jsonColumn{im}, &im.ID, abandoned, &im.Signatures}
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strconv"
@@ -73,7 +72,7 @@ func (s *Store) Installation(ctx context.Context) (name string, err error) {
 	if err != nil || name != "" {
 		return name, explain(err)
 	}
-	err = s.write(ctx, func(tx *sql.Tx) error {
+	err = s.write(ctx, func(tx *writeTx) error {
 		return tx.QueryRowContext(ctx, `UPDATE indexing SET installation = coalesce(nullif(installation, ''), $1) RETURNING installation`,
 			strings.ToLower(rand.Text()[:10])).Scan(&name)
 	})
@@ -113,15 +112,10 @@ func (s *Store) moveCheckpoint(ctx context.Context, statement string, args ...an
 // RequestRebuild marks the index as outgoing, so that the process that owns it builds a new one, and returns the
 // generation to wait for. It also recounts the signatures, since indexing only adjusts those counts.
 func (s *Store) RequestRebuild(ctx context.Context) (generation int64, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		statements := []string{
-			`INSERT INTO signatures (signature, import)
-				SELECT DISTINCT signature, 0 FROM failures f WHERE NOT EXISTS (SELECT 1 FROM signatures WHERE signature = f.signature)`,
-			`UPDATE signatures SET reports = ` + countReports + `, telling = ` + countSpecific + ` WHERE ` + miscounted,
-		}
-		if err := execAll(ctx, tx, statements); err != nil {
-			return err
-		}
+	err = s.write(ctx, func(tx *writeTx) error {
+		tx.exec(ctx, `INSERT INTO signatures (signature, import)
+				SELECT DISTINCT signature, 0 FROM failures f WHERE NOT EXISTS (SELECT 1 FROM signatures WHERE signature = f.signature)`)
+		tx.exec(ctx, `UPDATE signatures SET reports = `+countReports+`, telling = `+countSpecific+` WHERE `+miscounted)
 		return tx.QueryRowContext(ctx, `
 			UPDATE indexing SET generation = generation + 1, outgoing = trim(outgoing || ' ' || latest || ' ' || earlier), latest = '', earlier = ''
 			RETURNING generation`).Scan(&generation)

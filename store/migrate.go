@@ -76,9 +76,8 @@ func inspect(path string) (*sql.DB, error) {
 	return connect(path, "mode=ro&immutable=1")
 }
 
-func schemaVersion(ctx context.Context, db *sql.DB) (version int64, err error) {
-	err = db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&version)
-	return version, err
+func schemaVersion(ctx context.Context, db *sql.DB) (int64, error) {
+	return queryValue[int64](ctx, db, `SELECT max(version_id) FROM goose_db_version`)
 }
 
 // latest returns the version of the last migration.

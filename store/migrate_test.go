@@ -56,8 +56,7 @@ func writeEarlier(t *testing.T, path string, version int64, from string) (tables
 	_, err = migrator.UpTo(t.Context(), version)
 	must(t, err)
 	execute(t, db, `ATTACH $1 AS present`, from)
-	scan := func(rows *sql.Rows) (table [2]string, err error) { return table, rows.Scan(&table[0], &table[1]) }
-	shared, err := queryAll(t.Context(), db, scan, `
+	shared, err := queryAll(t.Context(), db, func(table *[2]string) []any { return pointersTo(table[:]) }, `
 		SELECT t.name, group_concat('"' || c.name || '"') FROM main.sqlite_schema t, pragma_table_info(t.name, 'main') c
 		WHERE t.type = 'table' AND t.name NOT IN ('goose_db_version', 'sqlite_sequence')
 			AND c.name IN (SELECT name FROM pragma_table_info(t.name, 'present')) GROUP BY t.name`)
@@ -65,7 +64,9 @@ func writeEarlier(t *testing.T, path string, version int64, from string) (tables
 	tables = map[string]int{}
 	for _, table := range shared {
 		execute(t, db, `DELETE FROM main.`+table[0])
-		copied, err := affected(db.ExecContext(t.Context(), fmt.Sprintf(`INSERT INTO main.%s (%s) SELECT %[2]s FROM present.%[1]s`, table[0], table[1])))
+		result, err := db.ExecContext(t.Context(), fmt.Sprintf(`INSERT INTO main.%s (%s) SELECT %[2]s FROM present.%[1]s`, table[0], table[1]))
+		must(t, err)
+		copied, err := result.RowsAffected()
 		must(t, err)
 		tables[table[0]] = int(copied)
 	}

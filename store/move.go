@@ -50,11 +50,11 @@ func Move(ctx context.Context, dir, url string, opts ...Option) (counts []Tally,
 	if err != nil {
 		return nil, err
 	}
-	err = target.write(ctx, func(tx *sql.Tx) error {
-		if err := (mover{snapshot, tx, target.dialect}).move(ctx, tables); err != nil || target.key == nil {
-			return err
+	err = target.write(ctx, func(tx *writeTx) error {
+		err := mover{snapshot, tx}.move(ctx, tables)
+		if err == nil && target.key != nil {
+			reseal(ctx, tx, folderKey, target.key)
 		}
-		_, err := reseal(ctx, tx, folderKey, target.key)
 		return err
 	})
 	if err != nil {
@@ -81,8 +81,8 @@ func checkMovable(ctx context.Context, db *sql.DB) error {
 
 // mover copies tables between two transactions.
 type mover struct {
-	from, to *sql.Tx
-	dialect  dialect
+	from *sql.Tx
+	to   *writeTx
 }
 
 func (m mover) move(ctx context.Context, tables []table) error {
@@ -97,48 +97,36 @@ func (m mover) move(ctx context.Context, tables []table) error {
 			return fmt.Errorf("%w: the PostgreSQL database is not empty, since it has %s; move to a new one before any server starts on it", ErrConflict, t.name)
 		}
 	}
-	if _, err := m.to.ExecContext(ctx, `TRUNCATE `+quoted(seeded...)); err != nil {
-		return err
-	}
+	m.to.exec(ctx, `TRUNCATE `+quoted(seeded...))
 	for _, t := range tables {
-		if err := m.copyRows(ctx, t); err != nil {
-			return fmt.Errorf("move %s: %w", t.name, err)
-		}
-		if err := m.finish(ctx, t); err != nil {
-			return fmt.Errorf("move %s: %w", t.name, err)
+		m.to.check(m.copyRows(ctx, t))
+		m.to.check(m.finish(ctx, t))
+		if m.to.err != nil {
+			m.to.err = fmt.Errorf("move %s: %w", t.name, m.to.err)
+			return m.to.err
 		}
 	}
-	_, err := m.to.ExecContext(ctx, `UPDATE indexing SET latest = '', earlier = '', outgoing = '', derived = 0, installation = ''`)
-	return err
+	m.to.exec(ctx, `UPDATE indexing SET latest = '', earlier = '', outgoing = '', derived = 0, installation = ''`)
+	return nil
 }
 
 func (m mover) copyRows(ctx context.Context, t table) error {
 	const maxRows, maxBytes = 1000, 8 << 20
 	columns := quoted(t.columnNames()...)
 	insert := `INSERT INTO ` + quoted(t.name) + ` (` + columns + `) VALUES ` + parameters(len(t.columns))
-	rows, err := m.from.QueryContext(ctx, `SELECT `+columns+` FROM `+quoted(t.name))
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
+	row, size := make([]any, len(t.columns)), 0
 	var batch [][]any
-	for size := 0; rows.Next(); {
-		values, length, err := t.scan(rows)
-		if err != nil {
-			return err
-		}
-		batch, size = append(batch, values), size+length
+	err := eachRow(ctx, m.from, pointersTo(row), func() error {
+		size += t.convert(row)
+		batch = append(batch, slices.Clone(row))
 		if len(batch) == maxRows || size >= maxBytes {
-			if err := m.dialect.execEach(ctx, m.to, insert, batch); err != nil {
-				return err
-			}
+			m.to.execEach(ctx, insert, batch)
 			batch, size = nil, 0
 		}
-	}
-	if err := rows.Err(); err != nil {
-		return err
-	}
-	return m.dialect.execEach(ctx, m.to, insert, batch)
+		return m.to.err
+	}, `SELECT `+columns+` FROM `+quoted(t.name))
+	m.to.execEach(ctx, insert, batch)
+	return err
 }
 
 // finish verifies a copied table's row count, analyses it for the planner, and continues its sequence from SQLite's.
@@ -150,11 +138,9 @@ func (m mover) finish(ctx context.Context, t table) error {
 	if arrived != t.rows {
 		return fmt.Errorf("%d of its %d rows arrived", arrived, t.rows)
 	}
-	if _, err := m.to.ExecContext(ctx, `ANALYZE `+quoted(t.name)); err != nil {
-		return err
-	}
-	_, err := m.to.ExecContext(ctx, `
+	m.to.exec(ctx, `ANALYZE `+quoted(t.name))
+	m.to.exec(ctx, `
 		SELECT setval(pg_get_serial_sequence($1, attname), $2, FALSE) FROM pg_attribute
 		WHERE attrelid = to_regclass($1) AND attidentity <> ''`, quoted(t.name), t.lastNumber+1)
-	return err
+	return nil
 }

@@ -18,11 +18,7 @@ type column struct{ name, kind string }
 
 // sqliteTables returns the store's tables, with those that refer to another last.
 func sqliteTables(ctx context.Context, tx *sql.Tx) ([]table, error) {
-	scan := func(rows *sql.Rows) (t table, err error) {
-		err = rows.Scan(&t.name, &t.lastNumber)
-		return t, err
-	}
-	tables, err := queryAll(ctx, tx, scan, `
+	tables, err := queryAll(ctx, tx, func(t *table) []any { return []any{&t.name, &t.lastNumber} }, `
 		SELECT t.name, coalesce((SELECT seq FROM sqlite_sequence s WHERE s.name = t.name), 0) FROM sqlite_schema t
 		WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name <> 'goose_db_version'
 		ORDER BY EXISTS (SELECT 1 FROM pragma_foreign_key_list(t.name)), t.rowid`)
@@ -32,16 +28,11 @@ func sqliteTables(ctx context.Context, tx *sql.Tx) ([]table, error) {
 	return tables, err
 }
 
-func (t *table) describe(ctx context.Context, tx *sql.Tx) error {
+func (t *table) describe(ctx context.Context, tx *sql.Tx) (err error) {
 	if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM `+quoted(t.name)).Scan(&t.rows); err != nil {
 		return err
 	}
-	scan := func(rows *sql.Rows) (c column, err error) {
-		err = rows.Scan(&c.name, &c.kind)
-		return c, err
-	}
-	columns, err := queryAll(ctx, tx, scan, `SELECT name, type FROM pragma_table_info($1)`, t.name)
-	t.columns = columns
+	t.columns, err = queryAll(ctx, tx, func(c *column) []any { return []any{&c.name, &c.kind} }, `SELECT name, type FROM pragma_table_info($1)`, t.name)
 	return err
 }
 
@@ -53,14 +44,8 @@ func (t *table) columnNames() []string {
 	return names
 }
 
-// scan returns a row's values in the types that its columns declare, and the length of its texts and blobs.
-func (t *table) scan(rows *sql.Rows) (values []any, length int, err error) {
-	values = make([]any, len(t.columns))
-	into := make([]any, len(values))
-	for i := range values {
-		into[i] = &values[i]
-	}
-	err = rows.Scan(into...)
+// convert gives a row's values the types that its columns declare, and returns the length of its texts and blobs.
+func (t *table) convert(values []any) (length int) {
 	for i := range values {
 		switch value := values[i].(type) {
 		case int64:
@@ -76,5 +61,5 @@ func (t *table) scan(rows *sql.Rows) (values []any, length int, err error) {
 			}
 		}
 	}
-	return values, length, err
+	return length
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"strconv"
 	"strings"
 )
@@ -34,7 +33,7 @@ func (s *Store) Lookalikes(ctx context.Context, nums []Num) ([]Pair, error) {
 				ORDER BY o.report DESC LIMIT 1 OFFSET `+strconv.Itoa(skipped)+`)
 			FROM failures f WHERE f.telling AND f.report IN `+list)
 	}
-	return queryAll(ctx, s.reader, scanPair, `
+	return queryAll(ctx, s.reader, (*Pair).columns, `
 		WITH found AS MATERIALIZED (`+strings.Join(found, ` UNION ALL `)+`)
 		SELECT report, other, max(signature), 0 FROM found WHERE other IS NOT NULL GROUP BY report, other ORDER BY report, other`)
 }
@@ -42,33 +41,30 @@ func (s *Store) Lookalikes(ctx context.Context, nums []Num) ([]Pair, error) {
 // SavePairs replaces the pairs in which one of the numbered reports is the later,
 // and drops those in which it is the earlier and has lost what the two had in common.
 func (s *Store) SavePairs(ctx context.Context, nums []Num, pairs []Pair) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(tx *writeTx) error {
 		list := numList(nums)
-		if _, err := tx.ExecContext(ctx, `DELETE FROM pairs WHERE report IN `+list); err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, `
+		tx.exec(ctx, `DELETE FROM pairs WHERE report IN `+list)
+		tx.exec(ctx, `
 			DELETE FROM pairs WHERE other IN `+list+`
 				AND NOT EXISTS (SELECT 1 FROM failures f WHERE f.report = pairs.other AND f.signature = pairs.signature)
 				AND coalesce((SELECT nullif(topic, 0) FROM analyses WHERE report = pairs.report)
-					<> (SELECT topic FROM analyses WHERE report = pairs.other), TRUE)`); err != nil {
-			return err
-		}
+					<> (SELECT topic FROM analyses WHERE report = pairs.other), TRUE)`)
 		rows := make([][]any, len(pairs))
 		for i, p := range pairs {
 			rows[i] = []any{p.Report, p.Other, p.Signature, p.Likeness}
 		}
 		// Either report may have been deleted meanwhile.
-		return s.dialect.execEach(ctx, tx, `
+		tx.execEach(ctx, `
 			INSERT INTO pairs (report, other, signature, likeness)
 			SELECT a.report, b.report, $3, $4 FROM analyses a, analyses b WHERE a.report = $1 AND b.report = $2`, rows)
+		return nil
 	})
 }
 
 // Pairs returns a page of the pairs, likeliest first. It leaves out those whose later report
 // has an original in its tracker.
 func (s *Store) Pairs(ctx context.Context, offset, limit int) ([]Pair, error) {
-	return queryAll(ctx, s.reader, scanPair, `
+	return queryAll(ctx, s.reader, (*Pair).columns, `
 		SELECT report, other, signature, likeness FROM pairs p WHERE '' = (
 			SELECT duplicate_of FROM analyses WHERE report = (
 				SELECT CASE WHEN r.created < o.created THEN o.num ELSE r.num END
@@ -76,10 +72,7 @@ func (s *Store) Pairs(ctx context.Context, offset, limit int) ([]Pair, error) {
 		ORDER BY likeness DESC, report DESC, other DESC LIMIT $1 OFFSET $2`, limit, offset)
 }
 
-func scanPair(rows *sql.Rows) (p Pair, err error) {
-	err = rows.Scan(&p.Report, &p.Other, &p.Signature, &p.Likeness)
-	return p, err
-}
+func (p *Pair) columns() []any { return []any{&p.Report, &p.Other, &p.Signature, &p.Likeness} }
 
 // BriefsOfPairs returns those of the pairs' reports that exist, by number.
 func (s *Store) BriefsOfPairs(ctx context.Context, pairs []Pair) (map[Num]*Brief, error) {

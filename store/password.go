@@ -64,18 +64,16 @@ func (s *Store) SetPassword(ctx context.Context, name, password string) error {
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, func(tx *sql.Tx) error { return setPassword(ctx, tx, AccountName(name), hash) })
+	return s.write(ctx, func(tx *writeTx) error { return setPassword(ctx, tx, AccountName(name), hash) })
 }
 
-func setPassword(ctx context.Context, tx *sql.Tx, name, hash string) error {
-	changed, err := affected(tx.ExecContext(ctx, `UPDATE accounts SET password = $2 WHERE name = $1`, name, hash))
-	if err == nil && changed == 0 {
+func setPassword(ctx context.Context, tx *writeTx, name, hash string) error {
+	changed := tx.exec(ctx, `UPDATE accounts SET password = $2 WHERE name = $1`, name, hash)
+	if changed == 0 {
 		return notFound(sql.ErrNoRows, "account "+name)
 	}
-	if err == nil {
-		_, err = tx.ExecContext(ctx, `DELETE FROM credentials WHERE account = $1 AND kind <> $2`, name, APIToken)
-	}
-	return err
+	tx.exec(ctx, `DELETE FROM credentials WHERE account = $1 AND kind <> $2`, name, APIToken)
+	return nil
 }
 
 // RedeemLink uses up a PasswordLink to set its account's password, and returns the account's
@@ -85,7 +83,7 @@ func (s *Store) RedeemLink(ctx context.Context, secret, name, password string) (
 	if err != nil {
 		return "", err
 	}
-	err = s.write(ctx, func(tx *sql.Tx) error {
+	err = s.write(ctx, func(tx *writeTx) error {
 		var account sql.NullString
 		err := tx.QueryRowContext(ctx, `DELETE FROM credentials WHERE `+validCredential+` RETURNING account`,
 			hashSecret(secret), PasswordLink, now()).Scan(&account)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"fmt"
 	"strings"
 	"time"
@@ -43,10 +42,10 @@ func (s *Store) SavePaste(ctx context.Context, owner, text string, lifetime time
 		}
 		content = compressor.EncodeAll([]byte(text), nil)
 		return err
-	}, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO pastes (id, created, expires, content, owner) VALUES ($1, $2, $3, $4, $5)`,
+	}, func(tx *writeTx) error {
+		tx.exec(ctx, `INSERT INTO pastes (id, created, expires, content, owner) VALUES ($1, $2, $3, $4, $5)`,
 			p.ID, p.Created.Unix(), unixSeconds(p.Expires), content, owner)
-		return err
+		return nil
 	})
 	return p, err
 }
@@ -56,7 +55,7 @@ func (s *Store) Paste(ctx context.Context, id string) (*Paste, error) {
 	p := &Paste{ID: id}
 	var content []byte
 	err := s.reader.QueryRowContext(ctx, `SELECT created, expires, content, owner FROM pastes WHERE id = $1 AND (expires = 0 OR expires > $2)`,
-		id, now()).Scan(timeColumn{&p.Created}, timeColumn{&p.Expires}, &content, &p.Owner)
+		id, now()).Scan(timeColumn(&p.Created), timeColumn(&p.Expires), &content, &p.Owner)
 	if err != nil {
 		return nil, notFound(err, missingPaste)
 	}

@@ -108,10 +108,8 @@ func (d *postgresDialect) begin(ctx context.Context, writer *sql.DB) (*sql.Tx, e
 	return tx, nil
 }
 
-func (*postgresDialect) execEach(ctx context.Context, tx *sql.Tx, statement string, rows [][]any) (err error) {
-	if len(rows) > 0 {
-		_, err = tx.ExecContext(ctx, statement, pipeline(rows))
-	}
+func (*postgresDialect) execEach(ctx context.Context, tx *sql.Tx, statement string, rows [][]any) error {
+	_, err := tx.ExecContext(ctx, statement, pipeline(rows))
 	return err
 }
 
@@ -130,7 +128,7 @@ func (*postgresDialect) wipeAfterUpgrade(ctx context.Context, writer *sql.DB) er
 }
 
 func vacuum(ctx context.Context, db session, options string) error {
-	tables, err := queryAll(ctx, db, scanValue[string], `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`)
+	tables, err := queryAll(ctx, db, oneColumn[string], `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`)
 	if err != nil {
 		return err
 	}

@@ -110,28 +110,24 @@ func (w *sweep) nextBatch(ctx context.Context, t textTable) (batch []*sweptRow, 
 	if w.at.Key != nil {
 		after = `WHERE (` + key + `) > ` + parameters(len(t.key))
 	}
-	rows, err := w.reader.QueryContext(ctx, fmt.Sprintf(`SELECT %s, %s FROM %s %s ORDER BY %[2]s LIMIT %[5]d`, t.content, key, t.name, after, maxRows), arguments(w.at.Key)...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for size := 0; size < maxBytes && rows.Next(); {
-		row := &sweptRow{key: make([]string, len(t.key))}
-		into := []any{&row.content}
-		for i := range row.key {
-			into = append(into, &row.key[i])
+	row, size := sweptRow{key: make([]string, len(t.key))}, 0
+	err = eachRow(ctx, w.reader, append([]any{&row.content}, pointersTo(row.key)...), func() error {
+		batch, size = append(batch, &sweptRow{key: slices.Clone(row.key), content: row.content}), size+len(row.content)
+		if size >= maxBytes {
+			return errEnough
 		}
-		if err := rows.Scan(into...); err != nil {
-			return nil, err
-		}
-		batch, size = append(batch, row), size+len(row.content)
-	}
-	return batch, rows.Err()
+		return nil
+	}, fmt.Sprintf(`SELECT %s, %s FROM %s %s ORDER BY %[2]s LIMIT %[5]d`, t.content, key, t.name, after, maxRows), arguments(w.at.Key)...)
+	return batch, err
 }
 
 func (w *sweep) examine(t textTable, row *sweptRow) {
-	fix, err := t.redact(&fieldRedactor{Redactor: w.redactor}, row.content)
-	row.rowFix, row.damaged = fix, err != nil
+	h := &rowRedactor{fieldRedactor: fieldRedactor{Redactor: w.redactor}}
+	values, err := t.redact(h, row.content)
+	row.rowFix, row.damaged = h.rowFix, err != nil
+	if h.changed > 0 {
+		row.values = values()
+	}
 }
 
 func (w *sweep) saveBatch(ctx context.Context, t textTable, batch []*sweptRow) error {
@@ -150,17 +146,17 @@ func (w *sweep) saveBatch(ctx context.Context, t textTable, batch []*sweptRow) e
 	if len(changed) == 0 && !w.resumable {
 		return nil
 	}
-	return w.write(ctx, func(tx *sql.Tx) error {
-		if err := w.saveRows(ctx, tx, t, changed); err != nil || !w.resumable {
-			return err
+	return w.write(ctx, func(tx *writeTx) error {
+		err := w.saveRows(ctx, tx, t, changed)
+		if w.resumable {
+			tx.exec(ctx, `UPDATE redaction SET progress = $1`, jsonColumn{w.at})
 		}
-		_, err := tx.ExecContext(ctx, `UPDATE redaction SET progress = $1`, jsonColumn{w.at})
 		return err
 	})
 }
 
 // saveRows reads each row again under the lock, since another writer may have changed it.
-func (w *sweep) saveRows(ctx context.Context, tx *sql.Tx, t textTable, rows []*sweptRow) error {
+func (w *sweep) saveRows(ctx context.Context, tx *writeTx, t textTable, rows []*sweptRow) error {
 	var (
 		updates [][]any
 		owners  []Num
@@ -192,17 +188,13 @@ func (w *sweep) saveRows(ctx context.Context, tx *sql.Tx, t textTable, rows []*s
 			owners = append(owners, owner)
 		}
 	}
-	if len(updates) == 0 {
-		return nil
+	if len(updates) > 0 {
+		tx.execEach(ctx, t.updateRow(), updates)
+		bumpEditVersion(ctx, tx)
+		// What was derived from them may hold a secret in a form that no pattern matches.
+		analyseAgain(ctx, tx, owners...)
 	}
-	if err := w.dialect.execEach(ctx, tx, t.updateRow(), updates); err != nil {
-		return err
-	}
-	if err := bumpEditVersion(ctx, tx); err != nil {
-		return err
-	}
-	// What was derived from them may hold a secret in a form that no pattern matches.
-	return analyseAgain(ctx, tx, owners...)
+	return nil
 }
 
 // sightings redacts one column of the sightings table. It updates by value, since the table has no key.
@@ -219,8 +211,9 @@ func (w *sweep) sightings(ctx context.Context, column string) error {
 		return err
 	}
 	for batch := range slices.Chunk(updates, 100) {
-		if err := w.write(ctx, func(tx *sql.Tx) error {
-			return w.dialect.execEach(ctx, tx, `UPDATE sightings SET `+column+` = $3 WHERE signature = $1 AND `+column+` = $2`, batch)
+		if err := w.write(ctx, func(tx *writeTx) error {
+			tx.execEach(ctx, `UPDATE sightings SET `+column+` = $3 WHERE signature = $1 AND `+column+` = $2`, batch)
+			return nil
 		}); err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"time"
@@ -25,24 +24,20 @@ func (s *Store) AddSecretPattern(ctx context.Context, expression string) (p Secr
 		return p, fmt.Errorf("%w pattern: %w", ErrInvalid, err)
 	}
 	p.Added = time.Now().UTC().Truncate(time.Second)
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, `INSERT INTO secret_patterns (added, expression, fingerprint) VALUES ($1, $2, $3) RETURNING num`,
-			p.Added.Unix(), p.Expression, p.Fingerprint).Scan(&p.Num); err != nil {
-			return err
-		}
-		return bumpEditVersion(ctx, tx)
+	err = s.write(ctx, func(tx *writeTx) error {
+		bumpEditVersion(ctx, tx)
+		return tx.QueryRowContext(ctx, `INSERT INTO secret_patterns (added, expression, fingerprint) VALUES ($1, $2, $3) RETURNING num`,
+			p.Added.Unix(), p.Expression, p.Fingerprint).Scan(&p.Num)
 	})
 	return p, err
 }
 
 // RemoveSecretPattern removes a pattern, or returns an ErrNotFound. What it hid stays hidden.
 func (s *Store) RemoveSecretPattern(ctx context.Context, num int64) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(tx *writeTx) error {
+		bumpEditVersion(ctx, tx)
 		err := tx.QueryRowContext(ctx, `DELETE FROM secret_patterns WHERE num = $1 RETURNING num`, num).Scan(&num)
-		if err != nil {
-			return notFound(err, fmt.Sprint("pattern ", num))
-		}
-		return bumpEditVersion(ctx, tx)
+		return notFound(err, fmt.Sprint("pattern ", num))
 	})
 }
 
@@ -52,11 +47,10 @@ func (s *Store) SecretPatterns(ctx context.Context) ([]SecretPattern, error) {
 }
 
 func readSecretPatterns(ctx context.Context, db querier) ([]SecretPattern, error) {
-	scan := func(rows *sql.Rows) (p SecretPattern, err error) {
-		err = rows.Scan(&p.Num, timeColumn{&p.Added}, &p.Expression, &p.Fingerprint)
-		return p, err
+	columns := func(p *SecretPattern) []any {
+		return []any{&p.Num, timeColumn(&p.Added), &p.Expression, &p.Fingerprint}
 	}
-	return queryAll(ctx, db, scan, `SELECT num, added, expression, fingerprint FROM secret_patterns ORDER BY num`)
+	return queryAll(ctx, db, columns, `SELECT num, added, expression, fingerprint FROM secret_patterns ORDER BY num`)
 }
 
 // compiledPatterns is the patterns as they were last read.
@@ -68,6 +62,13 @@ type compiledPatterns struct {
 // Redactor returns a redactor with the current patterns. EditVersion rises when they change.
 func (s *Store) Redactor(ctx context.Context) (*redact.Redactor, error) {
 	return s.redactorIn(ctx, s.reader)
+}
+
+// redactorFor is Redactor within a write, which fails if the patterns cannot be read.
+func (s *Store) redactorFor(ctx context.Context, tx *writeTx) *redact.Redactor {
+	redactor, err := s.redactorIn(ctx, tx)
+	tx.check(err)
+	return redactor
 }
 
 func (s *Store) redactorIn(ctx context.Context, db querier) (*redact.Redactor, error) {
@@ -93,7 +94,7 @@ func (s *Store) redactorIn(ctx context.Context, db querier) (*redact.Redactor, e
 // writeRedacted runs prepare, which may be slow, without the lock, and then fn as
 // write does. If the patterns changed in between it prepares again, so that no
 // write can slip past both a new pattern and the RedactAgain that follows it.
-func (s *Store) writeRedacted(ctx context.Context, prepare func(*redact.Redactor) error, fn func(*sql.Tx) error) error {
+func (s *Store) writeRedacted(ctx context.Context, prepare func(*redact.Redactor) error, fn func(*writeTx) error) error {
 	used, err := s.Redactor(ctx)
 	if err == nil {
 		err = prepare(used)
@@ -101,13 +102,11 @@ func (s *Store) writeRedacted(ctx context.Context, prepare func(*redact.Redactor
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, func(tx *sql.Tx) error {
-		now, err := s.redactorIn(ctx, tx)
-		if err == nil && now != used {
-			err = prepare(now)
-		}
-		if err != nil {
-			return err
+	return s.write(ctx, func(tx *writeTx) error {
+		if now := s.redactorFor(ctx, tx); now != used {
+			if err := prepare(now); err != nil {
+				return err
+			}
 		}
 		return fn(tx)
 	})

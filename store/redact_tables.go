@@ -18,7 +18,7 @@ type textTable struct {
 	copies []string
 	// owner, if set, is the column with the report that is to be analysed again when a row changes.
 	owner  string
-	redact func(h *fieldRedactor, content []byte) (rowFix, error)
+	redact redactRow
 	count  *int
 }
 
@@ -32,22 +32,31 @@ type rowFix struct {
 	named *Key
 }
 
+// rowRedactor redacts one row.
+type rowRedactor struct {
+	fieldRedactor
+	rowFix
+}
+
+// redactRow redacts a row's content, and returns what encodes the rowFix's values. That is called only if something changed.
+type redactRow func(h *rowRedactor, content []byte) (values func() []any, err error)
+
 // textTables lists every table with users' text, except sightings. A table whose rows can
 // move to another comes before that one.
 func textTables(done *Redacted) []textTable {
 	return []textTable{
 		{name: "fragments", key: []string{"id", "tracker"}, content: "content", redact: redactFragment, count: &done.Others},
-		{name: "edits", key: []string{"num"}, content: "content", owner: "report", redact: redactEdit, count: &done.Edits},
-		{name: "kept_edits", key: []string{"num"}, content: "content", redact: redactEdit, count: &done.Edits},
+		{name: "edits", key: []string{"num"}, content: "content", owner: "report", redact: redactJSON(redactEdit), count: &done.Edits},
+		{name: "kept_edits", key: []string{"num"}, content: "content", redact: redactJSON(redactEdit), count: &done.Edits},
 		{
 			name: "reports", key: []string{"num"}, content: "content", copies: []string{"digest", "url", "title", "project"},
 			owner: "num", redact: redactReport, count: &done.Reports,
 		},
 		// A failure can hold a secret that was escaped in its report.
-		{name: "failures", key: []string{"report", "position"}, content: "detail", owner: "report", redact: redactJSON((*fieldRedactor).failure), count: &done.Others},
+		{name: "failures", key: []string{"report", "position"}, content: "detail", owner: "report", redact: redactJSON((*rowRedactor).failure), count: &done.Others},
 		{name: "pastes", key: []string{"id"}, content: "content", redact: redactPaste, count: &done.Pastes},
-		{name: "imports", key: []string{"id"}, content: "status", redact: redactJSON((*fieldRedactor).importStatus), count: &done.Others},
-		{name: "sources", key: []string{"name"}, content: "progress", redact: redactJSON((*fieldRedactor).syncProgress), count: &done.Others},
+		{name: "imports", key: []string{"id"}, content: "status", redact: redactJSON((*rowRedactor).importStatus), count: &done.Others},
+		{name: "sources", key: []string{"name"}, content: "progress", redact: redactJSON((*rowRedactor).syncProgress), count: &done.Others},
 		{name: "synced", key: []string{"tracker", "id"}, content: "problem", redact: redactText, count: &done.Others},
 		{name: "watched", key: []string{"source", "id"}, content: "problem", redact: redactText, count: &done.Others},
 		{name: "signatures", key: []string{"signature"}, content: "template", redact: redactText, count: &done.Others},
@@ -73,74 +82,56 @@ func (t textTable) updateRow() string {
 	return `UPDATE ` + t.name + ` SET ` + strings.Join(columns, ", ") + t.whereKey()
 }
 
-func redactReport(h *fieldRedactor, content []byte) (fix rowFix, err error) {
+func redactReport(h *rowRedactor, content []byte) (func() []any, error) {
 	r, err := decode(content)
 	if err != nil {
-		return fix, err
+		return nil, err
 	}
 	if h.Text(r.Tracker) != r.Tracker || h.Text(r.ID) != r.ID {
-		fix.named = new(r.Key)
+		h.named = new(r.Key)
 	}
 	h.report(r)
-	if h.changed == 0 {
-		return fix, nil
-	}
-	e, err := encode(*r)
-	fix.values = []any{e.content, e.digest, r.URL, r.Title, r.Project}
-	return fix, err
+	return func() []any {
+		e, _ := encode(*r) // what was decoded can be encoded
+		return []any{e.content, e.digest, r.URL, r.Title, r.Project}
+	}, nil
 }
 
-func redactFragment(h *fieldRedactor, content []byte) (rowFix, error) {
-	fix, err := redactReport(h, content)
-	if fix.values == nil {
-		return rowFix{}, err
-	}
-	return rowFix{values: fix.values[:1]}, err
+func redactFragment(h *rowRedactor, content []byte) (func() []any, error) {
+	values, err := redactReport(h, content)
+	h.named = nil
+	return func() []any { return values()[:1] }, err
 }
 
-func redactEdit(h *fieldRedactor, content []byte) (rowFix, error) {
-	withdrawn := false
-	fix, err := redactJSON(func(h *fieldRedactor, e *Edit) {
-		inForce := !e.Removed
-		h.edit(e)
-		withdrawn = inForce && e.Removed
-	})(h, content)
-	fix.withdrawn = withdrawn
-	return fix, err
+func redactEdit(h *rowRedactor, e *Edit) {
+	inForce := !e.Removed
+	h.edit(e)
+	h.withdrawn = inForce && e.Removed
 }
 
-func redactJSON[T any](hide func(*fieldRedactor, *T)) func(*fieldRedactor, []byte) (rowFix, error) {
-	return func(h *fieldRedactor, content []byte) (rowFix, error) {
+func redactJSON[T any](hide func(*rowRedactor, *T)) redactRow {
+	return func(h *rowRedactor, content []byte) (func() []any, error) {
 		var value T
 		if err := json.Unmarshal(content, &value); err != nil {
-			return rowFix{}, err
+			return nil, err
 		}
 		hide(h, &value)
-		if h.changed == 0 {
-			return rowFix{}, nil
-		}
-		return rowFix{values: []any{jsonColumn{value}}}, nil
+		return func() []any { return []any{jsonColumn{value}} }, nil
 	}
 }
 
-func redactPaste(h *fieldRedactor, content []byte) (rowFix, error) {
+func redactPaste(h *rowRedactor, content []byte) (func() []any, error) {
 	plain, err := decompressor.DecodeAll(content, nil)
 	if err != nil {
-		return rowFix{}, err
+		return nil, err
 	}
 	text := string(plain)
 	h.texts(&text)
-	if h.changed == 0 {
-		return rowFix{}, nil
-	}
-	return rowFix{values: []any{compressor.EncodeAll([]byte(text), nil)}}, nil
+	return func() []any { return []any{compressor.EncodeAll([]byte(text), nil)} }, nil
 }
 
-func redactText(h *fieldRedactor, content []byte) (rowFix, error) {
+func redactText(h *rowRedactor, content []byte) (func() []any, error) {
 	text := string(content)
 	h.texts(&text)
-	if h.changed == 0 {
-		return rowFix{}, nil
-	}
-	return rowFix{values: []any{text}}, nil
+	return func() []any { return []any{text} }, nil
 }

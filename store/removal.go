@@ -64,26 +64,19 @@ func (s *Store) DeleteTracker(ctx context.Context, tracker string) (int, error) 
 }
 
 func (s *Store) delete(ctx context.Context, key Key) (reports int, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		reports, err = remove(ctx, tx, key, DeletedByAdmin)
-		if err != nil {
-			return err
-		}
-		fragments, err := affected(tx.ExecContext(ctx, `DELETE FROM fragments WHERE `+whereKey, key.Tracker, key.ID))
+	err = s.write(ctx, func(tx *writeTx) error {
+		reports = remove(ctx, tx, key, DeletedByAdmin)
+		fragments := tx.exec(ctx, `DELETE FROM fragments WHERE `+whereKey, key.Tracker, key.ID)
 		switch {
-		case err != nil:
-			return err
 		case reports == 0 && fragments == 0:
 			return notFound(sql.ErrNoRows, key.noun())
 		case key == HintsKey: // the next hint makes it anew, and must not bring the old ones back
-			if err := forget(ctx, tx, key); err != nil {
-				return err
-			}
-			return dropRemoval(ctx, tx, key)
+			forget(ctx, tx, key)
+			dropRemoval(ctx, tx, key)
 		case key.closesTracker():
-			_, err = tx.ExecContext(ctx, insertRemoval+`VALUES ('', $1, $2, $3, '', FALSE, 0)`+renewRemoval, key.Tracker, DeletedByAdmin, now())
+			tx.exec(ctx, insertRemoval+`VALUES ('', $1, $2, $3, '', FALSE, 0)`+renewRemoval, key.Tracker, DeletedByAdmin, now())
 		}
-		return err
+		return nil
 	})
 	return reports, err
 }
@@ -94,16 +87,12 @@ func (s *Store) Withdraw(ctx context.Context, keys []Key) (withdrawn int, err er
 	if len(keys) == 0 {
 		return 0, nil
 	}
-	err = s.write(ctx, func(tx *sql.Tx) error {
+	err = s.write(ctx, func(tx *writeTx) error {
 		for _, key := range keys {
 			if key.ID == "" {
 				return fmt.Errorf("%w report: it has no id", ErrInvalid)
 			}
-			count, err := remove(ctx, tx, key, HiddenInTracker)
-			if err != nil {
-				return err
-			}
-			withdrawn += count
+			withdrawn += remove(ctx, tx, key, HiddenInTracker)
 		}
 		return nil
 	})
@@ -116,68 +105,58 @@ const (
 )
 
 // remove takes a report, or all of a tracker's, out of the store, and keeps their edits.
-func remove(ctx context.Context, tx *sql.Tx, key Key, reason RemovalReason) (int, error) {
+func remove(ctx context.Context, tx *writeTx, key Key, reason RemovalReason) int {
 	reports := ` FROM reports WHERE ` + whereReports(key)
-	count, err := affected(tx.ExecContext(ctx, `
-		INSERT INTO tombstones (change, num) SELECT (SELECT latest FROM changes) + row_number() OVER (ORDER BY num), num`+reports, key.Tracker, key.ID))
-	if err != nil || count == 0 {
-		return 0, err
+	count := tx.exec(ctx, `
+		INSERT INTO tombstones (change, num) SELECT (SELECT latest FROM changes) + row_number() OVER (ORDER BY num), num`+reports, key.Tracker, key.ID)
+	if count == 0 {
+		return 0
 	}
 	remembered := reports
 	if key.closesTracker() { // the tracker's own row keeps them out
 		reason, remembered = AllowedBack, reports+` AND EXISTS (SELECT 1 FROM edits WHERE report = reports.num)`
 	}
-	_, err = tx.ExecContext(ctx, insertRemoval+`SELECT id, tracker, CAST($3 AS TEXT), CAST($4 AS BIGINT), source, guessed, created`+remembered+renewRemoval,
+	tx.exec(ctx, insertRemoval+`SELECT id, tracker, CAST($3 AS TEXT), CAST($4 AS BIGINT), source, guessed, created`+remembered+renewRemoval,
 		key.Tracker, key.ID, reason, now())
-	if err != nil {
-		return 0, err
-	}
 	nums := `(SELECT num` + reports + `)`
-	statements := []string{
-		`INSERT INTO kept_edits (tracker, id, edit, made, content)
-			SELECT r.tracker, r.id, e.id, e.made, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.report IN ` + nums + `
-			ORDER BY e.num ON CONFLICT DO NOTHING`,
-		uncountFailures(`report IN ` + nums),
-		`DELETE FROM signatures WHERE reports = 0 AND signature IN (SELECT signature FROM failures WHERE report IN ` + nums + `)`,
-		`DELETE` + reports,
-	}
-	if err := execAll(ctx, tx, statements, key.Tracker, key.ID); err != nil {
-		return 0, err
-	}
-	_, err = tx.ExecContext(ctx, `UPDATE changes SET latest = latest + $1, taught = taught + 1`, count)
-	return int(count), err
+	tx.exec(ctx, `INSERT INTO kept_edits (tracker, id, edit, made, content)
+			SELECT r.tracker, r.id, e.id, e.made, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.report IN `+nums+`
+			ORDER BY e.num ON CONFLICT DO NOTHING`, key.Tracker, key.ID)
+	tx.exec(ctx, uncountFailures(`report IN `+nums), key.Tracker, key.ID)
+	tx.exec(ctx, `DELETE FROM signatures WHERE reports = 0 AND signature IN (SELECT signature FROM failures WHERE report IN `+nums+`)`, key.Tracker, key.ID)
+	tx.exec(ctx, `DELETE`+reports, key.Tracker, key.ID)
+	tx.exec(ctx, `UPDATE changes SET latest = latest + $1, taught = taught + 1`, count)
+	return int(count)
 }
 
 // Forget deletes the history that is kept for a removed report, or for all of a tracker's.
 func (s *Store) Forget(ctx context.Context, key Key) error {
-	return s.write(ctx, func(tx *sql.Tx) error { return forget(ctx, tx, key) })
+	return s.write(ctx, func(tx *writeTx) error {
+		forget(ctx, tx, key)
+		return nil
+	})
 }
 
-func forget(ctx context.Context, tx *sql.Tx, key Key) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE `+whereKey, key.Tracker, key.ID); err != nil {
-		return err
-	}
-	return dropUnusedRemovals(ctx, tx, key)
+func forget(ctx context.Context, tx *writeTx, key Key) {
+	tx.exec(ctx, `DELETE FROM kept_edits WHERE `+whereKey, key.Tracker, key.ID)
+	dropUnusedRemovals(ctx, tx, key)
 }
 
-func dropRemoval(ctx context.Context, tx *sql.Tx, key Key) error {
-	_, err := tx.ExecContext(ctx, `DELETE FROM removals WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
-	return err
+func dropRemoval(ctx context.Context, tx *writeTx, key Key) {
+	tx.exec(ctx, `DELETE FROM removals WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
 }
 
 // dropUnusedRemovals deletes those of a key's removals that neither keep a report out nor have a history.
-func dropUnusedRemovals(ctx context.Context, tx *sql.Tx, key Key) error {
-	_, err := tx.ExecContext(ctx, `
+func dropUnusedRemovals(ctx context.Context, tx *writeTx, key Key) {
+	tx.exec(ctx, `
 		DELETE FROM removals WHERE `+whereKey+` AND reason = $3
 			AND NOT EXISTS (SELECT 1 FROM kept_edits k WHERE k.tracker = removals.tracker AND k.id = removals.id)`, key.Tracker, key.ID, AllowedBack)
-	return err
 }
 
 // IsDeleted reports whether an admin deleted a report or its tracker. With an empty id it asks about the tracker.
-func (s *Store) IsDeleted(ctx context.Context, key Key) (deleted bool, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM removals WHERE id IN ('', $2) AND tracker = $1 AND reason = $3)`,
-		key.Tracker, key.ID, DeletedByAdmin).Scan(&deleted)
-	return deleted, err
+func (s *Store) IsDeleted(ctx context.Context, key Key) (bool, error) {
+	return queryValue[bool](ctx, s.reader, `SELECT EXISTS (SELECT 1 FROM removals WHERE id IN ('', $2) AND tracker = $1 AND reason = $3)`,
+		key.Tracker, key.ID, DeletedByAdmin)
 }
 
 // Undelete lets a removed report or a deleted tracker be stored again, and has its sources fetch
@@ -192,45 +171,34 @@ func (s *Store) Undelete(ctx context.Context, key Key) error {
 			return fmt.Errorf("%w: the whole tracker %s is deleted, so undelete that", ErrConflict, key.Tracker)
 		}
 	}
-	return s.write(ctx, func(tx *sql.Tx) error { return undelete(ctx, tx, key) })
+	return s.write(ctx, func(tx *writeTx) error { return undelete(ctx, tx, key) })
 }
 
-func undelete(ctx context.Context, tx *sql.Tx, key Key) error {
+func undelete(ctx context.Context, tx *writeTx, key Key) error {
 	rows := whereKey
 	if key.closesTracker() { // a report that was deleted individually stays deleted
 		rows = `tracker = $1 AND id = $2`
 	}
-	lifted, err := affected(tx.ExecContext(ctx, `UPDATE removals SET reason = $3 WHERE `+rows+` AND reason <> $3`, key.Tracker, key.ID, AllowedBack))
-	if err != nil {
-		return err
-	}
+	lifted := tx.exec(ctx, `UPDATE removals SET reason = $3 WHERE `+rows+` AND reason <> $3`, key.Tracker, key.ID, AllowedBack)
 	if lifted == 0 {
 		return notFound(sql.ErrNoRows, "a deleted "+key.noun())
 	}
 	sources, err := sourcesOf(ctx, tx, key.Tracker)
-	if err != nil {
-		return err
-	}
 	for _, src := range sources {
 		if key.ID == "" {
-			_, err = tx.ExecContext(ctx, `UPDATE sources SET progress = '{}', wanted = TRUE WHERE name = $1`, src.Name)
+			tx.exec(ctx, `UPDATE sources SET progress = '{}', wanted = TRUE WHERE name = $1`, src.Name)
 		} else {
-			_, err = tx.ExecContext(ctx, `INSERT INTO wakes (source, id, times) VALUES ($1, $2, 1) ON CONFLICT DO NOTHING`, src.Name, key.ID)
-		}
-		if err != nil {
-			return err
+			tx.exec(ctx, `INSERT INTO wakes (source, id, times) VALUES ($1, $2, 1) ON CONFLICT DO NOTHING`, src.Name, key.ID)
 		}
 	}
-	return dropUnusedRemovals(ctx, tx, key)
+	dropUnusedRemovals(ctx, tx, key)
+	return err
 }
 
 // Removals returns a page of the removals, newest first.
 func (s *Store) Removals(ctx context.Context, offset, limit int) ([]Removal, error) {
-	scan := func(rows *sql.Rows) (r Removal, err error) {
-		err = rows.Scan(&r.Tracker, &r.ID, &r.Reason, timeColumn{&r.Time}, &r.Edits)
-		return r, err
-	}
-	return queryAll(ctx, s.reader, scan, `
+	columns := func(r *Removal) []any { return []any{&r.Tracker, &r.ID, &r.Reason, timeColumn(&r.Time), &r.Edits} }
+	return queryAll(ctx, s.reader, columns, `
 		SELECT tracker, id, reason, removed, (SELECT count(*) FROM kept_edits k WHERE k.tracker = page.tracker AND (page.id = '' OR k.id = page.id))
 		FROM (
 			SELECT tracker, id, reason, removed FROM removals r

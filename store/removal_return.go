@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 )
 
@@ -15,21 +14,19 @@ type removalRow struct {
 }
 
 // findRemovals loads the removals of the ids, and those of deleted trackers.
-func (w *reportWriter) findRemovals(ctx context.Context, ids []string) error {
+func (w *reportWriter) findRemovals(ctx context.Context, ids []string) {
 	ids = append(slices.Clip(ids), "")
 	for _, id := range ids {
 		delete(w.removals, id)
 	}
-	scan := func(rows *sql.Rows) (*removalRow, error) {
-		var r removalRow
-		return &r, rows.Scan(&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, timeColumn{&r.was.Created})
+	columns := func(r *removalRow) []any {
+		return []any{&r.was.ID, &r.was.Tracker, &r.reason, &r.removed, &r.was.Source, &r.was.guessed, timeColumn(&r.was.Created)}
 	}
-	found, err := queryAll(ctx, w.tx, scan, `
+	found := selectAll(ctx, w.tx, columns, `
 		SELECT id, tracker, reason, removed, source, guessed, created FROM removals WHERE id IN `+parameters(len(ids))+` ORDER BY id, tracker`, arguments(ids)...)
 	for _, r := range found {
-		w.removals[r.was.ID] = append(w.removals[r.was.ID], r)
+		w.removals[r.was.ID] = append(w.removals[r.was.ID], &r)
 	}
-	return err
 }
 
 // removalsOf returns the removals of an entry's tracker, and of the report that it would add.
@@ -62,34 +59,29 @@ func (w *reportWriter) removalEffect(a *cleanEntry) Effect {
 }
 
 // endRemovals ends the removals of a report that is being added, and reports whether an admin had deleted it.
-func (w *reportWriter) endRemovals(ctx context.Context, r *row, a *cleanEntry) (undeleted bool, err error) {
+func (w *reportWriter) endRemovals(ctx context.Context, r *row, a *cleanEntry) (undeleted bool) {
 	for _, removal := range w.removalsOf(a) {
 		undeleted = undeleted || removal.reason == DeletedByAdmin
 		if removal.was.ID != "" {
 			r.returnsFrom = append(r.returnsFrom, removal.was.Key)
-		} else if err := undelete(ctx, w.tx, removal.was.Key); err != nil {
-			return false, err
+		} else {
+			w.tx.check(undelete(ctx, w.tx, removal.was.Key))
 		}
 		id := removal.was.ID
 		w.removals[id] = slices.DeleteFunc(w.removals[id], func(other *removalRow) bool { return other == removal })
 	}
-	return undeleted, nil
+	return undeleted
 }
 
 // restoreHistory moves the edits that were kept for a removed report to a stored one, and deletes the removal.
-func restoreHistory(ctx context.Context, tx *sql.Tx, was, now Key) error {
-	restored, err := affected(tx.ExecContext(ctx, `
+func restoreHistory(ctx context.Context, tx *writeTx, was, now Key) {
+	restored := tx.exec(ctx, `
 		INSERT INTO edits (report, id, made, content)
 		SELECT r.num, k.edit, k.made, k.content FROM kept_edits k, reports r WHERE k.tracker = $1 AND k.id = $2 AND r.tracker = $3 AND r.id = $2
-		ORDER BY k.num ON CONFLICT DO NOTHING`, was.Tracker, was.ID, now.Tracker))
-	if err == nil && restored > 0 {
-		err = bumpEditVersion(ctx, tx)
+		ORDER BY k.num ON CONFLICT DO NOTHING`, was.Tracker, was.ID, now.Tracker)
+	if restored > 0 {
+		bumpEditVersion(ctx, tx)
 	}
-	if err == nil {
-		_, err = tx.ExecContext(ctx, `DELETE FROM kept_edits WHERE tracker = $1 AND id = $2`, was.Tracker, was.ID)
-	}
-	if err != nil {
-		return err
-	}
-	return dropRemoval(ctx, tx, was)
+	tx.exec(ctx, `DELETE FROM kept_edits WHERE tracker = $1 AND id = $2`, was.Tracker, was.ID)
+	dropRemoval(ctx, tx, was)
 }

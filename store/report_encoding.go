@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/sha256"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,3 +55,16 @@ func decode(content []byte) (*Report, error) {
 	}
 	return &r, nil
 }
+
+// reportColumn scans a report's stored form.
+func reportColumn(into *Report) sql.Scanner {
+	return scanner[[]byte](func(content []byte) error {
+		r, err := decode(content)
+		if err == nil {
+			*into = *r
+		}
+		return err
+	})
+}
+
+func oneReport(r *Report) []any { return []any{reportColumn(r)} }

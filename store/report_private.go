@@ -30,14 +30,10 @@ func (w *reportWriter) markPrivate(ctx context.Context, a *cleanEntry) error {
 	if a.Source == "" {
 		return nil // only trackers export fragments
 	}
-	waiting, err := w.waiting(ctx, a.ID)
-	for _, f := range waiting {
-		if err == nil && !f.isPrivateMarker() && f.mayShareBug(a) {
-			err = w.dropFragment(ctx, f)
+	for _, f := range w.waiting(ctx, a.ID) {
+		if !f.isPrivateMarker() && f.mayShareBug(a) {
+			w.dropFragment(ctx, f)
 		}
-	}
-	if err != nil {
-		return err
 	}
 	mark := a.Report
 	mark.Status = privateStatus
@@ -46,16 +42,15 @@ func (w *reportWriter) markPrivate(ctx context.Context, a *cleanEntry) error {
 
 // isKnownPrivate reports whether an entry is a fragment or an older record of a bug that is marked private. A later
 // record of the bug deletes the marker, as does an import that admits private bugs.
-func (w *reportWriter) isKnownPrivate(ctx context.Context, a *cleanEntry) (private bool, err error) {
-	waiting, err := w.waiting(ctx, a.ID)
-	for _, mark := range slices.DeleteFunc(waiting, func(f *cleanEntry) bool { return !f.isPrivateMarker() || !f.mayShareBug(a) }) {
-		if err == nil && (w.batch.Private || a.AllComments || (!a.Fragment && a.Updated.After(mark.Updated))) {
-			err = w.dropFragment(ctx, mark)
+func (w *reportWriter) isKnownPrivate(ctx context.Context, a *cleanEntry) (private bool) {
+	for _, mark := range slices.DeleteFunc(w.waiting(ctx, a.ID), func(f *cleanEntry) bool { return !f.isPrivateMarker() || !f.mayShareBug(a) }) {
+		if w.batch.Private || a.AllComments || (!a.Fragment && a.Updated.After(mark.Updated)) {
+			w.dropFragment(ctx, mark)
 		} else {
 			private = a.Fragment || (!a.Updated.IsZero() && a.Updated.Before(mark.Updated))
 		}
 	}
-	return private, err
+	return private
 }
 
 // applyPrivate marks a bug as private, and withdraws its stored report. A stored report that is as recent

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"runtime"
@@ -87,18 +86,15 @@ func (s *Store) Put(ctx context.Context, batch Batch) ([]Result, error) {
 		onAllCores(len(entries), func(i int) { entries[i], results[i].Err = prepare(batch.Entries[i], redactor) })
 		return nil
 	}
-	err := s.writeRedacted(ctx, prepareAll, func(tx *sql.Tx) error {
-		w, err := newReportWriter(ctx, s.dialect, tx, batch)
-		if err == nil {
-			err = w.putAll(ctx, entries, results)
+	err := s.writeRedacted(ctx, prepareAll, func(tx *writeTx) error {
+		if err := newReportWriter(ctx, tx, batch).putAll(ctx, entries, results); err != nil {
+			return err
 		}
-		if err == nil {
-			err = addHistories(ctx, tx, entries, results)
-		}
-		if err == nil && batch.DryRun {
+		addHistories(ctx, tx, entries, results)
+		if batch.DryRun {
 			return errDryRun
 		}
-		return err
+		return nil
 	})
 	if err != nil && !errors.Is(err, errDryRun) {
 		return nil, fmt.Errorf("store reports: %w", err)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"iter"
 	"slices"
 	"strconv"
@@ -50,35 +49,19 @@ func (s *Store) eachReport(ctx context.Context, visit func(*Report) bool) error 
 	for _, t := range taught {
 		histories[t.Key] = t.History
 	}
-	rows, err := s.reader.QueryContext(ctx, `SELECT content FROM reports ORDER BY tracker, id`)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		r, err := scanReport(rows)
-		if err != nil {
-			return err
+	var stored Report
+	return eachRow(ctx, s.reader, oneReport(&stored), func() error {
+		stored.History = histories[stored.Key]
+		if !visit(new(stored)) {
+			return errEnough
 		}
-		r.History = histories[r.Key]
-		if !visit(r) {
-			return nil
-		}
-	}
-	return rows.Err()
-}
-
-func scanReport(rows *sql.Rows) (*Report, error) {
-	content, err := scanValue[[]byte](rows)
-	if err != nil {
-		return nil, err
-	}
-	return decode(content)
+		return nil
+	}, `SELECT content FROM reports ORDER BY tracker, id`)
 }
 
 // Contents returns those of the numbered reports that exist, in no order and not yet decoded.
 func (s *Store) Contents(ctx context.Context, nums []Num) ([]Change, error) {
-	return queryAll(ctx, s.reader, scanChange, `SELECT change, num, tracker, id, digest, content FROM reports WHERE num IN `+numList(nums))
+	return queryAll(ctx, s.reader, (*Change).columns, `SELECT change, num, tracker, id, digest, content FROM reports WHERE num IN `+numList(nums))
 }
 
 // Nums returns the numbers of those of the reports that exist, in no order.
@@ -92,7 +75,7 @@ func (s *Store) Nums(ctx context.Context, keys []Key) ([]Num, error) {
 	for tracker, all := range ids {
 		for some := range slices.Chunk(all, perQuery) {
 			query := `SELECT num FROM reports WHERE id IN ` + parameters(len(some)) + ` AND tracker = $` + strconv.Itoa(len(some)+1)
-			found, err := queryAll(ctx, s.reader, scanValue[Num], query, append(some, tracker)...)
+			found, err := queryAll(ctx, s.reader, oneColumn[Num], query, append(some, tracker)...)
 			if err != nil {
 				return nil, err
 			}
@@ -103,7 +86,6 @@ func (s *Store) Nums(ctx context.Context, keys []Key) ([]Num, error) {
 }
 
 func mustExist(ctx context.Context, db querier, key Key) error {
-	var num Num
-	err := db.QueryRowContext(ctx, `SELECT num FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num)
+	_, err := queryValue[Num](ctx, db, `SELECT num FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
 	return notFound(err, "report "+key.String())
 }

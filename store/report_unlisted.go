@@ -21,32 +21,25 @@ func (r *Report) IsUnlisted() bool {
 }
 
 // relistAll calls relist for every report that has a history. It skips damaged reports, which Check finds.
-func relistAll(ctx context.Context, tx *sql.Tx) error {
-	scan := func(rows *sql.Rows) (key Key, err error) {
-		err = rows.Scan(&key.Tracker, &key.ID)
-		return key, err
-	}
-	keys, err := queryAll(ctx, tx, scan, `SELECT tracker, id FROM reports WHERE num IN (SELECT report FROM edits)`)
-	for _, key := range keys {
-		if err := relist(ctx, tx, key); err != nil && !errors.Is(err, errDamaged) {
-			return err
+func relistAll(ctx context.Context, migration *sql.Tx) error {
+	tx := &writeTx{Tx: migration}
+	columns := func(key *Key) []any { return []any{&key.Tracker, &key.ID} }
+	for _, key := range selectAll(ctx, tx, columns, `SELECT tracker, id FROM reports WHERE num IN (SELECT report FROM edits)`) {
+		if err := relist(ctx, tx, key); !errors.Is(err, errDamaged) {
+			tx.check(err)
 		}
 	}
-	return err
+	return tx.err
 }
 
 // relist brings a report's unlisted column in line with its content and history.
-func relist(ctx context.Context, tx *sql.Tx, key Key) error {
+func relist(ctx context.Context, tx *writeTx, key Key) error {
 	var (
 		num      Num
 		unlisted bool
-		content  []byte
+		r        Report
 	)
-	err := tx.QueryRowContext(ctx, `SELECT num, unlisted, content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num, &unlisted, &content)
-	if err != nil {
-		return err
-	}
-	r, err := decode(content)
+	err := tx.QueryRowContext(ctx, `SELECT num, unlisted, content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&num, &unlisted, reportColumn(&r))
 	if err != nil {
 		return err
 	}
@@ -54,8 +47,7 @@ func relist(ctx context.Context, tx *sql.Tx, key Key) error {
 	if err != nil || r.IsUnlisted() == unlisted {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `UPDATE reports SET unlisted = NOT unlisted WHERE num = $1`, num); err != nil {
-		return err
-	}
-	return analyseAgain(ctx, tx, num)
+	tx.exec(ctx, `UPDATE reports SET unlisted = NOT unlisted WHERE num = $1`, num)
+	analyseAgain(ctx, tx, num)
+	return nil
 }

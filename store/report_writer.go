@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,10 +12,9 @@ import (
 // reportWriter writes reports within a transaction. It reads and writes many at
 // once, since each statement may be a round trip to a server.
 type reportWriter struct {
-	dialect dialect
-	tx      *sql.Tx
-	batch   Batch
-	change  int64
+	tx     *writeTx
+	batch  Batch
+	change int64
 	// stored has the rows of the ids that were read ahead, until locate takes them.
 	stored map[string][]*row
 	// fragments and removals are by id too. Fragments are read when they are first needed.
@@ -62,40 +60,29 @@ func (r *row) add(e *Entry) bool {
 	return r.draft.add(e)
 }
 
-func newReportWriter(ctx context.Context, d dialect, tx *sql.Tx, batch Batch) (*reportWriter, error) {
+func newReportWriter(ctx context.Context, tx *writeTx, batch Batch) *reportWriter {
 	w := &reportWriter{
-		dialect: d, tx: tx, batch: batch,
+		tx: tx, batch: batch, sites: readSites(ctx, tx),
 		stored: map[string][]*row{}, fragments: map[string][]*cleanEntry{}, removals: map[string][]*removalRow{},
 	}
-	var err error
-	w.sites, err = readSites(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
-	return w, tx.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&w.change)
+	tx.check(tx.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&w.change))
+	return w
 }
 
 // readAhead finds what is stored under some ids.
-func (w *reportWriter) readAhead(ctx context.Context, ids ...string) error {
-	if err := w.flush(ctx); err != nil {
-		return err
-	}
+func (w *reportWriter) readAhead(ctx context.Context, ids ...string) {
+	w.flush(ctx)
 	for _, id := range ids {
 		w.stored[id] = nil
 	}
 	var id string
 	var r row
-	err := eachRow(ctx, w.tx, []any{&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.unlisted, &r.digest, &r.content}, func() error {
+	w.tx.check(eachRow(ctx, w.tx, []any{&id, &r.num, &r.tracker, &r.source, &r.guessed, &r.unlisted, &r.digest, &r.content}, func() error {
 		w.stored[id] = append(w.stored[id], new(r))
 		return nil
-	}, `SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, arguments(ids)...)
-	if err != nil {
-		return err
-	}
-	if err := w.findRemovals(ctx, ids); err != nil {
-		return err
-	}
-	return w.findFragments(ctx, ids)
+	}, `SELECT id, num, tracker, source, guessed, unlisted, digest, content FROM reports WHERE id IN `+parameters(len(ids))+` ORDER BY id, num`, arguments(ids)...))
+	w.findRemovals(ctx, ids)
+	w.findFragments(ctx, ids)
 }
 
 // putAll stores the entries that have no error yet. Those for one report are
@@ -109,16 +96,15 @@ func (w *reportWriter) putAll(ctx context.Context, entries []cleanEntry, results
 			ids = append(ids, entries[group[0]].ID)
 		}
 		clear(w.stored)
-		if err := w.readAhead(ctx, ids...); err != nil {
-			return err
-		}
+		w.readAhead(ctx, ids...)
 		for _, group := range groups {
 			if err := w.putGroup(ctx, group, entries, results); err != nil {
 				return err
 			}
 		}
 	}
-	return w.finish(ctx)
+	w.finish(ctx)
+	return nil
 }
 
 // groupByKey returns the indexes of the entries that have no error, a list for each key, in the order of arrival.
@@ -139,41 +125,24 @@ func groupByKey(entries []cleanEntry, results []Result) (groups [][]int) {
 }
 
 // finish flushes the pending rows, and then restores histories and removes the reports that became private.
-func (w *reportWriter) finish(ctx context.Context) error {
-	if err := w.flush(ctx); err != nil {
-		return err
-	}
-	_, err := w.tx.ExecContext(ctx, `UPDATE changes SET latest = $1, taught = CASE WHEN $2 THEN taught + 1 ELSE taught END`, w.change, w.renamed)
-	if err != nil {
-		return err
-	}
+func (w *reportWriter) finish(ctx context.Context) {
+	w.flush(ctx)
+	w.tx.exec(ctx, `UPDATE changes SET latest = $1, taught = CASE WHEN $2 THEN taught + 1 ELSE taught END`, w.change, w.renamed)
 	for _, r := range w.toRelist {
 		for _, was := range r.returnsFrom {
-			if err := restoreHistory(ctx, w.tx, was, r.Key); err != nil {
-				return err
-			}
+			restoreHistory(ctx, w.tx, was, r.Key)
 		}
-		if err := relist(ctx, w.tx, r.Key); err != nil {
-			return err
-		}
+		w.tx.check(relist(ctx, w.tx, r.Key))
 	}
 	for _, key := range w.private {
-		if _, err := remove(ctx, w.tx, key, AllowedBack); err != nil { // its private marker keeps its comments out
-			return err
-		}
-		if err := dropUnusedRemovals(ctx, w.tx, key); err != nil {
-			return err
-		}
+		remove(ctx, w.tx, key, AllowedBack) // its private marker keeps its comments out
+		dropUnusedRemovals(ctx, w.tx, key)
 	}
-	return nil
 }
 
 // putGroup stores the entries, by index, that share a key.
-func (w *reportWriter) putGroup(ctx context.Context, group []int, entries []cleanEntry, results []Result) error {
-	r, err := w.locate(ctx, &entries[group[0]])
-	if err != nil {
-		return err
-	}
+func (w *reportWriter) putGroup(ctx context.Context, group []int, entries []cleanEntry, results []Result) (err error) {
+	r := w.locate(ctx, &entries[group[0]])
 	before := r.digest
 	for _, i := range group {
 		results[i], err = w.apply(ctx, r, &entries[i])
@@ -209,16 +178,14 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, entries []clea
 }
 
 // locate returns the row that an entry belongs to, or a blank one.
-func (w *reportWriter) locate(ctx context.Context, a *cleanEntry) (*row, error) {
+func (w *reportWriter) locate(ctx context.Context, a *cleanEntry) *row {
 	if _, read := w.stored[a.ID]; !read { // an entry of another tracker had the id, and may have changed its rows
-		if err := w.readAhead(ctx, a.ID); err != nil {
-			return nil, err
-		}
+		w.readAhead(ctx, a.ID)
 	}
 	rows := w.stored[a.ID]
 	delete(w.stored, a.ID)
 	if i := slices.IndexFunc(rows, func(r *row) bool { return r.tracker == a.Tracker }); i >= 0 {
-		return rows[i], nil
+		return rows[i]
 	}
 	for _, r := range rows {
 		// Seenit's own export does not record that a tracker name was guessed, but a name equal to
@@ -231,13 +198,13 @@ func (w *reportWriter) locate(ctx context.Context, a *cleanEntry) (*row, error) 
 	// id elsewhere only if that is the sole candidate.
 	same := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return (!a.guessed && !r.guessed) || r.load() != nil || !r.isSameBug(a) })
 	if len(same) == 1 {
-		return same[0], nil
+		return same[0]
 	}
 	blank := &row{tracker: a.Tracker, source: a.Source, guessed: a.guessed}
 	if i := slices.IndexFunc(rows, func(r *row) bool { return r.load() == nil && r.isCopy(a) }); i >= 0 {
 		blank.copyOf = rows[i].tracker
 	}
-	return blank, nil
+	return blank
 }
 
 // apply skips a private entry, or merges an entry into a row, which is blank if the report is not stored.
@@ -251,8 +218,8 @@ func (w *reportWriter) apply(ctx context.Context, r *row, a *cleanEntry) (result
 		result.Effect, err = w.applyPrivate(ctx, r, a)
 		return result, err
 	}
-	if private, err := w.isKnownPrivate(ctx, a); private || err != nil {
-		return Result{Effect: SkippedPrivate}, err
+	if w.isKnownPrivate(ctx, a) {
+		return Result{Effect: SkippedPrivate}, nil
 	}
 	r.private = r.private && a.Updated.IsZero() // isKnownPrivate lets no older record pass
 	if r.digest == nil {
@@ -275,16 +242,15 @@ func (w *reportWriter) create(ctx context.Context, r *row, a *cleanEntry) (Resul
 	case effect != Added:
 		return Result{Effect: effect}, nil
 	case a.Fragment:
-		return Result{Effect: Waiting}, w.hold(ctx, r, a)
+		w.hold(ctx, r, a)
+		return Result{Effect: Waiting}, nil
 	case a.alone.Title == "":
 		return Result{}, fmt.Errorf("%w report: it has neither a title nor a body", ErrInvalid)
 	}
 	r.encoded = a.alone
-	undeleted, err := w.endRemovals(ctx, r, a)
-	if err != nil {
-		return Result{}, err
-	}
-	return Result{Effect: Added, Undeleted: undeleted, CopyOf: r.copyOf}, w.joinFragments(ctx, r)
+	undeleted := w.endRemovals(ctx, r, a)
+	w.joinFragments(ctx, r)
+	return Result{Effect: Added, Undeleted: undeleted, CopyOf: r.copyOf}, nil
 }
 
 func (w *reportWriter) merge(ctx context.Context, r *row, a *cleanEntry) (Effect, error) {
@@ -310,7 +276,8 @@ func (w *reportWriter) merge(ctx context.Context, r *row, a *cleanEntry) (Effect
 	if !changed {
 		return Unchanged, nil
 	}
-	return Updated, w.joinFragments(ctx, r)
+	w.joinFragments(ctx, r)
+	return Updated, nil
 }
 
 func (w *reportWriter) save(r *row) {
@@ -327,16 +294,13 @@ func (w *reportWriter) save(r *row) {
 }
 
 // flush writes what was saved. No two of those rows have the same id, so their order does not matter.
-func (w *reportWriter) flush(ctx context.Context) error {
-	inserts, updates := w.inserts, w.updates
-	w.inserts, w.updates = nil, nil
-	if err := w.dialect.execEach(ctx, w.tx, `
+func (w *reportWriter) flush(ctx context.Context) {
+	w.tx.execEach(ctx, `
 		INSERT INTO reports (tracker, source, guessed, import, change, digest, url, title, project, created, content, id)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, inserts); err != nil {
-		return err
-	}
-	return w.dialect.execEach(ctx, w.tx, `
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, w.inserts)
+	w.tx.execEach(ctx, `
 		UPDATE reports SET tracker = $1, source = $2, guessed = $3, import = $4, change = $5, digest = $6, url = $7,
 			title = $8, project = $9, created = $10, content = $11
-		WHERE num = $12`, updates)
+		WHERE num = $12`, w.updates)
+	w.inserts, w.updates = nil, nil
 }

@@ -95,9 +95,8 @@ func endSessions(ctx context.Context, db *sql.DB) error {
 	return err
 }
 
-func hasTable(ctx context.Context, db *sql.DB, name string) (found bool, err error) {
-	err = db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = $1`, name).Scan(&found)
-	return found, err
+func hasTable(ctx context.Context, db *sql.DB, name string) (bool, error) {
+	return queryValue[bool](ctx, db, `SELECT count(*) FROM sqlite_schema WHERE name = $1`, name)
 }
 
 func openBackup(ctx context.Context, file string) (*sql.DB, error) {

@@ -23,6 +23,13 @@ var roles = []Role{Nobody, Guest, Reader, Editor, Admin}
 // Includes reports whether the role may do all that another may.
 func (r Role) Includes(other Role) bool { return slices.Index(roles, r) >= slices.Index(roles, other) }
 
+func (r Role) atMost(limit Role) Role {
+	if r.Includes(limit) {
+		return limit
+	}
+	return r
+}
+
 // Check returns an ErrInvalid unless an account can have the role.
 func (r Role) Check() error {
 	if !r.Includes(Reader) {

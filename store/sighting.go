@@ -40,21 +40,16 @@ type Seen struct {
 }
 
 // addSightings stores sightings, which come oldest first.
-func (s *Store) addSightings(ctx context.Context, tx *sql.Tx, sightings []Sighting) error {
-	redactor, err := s.redactorIn(ctx, tx)
-	if err != nil {
-		return err
-	}
+func (s *Store) addSightings(ctx context.Context, tx *writeTx, sightings []Sighting) {
+	redactor := s.redactorFor(ctx, tx)
 	var each, sums [][]any
 	for _, one := range sightings {
 		one = one.cleaned(redactor)
 		each = append(each, []any{one.Signature, one.Time.Unix(), one.Job, one.Branch, one.BuildURL})
 		sums = append(sums, []any{one.Signature, one.Template, one.Time.Unix(), one.Known})
 	}
-	if err := s.dialect.execEach(ctx, tx, `INSERT INTO sightings (signature, seen, job, branch, build_url) VALUES ($1, $2, $3, $4, $5)`, each); err != nil {
-		return err
-	}
-	return s.dialect.execEach(ctx, tx, `
+	tx.execEach(ctx, `INSERT INTO sightings (signature, seen, job, branch, build_url) VALUES ($1, $2, $3, $4, $5)`, each)
+	tx.execEach(ctx, `
 		INSERT INTO sighted (signature, template, sightings, latest, known) VALUES ($1, $2, 1, $3, $4)
 		ON CONFLICT (signature) DO UPDATE SET sightings = sighted.sightings + 1, latest = excluded.latest, known = excluded.known`, sums)
 }
@@ -107,29 +102,22 @@ func (s *Store) sightingsWith(ctx context.Context, signature string, limit int, 
 
 // Sightings returns a signature's latest sightings, newest first.
 func (s *Store) Sightings(ctx context.Context, signature string, limit int) ([]Sighting, error) {
-	scan := func(rows *sql.Rows) (one Sighting, err error) {
-		err = rows.Scan(timeColumn{&one.Time}, &one.Job, &one.Branch, &one.BuildURL)
-		return one, err
-	}
-	return queryAll(ctx, s.reader, scan, `
+	columns := func(one *Sighting) []any { return []any{timeColumn(&one.Time), &one.Job, &one.Branch, &one.BuildURL} }
+	return queryAll(ctx, s.reader, columns, `
 		SELECT seen, job, branch, build_url FROM sightings WHERE signature = $1 ORDER BY seen DESC LIMIT $2`, signature, limit)
 }
 
 // Expire deletes the sightings from before a time, and the saved pastes whose time is up.
 func (s *Store) Expire(ctx context.Context, sightingsBefore time.Time) error {
-	err := s.write(ctx, func(tx *sql.Tx) error {
-		statements := []string{
-			`UPDATE sighted SET sightings = (SELECT count(*) FROM sightings s WHERE s.signature = sighted.signature AND s.seen >= $1)
-			 WHERE signature IN (SELECT signature FROM sightings WHERE seen < $1)`,
-			`DELETE FROM sighted WHERE latest < $1 OR sightings = 0`,
-			`DELETE FROM sightings WHERE seen < $1`,
-			`DELETE FROM sighting_queues WHERE latest + 86400 < $1`,
-		}
-		if err := execAll(ctx, tx, statements, sightingsBefore.Unix()); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `DELETE FROM pastes WHERE expires <> 0 AND expires <= $1`, now())
-		return err
+	err := s.write(ctx, func(tx *writeTx) error {
+		before := sightingsBefore.Unix()
+		tx.exec(ctx, `UPDATE sighted SET sightings = (SELECT count(*) FROM sightings s WHERE s.signature = sighted.signature AND s.seen >= $1)
+			 WHERE signature IN (SELECT signature FROM sightings WHERE seen < $1)`, before)
+		tx.exec(ctx, `DELETE FROM sighted WHERE latest < $1 OR sightings = 0`, before)
+		tx.exec(ctx, `DELETE FROM sightings WHERE seen < $1`, before)
+		tx.exec(ctx, `DELETE FROM sighting_queues WHERE latest + 86400 < $1`, before)
+		tx.exec(ctx, `DELETE FROM pastes WHERE expires <> 0 AND expires <= $1`, now())
+		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("delete what has expired: %w", err)

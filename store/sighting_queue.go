@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"errors"
 	"slices"
 	"sync"
@@ -58,18 +57,16 @@ func (q *SightingQueue) Save(ctx context.Context) (dropped int, err error) {
 		return 0, nil
 	}
 	last := view.removed + int64(len(view.queued))
-	err = q.store.write(ctx, func(tx *sql.Tx) error {
+	err = q.store.write(ctx, func(tx *writeTx) error {
 		saved, err := q.saved(ctx, tx)
 		if err != nil {
 			return err
 		}
-		if err := q.store.addSightings(ctx, tx, view.after(saved)); err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `
+		q.store.addSightings(ctx, tx, view.after(saved))
+		tx.exec(ctx, `
 			INSERT INTO sighting_queues (name, saved, latest) VALUES ($1, $2, $3)
 			ON CONFLICT (name) DO UPDATE SET saved = excluded.saved, latest = excluded.latest`, q.name, max(saved, last), now())
-		return err
+		return nil
 	})
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -99,7 +96,7 @@ func (v queueView) after(saved int64) []Sighting {
 
 // saved returns the number of the last sighting that the database has.
 func (q *SightingQueue) saved(ctx context.Context, db querier) (int64, error) {
-	saved, err := queryAll(ctx, db, scanValue[int64], `SELECT saved FROM sighting_queues WHERE name = $1`, q.name)
+	saved, err := queryAll(ctx, db, oneColumn[int64], `SELECT saved FROM sighting_queues WHERE name = $1`, q.name)
 	return cmp.Or(saved...), err
 }
 

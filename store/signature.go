@@ -54,17 +54,16 @@ func (s *Store) Signatures(ctx context.Context, list SignatureList, limit int) (
 	default:
 		return nil, fmt.Errorf("%w list %.40q: it must be %s, %s or %s", ErrInvalid, list, MostReported, RecentlySeen, Unreported)
 	}
-	return queryAll(ctx, s.reader, scanSignature, query+` LIMIT $1`, limit)
+	return queryPointers(ctx, s.reader, (*Signature).columns, query+` LIMIT $1`, limit)
 }
 
 // Signature returns a signature that a report or a sighting has, or an ErrNotFound.
 func (s *Store) Signature(ctx context.Context, id string) (*Signature, error) {
-	return queryOne(ctx, s.reader, scanSignature, "signature "+id, selectReported+`AND g.signature = $1 UNION ALL `+selectSighted+`WHERE s.signature = $1`, id)
+	return queryOne(ctx, s.reader, (*Signature).columns, "signature "+id, selectReported+`AND g.signature = $1 UNION ALL `+selectSighted+`WHERE s.signature = $1`, id)
 }
 
-func scanSignature(rows *sql.Rows) (*Signature, error) {
-	var g Signature
-	return &g, rows.Scan(&g.Signature, &g.Template, &g.Reports, &g.SpecificReports, &g.Sightings, timeColumn{&g.LastSeen})
+func (g *Signature) columns() []any {
+	return []any{&g.Signature, &g.Template, &g.Reports, &g.SpecificReports, &g.Sightings, timeColumn(&g.LastSeen)}
 }
 
 // Successor returns a signature's current id: itself while a report has it, or else what later extractors made of it. If
@@ -99,25 +98,20 @@ func (s *Store) ReportedDays(ctx context.Context, signature string) ([]Day, erro
 }
 
 func (s *Store) days(ctx context.Context, signature, query string) ([]Day, error) {
-	scan := func(rows *sql.Rows) (d Day, err error) {
-		var day int64
-		err = rows.Scan(&day, &d.Count)
-		d.Day = time.Unix(day*86400, 0).UTC()
-		return d, err
-	}
-	return queryAll(ctx, s.reader, scan, query+` GROUP BY 1 ORDER BY 1`, signature)
+	midnight := func(day int64) time.Time { return time.Unix(day*86400, 0).UTC() }
+	return queryAll(ctx, s.reader, func(d *Day) []any { return []any{converted(&d.Day, midnight), &d.Count} }, query+` GROUP BY 1 ORDER BY 1`, signature)
 }
 
 // PageWithSignature returns a page of the reports that have a signature, newest first.
 func (s *Store) PageWithSignature(ctx context.Context, signature string, offset, limit int) ([]Num, error) {
-	return queryAll(ctx, s.reader, scanValue[Num], `
+	return queryAll(ctx, s.reader, oneColumn[Num], `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report WHERE f.signature = $1
 		ORDER BY r.created DESC, r.num DESC LIMIT $2 OFFSET $3`, signature, limit, offset)
 }
 
 // AffectedVersions counts the versions that the reports with a signature name, most often named first.
 func (s *Store) AffectedVersions(ctx context.Context, signature string) ([]Tally, error) {
-	lists, err := queryAll(ctx, s.reader, scanValue[string], `
+	lists, err := queryAll(ctx, s.reader, oneColumn[string], `
 		SELECT a.versions FROM failures f JOIN analyses a ON a.report = f.report WHERE f.signature = $1 AND a.versions <> ''`, signature)
 	counts := map[string]int{}
 	for _, list := range lists {

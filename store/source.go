@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"fmt"
 	"regexp"
 	"slices"
@@ -91,13 +90,10 @@ func (s *Store) AddSource(ctx context.Context, src *Source) error {
 	if err := src.Check(); err != nil {
 		return err
 	}
-	return s.write(ctx, func(tx *sql.Tx) error {
-		added, err := affected(tx.ExecContext(ctx, `
+	return s.write(ctx, func(tx *writeTx) error {
+		added := tx.exec(ctx, `
 			INSERT INTO sources (name, settings, token, hook_secret, answer_since, wanted, progress) VALUES ($1, $2, '', '', $3, FALSE, '{}')
-			ON CONFLICT DO NOTHING`, src.Name, jsonColumn{src.SourceSettings}, now()))
-		if err != nil {
-			return err
-		}
+			ON CONFLICT DO NOTHING`, src.Name, jsonColumn{src.SourceSettings}, now())
 		if added == 0 {
 			return fmt.Errorf("%w: there is already a source named %s", ErrConflict, src.Name)
 		}
@@ -107,7 +103,7 @@ func (s *Store) AddSource(ctx context.Context, src *Source) error {
 
 // ChangeSource replaces a source's options and, unless that is empty, its token.
 func (s *Store) ChangeSource(ctx context.Context, name string, options SourceOptions, token string) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(tx *writeTx) error {
 		src, err := s.readSource(ctx, tx, name)
 		if err != nil {
 			return err
@@ -119,10 +115,7 @@ func (s *Store) ChangeSource(ctx context.Context, name string, options SourceOpt
 		if err := src.Check(); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE sources SET settings = $2, answer_since = $3 WHERE name = $1`, name, jsonColumn{src.SourceSettings}, src.AnswerSince.Unix())
-		if err != nil {
-			return err
-		}
+		tx.exec(ctx, `UPDATE sources SET settings = $2, answer_since = $3 WHERE name = $1`, name, jsonColumn{src.SourceSettings}, src.AnswerSince.Unix())
 		return s.saveSecret(ctx, tx, src, tokenColumn, token)
 	})
 }
@@ -145,7 +138,7 @@ func (s *Store) SetHookSecret(ctx context.Context, name, secret string) error {
 	if !hookSecret.MatchString(secret) {
 		return fmt.Errorf("%w secret: it must be 16 to 200 ASCII characters, without spaces", ErrInvalid)
 	}
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(tx *writeTx) error {
 		src, err := s.readSource(ctx, tx, name)
 		if err != nil {
 			return err
@@ -162,22 +155,31 @@ func (s *Store) RemoveSource(ctx context.Context, name string) error {
 const selectSources = `
 	SELECT name, settings, token, hook_secret, answer_since, wanted, progress, EXISTS (SELECT 1 FROM wakes WHERE source = name) FROM sources `
 
-func (s *Store) scanSource(rows *sql.Rows) (*Source, error) {
-	src := &Source{Progress: SyncProgress{Problems: []Problem{}}}
-	err := rows.Scan(&src.Name, jsonColumn{&src.SourceSettings}, &src.Token, &src.HookSecret, timeColumn{&src.AnswerSince}, &src.Wanted,
-		jsonColumn{&src.Progress}, &src.HasPendingFetch)
+func (src *Source) columns() []any {
+	return []any{
+		&src.Name, jsonColumn{&src.SourceSettings}, &src.Token, &src.HookSecret, timeColumn(&src.AnswerSince), &src.Wanted,
+		jsonColumn{&src.Progress}, &src.HasPendingFetch,
+	}
+}
+
+// open turns a source as it is stored into one with its secrets in clear.
+func (src *Source) open(key *sealingKey) {
 	open := func(column secretColumn, stored string) (secret string, lost bool) {
-		secret, ok := sourceSecret{src.Name, src.URL, column, stored}.open(s.key)
+		secret, ok := sourceSecret{src.Name, src.URL, column, stored}.open(key)
 		return secret, !ok
 	}
 	src.Token, src.TokenLost = open(tokenColumn, src.Token)
 	src.HookSecret, src.HookSecretLost = open(hookSecretColumn, src.HookSecret)
-	return src, err
+	src.Progress.Problems = append([]Problem{}, src.Progress.Problems...)
 }
 
 // Sources lists the sources by name.
 func (s *Store) Sources(ctx context.Context) ([]*Source, error) {
-	return queryAll(ctx, s.reader, s.scanSource, selectSources+`ORDER BY name`)
+	sources, err := queryPointers(ctx, s.reader, (*Source).columns, selectSources+`ORDER BY name`)
+	for _, src := range sources {
+		src.open(s.key)
+	}
+	return sources, err
 }
 
 // Source returns the source with a name, or an ErrNotFound.
@@ -186,15 +188,16 @@ func (s *Store) Source(ctx context.Context, name string) (*Source, error) {
 }
 
 func (s *Store) readSource(ctx context.Context, db querier, name string) (*Source, error) {
-	return queryOne(ctx, db, s.scanSource, "source "+name, selectSources+`WHERE name = $1`, name)
+	src, err := queryOne(ctx, db, (*Source).columns, "source "+name, selectSources+`WHERE name = $1`, name)
+	if err == nil {
+		src.open(s.key)
+	}
+	return src, err
 }
 
 // sourcesOf returns the names and settings of the sources that file their reports under a tracker.
 func sourcesOf(ctx context.Context, db querier, tracker string) ([]Source, error) {
-	scan := func(rows *sql.Rows) (src Source, err error) {
-		err = rows.Scan(&src.Name, jsonColumn{&src.SourceSettings})
-		return src, err
-	}
-	all, err := queryAll(ctx, db, scan, `SELECT name, settings FROM sources`)
+	columns := func(src *Source) []any { return []any{&src.Name, jsonColumn{&src.SourceSettings}} }
+	all, err := queryAll(ctx, db, columns, `SELECT name, settings FROM sources`)
 	return slices.DeleteFunc(all, func(src Source) bool { return src.Tracker != tracker }), err
 }

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"context"
-	"database/sql"
-)
+import "context"
 
 // PendingFetch is a request to fetch a bug, made when a webhook says that it has changed.
 type PendingFetch struct {
@@ -23,11 +20,8 @@ func (s *Store) AddPendingFetch(ctx context.Context, source, id string) error {
 
 // PendingFetches returns a source's pending fetches.
 func (s *Store) PendingFetches(ctx context.Context, source string) ([]PendingFetch, error) {
-	scan := func(rows *sql.Rows) (f PendingFetch, err error) {
-		err = rows.Scan(&f.Source, &f.ID, &f.times)
-		return f, err
-	}
-	return queryAll(ctx, s.reader, scan, `SELECT source, id, times FROM wakes WHERE source = $1 ORDER BY id`, source)
+	columns := func(f *PendingFetch) []any { return []any{&f.Source, &f.ID, &f.times} }
+	return queryAll(ctx, s.reader, columns, `SELECT source, id, times FROM wakes WHERE source = $1 ORDER BY id`, source)
 }
 
 // FinishFetch deletes a pending fetch, unless it was requested again after it was read.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"time"
 )
 
@@ -45,17 +44,18 @@ func (src *Source) ShouldAnswer(created time.Time) bool {
 
 // SaveSynced records synced bugs. It never resets a reply that has been sent.
 func (s *Store) SaveSynced(ctx context.Context, bugs []Synced) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(tx *writeTx) error {
 		const open = `synced.reply IN ('', 'previewed') AND excluded.reply <> '' OR excluded.reply = 'posted' AND synced.reply <> 'posted'`
 		rows := make([][]any, len(bugs))
 		for i, bug := range bugs {
 			rows[i] = []any{bug.Tracker, bug.ID, bug.Source, bug.Private, bug.Reply, now()}
 		}
-		return s.dialect.execEach(ctx, tx, `
+		tx.execEach(ctx, `
 			INSERT INTO synced (tracker, id, source, private, reply, problem, moved) VALUES ($1, $2, $3, $4, $5, '', $6)
 			ON CONFLICT (tracker, id) DO UPDATE SET source = excluded.source, private = excluded.private,
 				reply = CASE WHEN `+open+` THEN excluded.reply ELSE synced.reply END,
 				moved = CASE WHEN `+open+` THEN excluded.moved ELSE synced.moved END`, rows)
+		return nil
 	})
 }
 
@@ -63,38 +63,33 @@ func (s *Store) SaveSynced(ctx context.Context, bugs []Synced) error {
 // from. Of several concurrent calls, one succeeds.
 func (s *Store) MoveReply(ctx context.Context, bug Synced, from ReplyState) (moved bool, err error) {
 	var changed int64
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		redactor, err := s.redactorIn(ctx, tx)
-		if err != nil {
-			return err
-		}
-		changed, err = affected(tx.ExecContext(ctx, `UPDATE synced SET reply = $4, problem = $5, moved = $6 WHERE tracker = $1 AND id = $2 AND reply = $3`,
-			bug.Tracker, bug.ID, from, bug.Reply, shortText(redactor.Text(bug.Problem)), bug.Moved.Unix()))
-		return err
+	err = s.write(ctx, func(tx *writeTx) error {
+		changed = tx.exec(ctx, `UPDATE synced SET reply = $4, problem = $5, moved = $6 WHERE tracker = $1 AND id = $2 AND reply = $3`,
+			bug.Tracker, bug.ID, from, bug.Reply, shortText(s.redactorFor(ctx, tx).Text(bug.Problem)), bug.Moved.Unix())
+		return nil
 	})
 	return err == nil && changed > 0, err
 }
 
 const selectSynced = `SELECT tracker, id, source, private, reply, problem, moved FROM synced `
 
-func scanSynced(rows *sql.Rows) (*Synced, error) {
-	var bug Synced
-	return &bug, rows.Scan(&bug.Tracker, &bug.ID, &bug.Source, &bug.Private, &bug.Reply, &bug.Problem, timeColumn{&bug.Moved})
+func (bug *Synced) columns() []any {
+	return []any{&bug.Tracker, &bug.ID, &bug.Source, &bug.Private, &bug.Reply, &bug.Problem, timeColumn(&bug.Moved)}
 }
 
 // Synced returns the entry of a bug, or an ErrNotFound if no source gave it.
 func (s *Store) Synced(ctx context.Context, key Key) (*Synced, error) {
-	return queryOne(ctx, s.reader, scanSynced, "bug "+key.String(), selectSynced+`WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
+	return queryOne(ctx, s.reader, (*Synced).columns, "bug "+key.String(), selectSynced+`WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
 }
 
 // DueReplies returns a source's bugs that may be answered now, or none while one waits out a rate limit.
 func (s *Store) DueReplies(ctx context.Context, source string) ([]*Synced, error) {
 	const due = `source = $1 AND reply = 'due' AND reply <> ''`
-	return queryAll(ctx, s.reader, scanSynced, selectSynced+`
+	return queryPointers(ctx, s.reader, (*Synced).columns, selectSynced+`
 		WHERE `+due+` AND NOT EXISTS (SELECT 1 FROM synced WHERE `+due+` AND moved > $2) ORDER BY moved, id LIMIT 100`, source, now())
 }
 
 // Replies returns the bugs of a source that were last answered or previewed.
 func (s *Store) Replies(ctx context.Context, source string, limit int) ([]*Synced, error) {
-	return queryAll(ctx, s.reader, scanSynced, selectSynced+`WHERE source = $1 AND reply <> '' ORDER BY moved DESC, id DESC LIMIT $2`, source, limit)
+	return queryPointers(ctx, s.reader, (*Synced).columns, selectSynced+`WHERE source = $1 AND reply <> '' ORDER BY moved DESC, id DESC LIMIT $2`, source, limit)
 }

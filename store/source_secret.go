@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,9 +39,8 @@ func (s sourceSecret) lost(key *sealingKey) bool {
 }
 
 // save stores a secret in this one's place.
-func (s sourceSecret) save(ctx context.Context, tx *sql.Tx, key *sealingKey, secret string) error {
-	_, err := tx.ExecContext(ctx, `UPDATE sources SET `+string(s.column)+` = $2 WHERE name = $1`, s.source, key.seal(secret, s.binding()))
-	return err
+func (s sourceSecret) save(ctx context.Context, tx *writeTx, key *sealingKey, secret string) {
+	tx.exec(ctx, `UPDATE sources SET `+string(s.column)+` = $2 WHERE name = $1`, s.source, key.seal(secret, s.binding()))
 }
 
 // String names the secret, and does not show it.
@@ -63,13 +61,11 @@ func (s sourceSecret) reenterCommand() string {
 
 // readSourceSecrets returns the secrets that are set.
 func readSourceSecrets(ctx context.Context, db querier) ([]sourceSecret, error) {
-	scan := func(rows *sql.Rows) (s sourceSecret, err error) {
-		var settings SourceSettings
-		err = rows.Scan(&s.source, jsonColumn{&settings}, &s.column, &s.stored)
-		s.url = settings.URL
-		return s, err
+	columns := func(s *sourceSecret) []any {
+		settings := struct{ URL *string }{&s.url}
+		return []any{&s.source, jsonColumn{&settings}, &s.column, &s.stored}
 	}
-	return queryAll(ctx, db, scan, `
+	return queryAll(ctx, db, columns, `
 		SELECT name, settings, 'token', token FROM sources WHERE token <> ''
 		UNION ALL SELECT name, settings, 'hook_secret', hook_secret FROM sources WHERE hook_secret <> '' ORDER BY 1, 3 DESC`)
 }
@@ -81,24 +77,20 @@ func opensAny(key *sealingKey, secrets []sourceSecret) bool {
 
 // reseal seals under a key the secrets that are in clear, and those that another key,
 // which may be nil, opens. It returns them as they were.
-func reseal(ctx context.Context, tx *sql.Tx, from, to *sealingKey) ([]sourceSecret, error) {
+func reseal(ctx context.Context, tx *writeTx, from, to *sealingKey) []sourceSecret {
 	secrets, err := readSourceSecrets(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
+	tx.check(err)
 	secrets = slices.DeleteFunc(secrets, func(s sourceSecret) bool { return s.lost(from) })
 	for _, s := range secrets {
 		secret, _ := s.open(from)
-		if err := s.save(ctx, tx, to, secret); err != nil {
-			return nil, err
-		}
+		s.save(ctx, tx, to, secret)
 	}
-	return secrets, nil
+	return secrets
 }
 
 // saveSecret seals and stores a source's new secret. On PostgreSQL it refuses a key that opens none of the stored
 // secrets, since the other replicas must have another. Replacing a secret is always allowed, to recover from a lost key.
-func (s *Store) saveSecret(ctx context.Context, tx *sql.Tx, src *Source, column secretColumn, secret string) error {
+func (s *Store) saveSecret(ctx context.Context, tx *writeTx, src *Source, column secretColumn, secret string) error {
 	if secret == "" {
 		return nil
 	}
@@ -117,7 +109,8 @@ func (s *Store) saveSecret(ctx context.Context, tx *sql.Tx, src *Source, column 
 				ErrConflict, KeyVariable, stored[0])
 		}
 	}
-	return place.save(ctx, tx, s.key, secret)
+	place.save(ctx, tx, s.key, secret)
+	return nil
 }
 
 const setKeyRemedy = "set " + KeyVariable + " to one value, such as 'openssl rand -base64 32' prints, for every replica and command"

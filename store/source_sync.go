@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"time"
 )
 
@@ -59,13 +58,9 @@ func (s *Store) WantSync(ctx context.Context, name string, wanted bool) error {
 
 // SaveProgress saves how far a source has come.
 func (s *Store) SaveProgress(ctx context.Context, name string, p SyncProgress) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		redactor, err := s.redactorIn(ctx, tx)
-		if err != nil {
-			return err
-		}
+	return s.write(ctx, func(tx *writeTx) error {
 		p.Problems = append([]Problem{}, p.Problems...)
-		(&fieldRedactor{Redactor: redactor}).syncProgress(&p)
+		(&fieldRedactor{Redactor: s.redactorFor(ctx, tx)}).syncProgress(&p)
 		p.Error = shortText(p.Error)
 		saved := tx.QueryRowContext(ctx, `UPDATE sources SET progress = $2 WHERE name = $1 RETURNING name`, name, jsonColumn{p})
 		return notFound(saved.Scan(&name), "source "+name)

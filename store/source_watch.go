@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"time"
 )
 
@@ -52,15 +51,13 @@ const (
 	isTroubled = `(problem <> '' OR state IN ('missing', 'emptied')) AND (state NOT IN ('missing', 'emptied') OR ` + isStored + `)`
 )
 
-func scanWatched(rows *sql.Rows) (w Watched, err error) {
-	var checked, tried, lost int64
-	err = rows.Scan(&w.ID, &w.State, &w.Threaded, &checked, &tried, &lost, &w.Problem)
-	w.Checked, w.Tried, w.Lost = time.UnixMicro(checked).UTC(), time.UnixMicro(tried).UTC(), time.UnixMicro(lost).UTC()
-	return w, err
+func (w *Watched) columns() []any {
+	at := func(micros int64) time.Time { return time.UnixMicro(micros).UTC() }
+	return []any{&w.ID, &w.State, &w.Threaded, converted(&w.Checked, at), converted(&w.Tried, at), converted(&w.Lost, at), &w.Problem}
 }
 
 func (s *Store) queryWatched(ctx context.Context, clauses string, args ...any) ([]Watched, error) {
-	return queryAll(ctx, s.reader, scanWatched, selectWatched+clauses, args...)
+	return queryAll(ctx, s.reader, (*Watched).columns, selectWatched+clauses, args...)
 }
 
 // SaveWatched saves what a source found of some bugs.
@@ -69,19 +66,16 @@ func (s *Store) SaveWatched(ctx context.Context, source string, bugs []Watched) 
 		return nil
 	}
 	micros := func(t time.Time) int64 { return max(t.UnixMicro(), 0) }
-	return s.write(ctx, func(tx *sql.Tx) error {
-		redactor, err := s.redactorIn(ctx, tx)
-		if err != nil {
-			return err
-		}
-		rows := make([][]any, len(bugs))
+	return s.write(ctx, func(tx *writeTx) error {
+		redactor, rows := s.redactorFor(ctx, tx), make([][]any, len(bugs))
 		for i, w := range bugs {
 			rows[i] = []any{source, w.ID, w.State, w.Threaded, micros(w.Checked), micros(w.Tried), micros(w.Lost), shortText(redactor.Text(w.Problem))}
 		}
-		return s.dialect.execEach(ctx, tx, `
+		tx.execEach(ctx, `
 			INSERT INTO watched (source, id, state, threaded, checked, tried, lost, problem) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (source, id) DO UPDATE SET state = excluded.state, threaded = excluded.threaded,
 				checked = excluded.checked, tried = excluded.tried, lost = excluded.lost, problem = excluded.problem`, rows)
+		return nil
 	})
 }
 
@@ -113,11 +107,7 @@ type Unchecked struct {
 
 // Unchecked returns the reports in a source's tracker that it has not checked since a time. Some may be of other projects.
 func (s *Store) Unchecked(ctx context.Context, src *Source, since time.Time) ([]Unchecked, error) {
-	scan := func(rows *sql.Rows) (r Unchecked, err error) {
-		err = rows.Scan(&r.ID, &r.State, &r.Project)
-		return r, err
-	}
-	return queryAll(ctx, s.reader, scan, `
+	return queryAll(ctx, s.reader, func(r *Unchecked) []any { return []any{&r.ID, &r.State, &r.Project} }, `
 		SELECT r.id, coalesce(w.state, ''), r.project FROM reports r LEFT JOIN watched w ON w.source = $1 AND w.id = r.id
 		WHERE r.tracker = $2 AND coalesce(w.checked, 0) < $3 ORDER BY r.num`, src.Name, src.Tracker, since.UnixMicro())
 }

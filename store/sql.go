@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -14,62 +15,67 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// queryAll runs a query and scans every row of its result. Unless it fails, the list is never nil.
-func queryAll[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		one, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, one)
-	}
-	return all, rows.Err()
-}
+// errEnough ends eachRow early, without an error.
+var errEnough = errors.New("enough rows")
 
 // eachRow runs a query. For each row of its result, it scans the columns into the same variables and calls visit.
 func eachRow(ctx context.Context, db querier, into []any, visit func() error, query string, args ...any) error {
-	_, err := queryAll(ctx, db, func(rows *sql.Rows) (none struct{}, err error) {
-		if err := rows.Scan(into...); err != nil {
-			return none, err
-		}
-		return none, visit()
-	}, query, args...)
-	return err
-}
-
-// queryOne runs a query and returns its first row, or an ErrNotFound that says what is missing.
-func queryOne[T any](ctx context.Context, db querier, scan func(*sql.Rows) (*T, error), what, query string, args ...any) (*T, error) {
-	all, err := queryAll(ctx, db, scan, query, args...)
-	if err == nil && len(all) == 0 {
-		err = notFound(sql.ErrNoRows, what)
-	}
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return all[0], nil
-}
-
-// execAll runs statements in order, each with the same arguments.
-func execAll(ctx context.Context, tx *sql.Tx, statements []string, args ...any) error {
-	for _, statement := range statements {
-		if _, err := tx.ExecContext(ctx, statement, args...); err != nil {
-			return err
+	defer rows.Close()
+	for err == nil && rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return cmp.Or(errors.Unwrap(err), err) // without the column's number, since users see that a report is damaged
 		}
+		err = visit()
 	}
-	return nil
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return cmp.Or(err, rows.Err())
 }
 
-// scanValue scans a row of one column.
-func scanValue[T any](rows *sql.Rows) (value T, err error) {
-	err = rows.Scan(&value)
+// queryAll returns a T for each row of a query's result. columns says where in a T each column goes. The list is never nil.
+func queryAll[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	var row, blank T
+	all := []T{}
+	err := eachRow(ctx, db, columns(&row), func() error {
+		all, row = append(all, row), blank
+		return nil
+	}, query, args...)
+	return all, err
+}
+
+// queryPointers is queryAll for a list of pointers.
+func queryPointers[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]*T, error) {
+	all, err := queryAll(ctx, db, columns, query, args...)
+	pointers := make([]*T, len(all))
+	for i := range all {
+		pointers[i] = &all[i]
+	}
+	return pointers, err
+}
+
+// queryOne returns the first row of a query's result, or an ErrNotFound that says what is missing.
+func queryOne[T any](ctx context.Context, db querier, columns func(*T) []any, what, query string, args ...any) (*T, error) {
+	var row T
+	if err := db.QueryRowContext(ctx, query, args...).Scan(columns(&row)...); err != nil {
+		return nil, notFound(err, what)
+	}
+	return &row, nil
+}
+
+// queryValue returns the result of a query for one value.
+func queryValue[T any](ctx context.Context, db querier, query string, args ...any) (value T, err error) {
+	err = db.QueryRowContext(ctx, query, args...).Scan(&value)
 	return value, err
 }
+
+// oneColumn and oneJSON are for rows of a single column.
+func oneColumn[T any](value *T) []any { return []any{value} }
+func oneJSON[T any](value *T) []any   { return []any{jsonColumn{value}} }
 
 // notFound turns the error for a missing row into an ErrNotFound that names it.
 func notFound(err error, what string) error {
@@ -77,13 +83,6 @@ func notFound(err error, what string) error {
 		return fmt.Errorf("%s was %w", what, ErrNotFound)
 	}
 	return err
-}
-
-func affected(result sql.Result, err error) (int64, error) {
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
 }
 
 // numList writes the right side of an IN. No report has the number 0, which keeps it from being empty.
@@ -113,6 +112,14 @@ func arguments(texts []string) (args []any) {
 	return args
 }
 
+// pointersTo returns the places into which to scan a column for each of some values.
+func pointersTo[T any](values []T) (into []any) {
+	for i := range values {
+		into = append(into, &values[i])
+	}
+	return into
+}
+
 // jsonColumn is a column of JSON. It passes a value to a statement, or scans into what a pointer refers to.
 type jsonColumn struct{ value any }
 
@@ -128,16 +135,28 @@ func (c jsonColumn) Value() (driver.Value, error) {
 	return string(text), err
 }
 
-// timeColumn scans a column of Unix seconds, in which 0 is the zero time.
-type timeColumn struct{ into *time.Time }
+// scanner scans a column of type S by calling a function.
+type scanner[S any] func(S) error
 
 // Scan implements sql.Scanner.
-func (c timeColumn) Scan(column any) error {
-	var seconds sql.NullInt64
-	err := seconds.Scan(column)
-	*c.into = fromUnixSeconds(seconds.Int64)
-	return err
+func (take scanner[S]) Scan(column any) error {
+	var value sql.Null[S]
+	if err := value.Scan(column); err != nil {
+		return err
+	}
+	return take(value.V)
 }
+
+// converted scans a column into a variable of another type.
+func converted[S, T any](into *T, convert func(S) T) scanner[S] {
+	return func(value S) error {
+		*into = convert(value)
+		return nil
+	}
+}
+
+// timeColumn scans a column of Unix seconds, in which 0 is the zero time.
+func timeColumn(into *time.Time) sql.Scanner { return converted(into, fromUnixSeconds) }
 
 // unixSeconds converts a time for a column. The zero time becomes 0.
 func unixSeconds(t time.Time) int64 {

@@ -33,9 +33,6 @@ func (sqliteDialect) begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error)
 }
 
 func (sqliteDialect) execEach(ctx context.Context, tx *sql.Tx, statement string, rows [][]any) error {
-	if len(rows) == 0 {
-		return nil
-	}
 	prepared, err := tx.PrepareContext(ctx, statement)
 	if err != nil {
 		return err
@@ -58,7 +55,7 @@ func (d sqliteDialect) lock(_ context.Context, job string, _ func(error)) (unloc
 }
 
 func (d sqliteDialect) checkStorage(ctx context.Context, reader *sql.DB) ([]Fault, error) {
-	findings, err := queryAll(ctx, reader, scanValue[string], fmt.Sprintf(`PRAGMA integrity_check(%d)`, maxFaults))
+	findings, err := queryAll(ctx, reader, oneColumn[string], fmt.Sprintf(`PRAGMA integrity_check(%d)`, maxFaults))
 	if err != nil {
 		return nil, err
 	}

@@ -70,9 +70,9 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // exec runs one statement as write would, and returns how many rows it changed.
 func (s *Store) exec(ctx context.Context, statement string, args ...any) (changed int64, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		changed, err = affected(tx.ExecContext(ctx, statement, args...))
-		return err
+	err = s.write(ctx, func(tx *writeTx) error {
+		changed = tx.exec(ctx, statement, args...)
+		return nil
 	})
 	return changed, err
 }
@@ -87,7 +87,7 @@ func (s *Store) execExisting(ctx context.Context, what, statement string, args .
 }
 
 // write runs fn in a transaction, which it commits if fn succeeds.
-func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
+func (s *Store) write(ctx context.Context, fn func(*writeTx) error) error {
 	waiting, stop := context.WithTimeout(ctx, writeTimeout)
 	defer stop()
 	if s.turn.Acquire(waiting, 1) != nil {
@@ -98,11 +98,7 @@ func (s *Store) write(ctx context.Context, fn func(*sql.Tx) error) error {
 	if err != nil {
 		return explain(err)
 	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := fn(tx); err != nil {
-		return explain(err)
-	}
-	return explain(tx.Commit())
+	return explain((&writeTx{Tx: tx, dialect: s.dialect}).run(fn))
 }
 
 // An Option configures how a database is opened.

@@ -39,22 +39,15 @@ func (s *Store) Tracker(ctx context.Context, name string) (*TrackerDetail, error
 }
 
 // rewriteTracker calls fn for each report of a tracker, in transactions that are short enough for other writers.
-func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*sql.Tx, *Report) error) error {
+func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*writeTx, *Report) error) error {
 	const batchSize = 200
 	for after, more := "", true; more; {
-		err := s.write(ctx, func(tx *sql.Tx) error {
-			contents, err := queryAll(ctx, tx, scanValue[[]byte], `SELECT content FROM reports WHERE tracker = $1 AND id > $2 ORDER BY id LIMIT $3`, tracker, after, batchSize)
-			if err != nil {
-				return err
-			}
-			more = len(contents) == batchSize
-			for _, content := range contents {
-				r, err := decode(content)
-				if err != nil {
-					return err
-				}
+		err := s.write(ctx, func(tx *writeTx) error {
+			reports := selectAll(ctx, tx, oneReport, `SELECT content FROM reports WHERE tracker = $1 AND id > $2 ORDER BY id LIMIT $3`, tracker, after, batchSize)
+			more = len(reports) == batchSize
+			for _, r := range reports {
 				after = r.ID
-				if err := fn(tx, r); err != nil {
+				if err := fn(tx, &r); err != nil {
 					return err
 				}
 			}
@@ -68,19 +61,17 @@ func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*sql
 }
 
 // replaceReport stores a report in the row of a key, which may have another tracker.
-func replaceReport(ctx context.Context, tx *sql.Tx, key Key, r *Report) error {
+func replaceReport(ctx context.Context, tx *writeTx, key Key, r *Report) error {
 	e, err := encode(*r)
 	if err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `UPDATE changes SET latest = latest + 1`); err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `
+	tx.exec(ctx, `UPDATE changes SET latest = latest + 1`)
+	tx.exec(ctx, `
 		UPDATE reports SET change = (SELECT latest FROM changes), guessed = guessed AND tracker = $3,
 			tracker = $3, digest = $4, url = $5, title = $6, project = $7, created = $8, content = $9
 		WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID, r.Tracker, e.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), e.content)
-	return err
+	return nil
 }
 
 // Tracker is a source of reports, with how many it gave.
@@ -114,11 +105,7 @@ func (s *Store) Trackers(ctx context.Context) ([]Tracker, error) {
 }
 
 func (s *Store) countTrackers(ctx context.Context) ([]Tracker, error) {
-	scan := func(rows *sql.Rows) (t Tracker, err error) {
-		err = rows.Scan(&t.Name, &t.Reports)
-		return t, err
-	}
-	return queryAll(ctx, s.reader, scan, `
+	return queryAll(ctx, s.reader, func(t *Tracker) []any { return []any{&t.Name, &t.Reports} }, `
 		SELECT tracker, listed FROM (
 			SELECT tracker, count(*) - (SELECT count(*) FROM reports u WHERE u.tracker = r.tracker AND u.unlisted) AS listed FROM reports r GROUP BY tracker
 		) AS counted WHERE listed > 0 ORDER BY tracker`)

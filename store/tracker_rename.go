@@ -28,10 +28,10 @@ func (s *Store) RenameTracker(ctx context.Context, from, to string) (done Rename
 		return done, err
 	}
 	// The reports go last, so that the old name is there for a second run until all is done.
-	if err := s.write(ctx, func(tx *sql.Tx) error { return renameReferences(ctx, tx, from, to) }); err != nil {
+	if err := s.write(ctx, func(tx *writeTx) error { return renameReferences(ctx, tx, from, to) }); err != nil {
 		return done, err
 	}
-	err = s.rewriteTracker(ctx, from, func(tx *sql.Tx, r *Report) error {
+	err = s.rewriteTracker(ctx, from, func(tx *writeTx, r *Report) error {
 		merged, err := moveReport(ctx, tx, r, to)
 		done.Reports++
 		if merged {
@@ -92,13 +92,9 @@ func (s *Store) checkRemovedIDs(ctx context.Context, from, to string) error {
 }
 
 func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
-	var ours, theirs []byte
-	return eachRow(ctx, s.reader, []any{&ours, &theirs}, func() error {
-		a, b := encoded{content: ours}, encoded{content: theirs}
-		if err := errors.Join(a.load(), b.load()); err != nil {
-			return err
-		}
-		if !a.Stub && !b.Stub && isAnotherBug(b.Report, a.Report, true) {
+	var a, b Report
+	return eachRow(ctx, s.reader, []any{reportColumn(&a), reportColumn(&b)}, func() error {
+		if !a.Stub && !b.Stub && isAnotherBug(&b, &a, true) {
 			return fmt.Errorf("%w: %s and %s are different bugs, %q and %q", ErrConflict, a.Key, b.Key, a.Title, b.Title)
 		}
 		return nil
@@ -106,7 +102,7 @@ func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
 }
 
 // moveReport files a report under a tracker, and reports whether that had a copy of it.
-func moveReport(ctx context.Context, tx *sql.Tx, r *Report, tracker string) (merged bool, err error) {
+func moveReport(ctx context.Context, tx *writeTx, r *Report, tracker string) (merged bool, err error) {
 	was := r.Key
 	r.Tracker = tracker
 	copied, err := readReport(ctx, tx, r.Key)
@@ -119,13 +115,12 @@ func moveReport(ctx context.Context, tx *sql.Tx, r *Report, tracker string) (mer
 		return false, err
 	}
 	// The new name may have had the report until it was removed.
-	if err := restoreHistory(ctx, tx, r.Key, r.Key); err != nil {
-		return false, err
-	}
-	return merged, bumpEditVersion(ctx, tx)
+	restoreHistory(ctx, tx, r.Key, r.Key)
+	bumpEditVersion(ctx, tx)
+	return merged, nil
 }
 
-func mergeWithCopy(ctx context.Context, tx *sql.Tx, was Key, r, copied *Report) error {
+func mergeWithCopy(ctx context.Context, tx *writeTx, was Key, r, copied *Report) error {
 	both := newDraft(copied)
 	if !r.Stub {
 		both.add(&Entry{Report: *r})
@@ -133,102 +128,62 @@ func mergeWithCopy(ctx context.Context, tx *sql.Tx, was Key, r, copied *Report) 
 	if err := replaceReport(ctx, tx, r.Key, new(both.finished())); err != nil {
 		return err
 	}
-	if _, err := remove(ctx, tx, was, AllowedBack); err != nil {
-		return err
-	}
-	if err := restoreHistory(ctx, tx, was, r.Key); err != nil {
-		return err
-	}
+	remove(ctx, tx, was, AllowedBack)
+	restoreHistory(ctx, tx, was, r.Key)
 	return relist(ctx, tx, r.Key)
 }
 
 // renameReferences renames a tracker in all but its reports. Where both names have a row, the new one's stays.
-func renameReferences(ctx context.Context, tx *sql.Tx, from, to string) error {
-	if err := renameInFragments(ctx, tx, from, to); err != nil {
-		return err
-	}
-	if err := mergeRemovals(ctx, tx, from, to); err != nil {
-		return err
-	}
+func renameReferences(ctx context.Context, tx *writeTx, from, to string) error {
+	renameInFragments(ctx, tx, from, to)
+	mergeRemovals(ctx, tx, from, to)
 	for _, t := range []struct{ table, sameRow string }{
 		{"fragments", "o.id = fragments.id"}, {"synced", "o.id = synced.id"}, {"removals", "o.id = removals.id"},
 		{"kept_edits", "o.id = kept_edits.id AND o.edit = kept_edits.edit"}, {"sites", "TRUE"},
 	} {
-		_, err := tx.ExecContext(ctx, `
+		tx.exec(ctx, `
 			UPDATE `+t.table+` SET tracker = $2 WHERE tracker = $1 AND NOT EXISTS (SELECT 1 FROM `+t.table+` o WHERE o.tracker = $2 AND `+t.sameRow+`)`, from, to)
-		if err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM `+t.table+` WHERE tracker = $1`, from); err != nil {
-			return err
-		}
+		tx.exec(ctx, `DELETE FROM `+t.table+` WHERE tracker = $1`, from)
 	}
 	sources, err := sourcesOf(ctx, tx, from)
-	if err != nil {
-		return err
-	}
 	for _, src := range sources {
 		src.Tracker = to
-		if _, err := tx.ExecContext(ctx, `UPDATE sources SET settings = $1 WHERE name = $2`, jsonColumn{src.SourceSettings}, src.Name); err != nil {
-			return err
-		}
+		tx.exec(ctx, `UPDATE sources SET settings = $1 WHERE name = $2`, jsonColumn{src.SourceSettings}, src.Name)
 	}
-	return renameInLinks(ctx, tx, from, to)
+	renameInLinks(ctx, tx, from, to)
+	return err
 }
 
 // mergeRemovals moves the histories kept under the old tracker name to the reports that the new name
 // has. Where both names have a removal, it keeps the one that blocks the report.
-func mergeRemovals(ctx context.Context, tx *sql.Tx, from, to string) error {
-	ids, err := queryAll(ctx, tx, scanValue[string], `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
-	if err != nil {
-		return err
-	}
+func mergeRemovals(ctx context.Context, tx *writeTx, from, to string) {
+	ids := selectAll(ctx, tx, oneColumn[string], `SELECT m.id FROM removals m JOIN reports r ON r.tracker = $2 AND r.id = m.id WHERE m.tracker = $1`, from, to)
 	for _, id := range ids {
-		if err := restoreHistory(ctx, tx, Key{from, id}, Key{to, id}); err != nil {
-			return err
-		}
-		if err := relist(ctx, tx, Key{to, id}); err != nil {
-			return err
-		}
+		restoreHistory(ctx, tx, Key{from, id}, Key{to, id})
+		tx.check(relist(ctx, tx, Key{to, id}))
 	}
-	_, err = tx.ExecContext(ctx, `
+	tx.exec(ctx, `
 		DELETE FROM removals WHERE tracker = $2 AND reason = $3 AND id IN (SELECT id FROM removals WHERE tracker = $1)`, from, to, AllowedBack)
-	return err
 }
 
-func renameInFragments(ctx context.Context, tx *sql.Tx, from, to string) error {
-	fragments, err := queryAll(ctx, tx, scanReport, `SELECT content FROM fragments WHERE tracker = $1`, from)
-	if err != nil {
-		return err
-	}
-	for _, r := range fragments {
+func renameInFragments(ctx context.Context, tx *writeTx, from, to string) {
+	for _, r := range selectAll(ctx, tx, oneReport, `SELECT content FROM fragments WHERE tracker = $1`, from) {
 		r.Tracker = to
-		e, err := encode(*r)
-		if err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, `UPDATE fragments SET content = $3 WHERE tracker = $1 AND id = $2`, from, r.ID, e.content); err != nil {
-			return err
-		}
+		e, err := encode(r)
+		tx.check(err)
+		tx.exec(ctx, `UPDATE fragments SET content = $3 WHERE tracker = $1 AND id = $2`, from, r.ID, e.content)
 	}
-	return nil
 }
 
 // renameInLinks renames a tracker in duplicate links. It drops a link between a report and its own copy.
-func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
+func renameInLinks(ctx context.Context, tx *writeTx, from, to string) {
 	type link struct {
 		num    int64
 		report Key
 		Edit
 	}
-	scan := func(rows *sql.Rows) (l link, err error) {
-		err = rows.Scan(&l.num, &l.report.Tracker, &l.report.ID, jsonColumn{&l.Edit})
-		return l, err
-	}
-	links, err := queryAll(ctx, tx, scan, `SELECT e.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.content LIKE '%"link":{%'`)
-	if err != nil {
-		return err
-	}
+	columns := func(l *link) []any { return []any{&l.num, &l.report.Tracker, &l.report.ID, jsonColumn{&l.Edit}} }
+	links := selectAll(ctx, tx, columns, `SELECT e.num, r.tracker, r.id, e.content FROM edits e JOIN reports r ON r.num = e.report WHERE e.content LIKE '%"link":{%'`)
 	renamed := func(key Key) Key {
 		if key.Tracker == from {
 			key.Tracker = to
@@ -241,14 +196,10 @@ func renameInLinks(ctx context.Context, tx *sql.Tx, from, to string) error {
 		}
 		report, original := renamed(l.report), renamed(l.Link.Original)
 		if report == original {
-			_, err = tx.ExecContext(ctx, `DELETE FROM edits WHERE num = $1`, l.num)
+			tx.exec(ctx, `DELETE FROM edits WHERE num = $1`, l.num)
 		} else {
 			l.Link = Link{Original: original, Duplicate: l.Link.Duplicate}.from(report)
-			_, err = tx.ExecContext(ctx, `UPDATE edits SET content = $1 WHERE num = $2`, jsonColumn{l.Edit}, l.num)
-		}
-		if err != nil {
-			return err
+			tx.exec(ctx, `UPDATE edits SET content = $1 WHERE num = $2`, jsonColumn{l.Edit}, l.num)
 		}
 	}
-	return nil
 }

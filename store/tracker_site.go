@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -73,14 +72,15 @@ func (s Site) BugURL(kind, id string) (string, error) {
 	return strings.ReplaceAll(string(pattern), idMark, strings.ReplaceAll(url.QueryEscape(id), "+", "%20")), err
 }
 
-func readSites(ctx context.Context, db querier) (map[string]Site, error) {
+func readSites(ctx context.Context, tx *writeTx) map[string]Site {
 	sites := map[string]Site{}
 	var tracker string
 	var site Site
-	return sites, eachRow(ctx, db, []any{&tracker, &site}, func() error {
+	tx.check(eachRow(ctx, tx, []any{&tracker, &site}, func() error {
 		sites[tracker] = site
 		return nil
-	}, `SELECT tracker, page FROM sites`)
+	}, `SELECT tracker, page FROM sites`))
+	return sites
 }
 
 // SetSite gives an address to each report of a tracker that has none, now and in later imports, and
@@ -94,7 +94,7 @@ func (s *Store) SetSite(ctx context.Context, tracker string, site Site) (changed
 	if err != nil {
 		return 0, err
 	}
-	err = s.rewriteTracker(ctx, tracker, func(tx *sql.Tx, r *Report) error {
+	err = s.rewriteTracker(ctx, tracker, func(tx *writeTx, r *Report) error {
 		// Both have {id} in them, so neither fails.
 		earlier, _ := t.Site.BugURL("", r.ID)
 		address, _ := site.BugURL("", r.ID)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -78,13 +77,10 @@ func (s *Store) sealSecrets(ctx context.Context, o options) error {
 	if s.key == nil || !slices.ContainsFunc(secrets, sourceSecret.inClear) {
 		return nil
 	}
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		secrets, err = reseal(ctx, tx, nil, s.key)
-		if err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `UPDATE redaction SET wipe = TRUE`)
-		return err
+	err = s.write(ctx, func(tx *writeTx) error {
+		secrets = reseal(ctx, tx, nil, s.key)
+		tx.exec(ctx, `UPDATE redaction SET wipe = TRUE`)
+		return nil
 	})
 	if err == nil {
 		o.log.InfoContext(ctx, "sealed the sources' tokens and webhook secrets; keep a copy of the key, which no backup has", "secrets", len(secrets))

@@ -317,7 +317,7 @@ func TestAWriteThatWaitsTooLongIsBusy(t *testing.T) {
 	s := storeWithNote(t, dir)
 	other, _ := openLogged(t, dir)
 	execute(t, s.writer, `PRAGMA busy_timeout = 1`)
-	must(t, other.write(t.Context(), func(*sql.Tx) error {
+	must(t, other.write(t.Context(), func(*writeTx) error {
 		if _, err := s.SavePaste(t.Context(), "", "ERROR jam", 0); !errors.Is(err, ErrBusy) {
 			t.Errorf("got %v, want ErrBusy", err)
 		}
