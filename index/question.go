@@ -1,7 +1,9 @@
 package index
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,4 +50,13 @@ func (q *Question) Check() error {
 		return fmt.Errorf("%w lines %d to %d: pick from 1 to %d lines, the first before the last", store.ErrInvalid, q.FirstLine, q.LastLine, MaxPicked)
 	}
 	return nil
+}
+
+// Picked returns the paste as if its question had picked some lines, without extracting the rest again.
+func (p Paste) Picked(ctx context.Context, firstLine, lastLine int) (*Paste, error) {
+	p.question.FirstLine, p.question.LastLine, p.reading.Failures = firstLine, lastLine, slices.Clone(p.reading.Failures)
+	if err := p.question.Check(); err != nil {
+		return nil, err
+	}
+	return &p, p.promotePicked(ctx)
 }

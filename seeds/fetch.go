@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/seenit-kb/seenit/seeds/remote"
@@ -62,15 +63,14 @@ func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[fetchResu
 // fetchEach fetches the bugs with these ids, except those that an admin deleted. It ends after an error.
 func (p *pull) fetchEach(ctx context.Context, ids []string) iter.Seq2[fetchResult, error] {
 	return func(yield func(fetchResult, error) bool) {
-		for _, id := range ids {
-			deleted, err := p.store.IsDeleted(ctx, p.key(id))
-			if err != nil {
-				yield(fetchResult{}, err)
-				return
-			}
-			r := newFetchResult(id, remote.Bug{}, store.ErrNotFound)
-			if !deleted {
-				r = p.read(ctx, id)
+		bugs, err := p.store.WatchedAmong(ctx, p.source, ids)
+		if err != nil {
+			yield(fetchResult{}, err)
+		}
+		for _, bug := range bugs {
+			r := newFetchResult(bug.ID, remote.Bug{}, store.ErrNotFound)
+			if !bug.Deleted {
+				r = p.read(ctx, bug.ID)
 			}
 			if !p.yieldUnlessDown(ctx, yield, r) {
 				return
@@ -153,13 +153,8 @@ func (p *pull) fetchAny(ctx context.Context, ids []string) (bool, error) {
 	if err := p.fetchAll(ctx, ids); err != nil {
 		return false, err
 	}
-	for _, id := range ids {
-		w, err := p.store.Watched(ctx, p.source.Name, id)
-		if err != nil || !w.IsTroubled() {
-			return err == nil, err
-		}
-	}
-	return false, nil
+	bugs, err := p.store.WatchedAmong(ctx, p.source, ids)
+	return slices.ContainsFunc(bugs, func(w store.Watched) bool { return !w.IsTroubled() }), err
 }
 
 func idsOf(bugs []store.Watched) []string {

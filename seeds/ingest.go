@@ -14,6 +14,8 @@ type ingestion struct {
 	*pull
 	// verified is set once verifyVanished has found that vanished bugs are really gone.
 	verified bool
+	// since, if set, leaves out the bugs that have been checked since then.
+	since time.Time
 
 	entries   []entry
 	withdrawn []store.Key
@@ -31,8 +33,19 @@ func (in *ingestion) run(ctx context.Context, batch []fetchResult) error {
 	if err := in.followSource(ctx); err != nil {
 		return err
 	}
+	ids := make([]string, len(batch))
 	for i := range batch {
-		if err := in.add(ctx, &batch[i]); err != nil {
+		ids[i] = batch[i].ID
+	}
+	known, err := in.store.WatchedAmong(ctx, in.source, ids)
+	if err != nil {
+		return err
+	}
+	for i, before := range known {
+		if !in.since.IsZero() && !before.Checked.Before(in.since) {
+			continue
+		}
+		if err := in.add(ctx, &batch[i], before); err != nil {
 			return err
 		}
 	}
@@ -77,19 +90,11 @@ func (in *ingestion) save(ctx context.Context) error {
 	return in.store.SaveWatched(ctx, in.source.Name, in.watched)
 }
 
-func (in *ingestion) add(ctx context.Context, r *fetchResult) error {
-	before, err := in.store.Watched(ctx, in.source.Name, r.ID)
-	if err != nil {
-		return err
-	}
-	deleted, err := in.store.IsDeleted(ctx, in.key(r.ID))
-	if err != nil {
-		return err
-	}
+func (in *ingestion) add(ctx context.Context, r *fetchResult, before store.Watched) (err error) {
 	w := before
 	w.Tried, w.Checked, w.Problem = time.Now(), time.Now(), ""
 	switch {
-	case deleted:
+	case before.Deleted:
 		w.State = store.BugGone
 	case r.isMissing():
 		err = in.addHidden(ctx, &w, false)
@@ -118,7 +123,7 @@ func (in *ingestion) addHidden(ctx context.Context, w *store.Watched, private bo
 	wasKept := w.IsKept()
 	w.State = store.BugGone
 	report, err := in.ownReport(ctx, w.ID)
-	if err != nil || report == nil || (!private && !wasKept && !in.isOfProject(report)) {
+	if err != nil || report == nil || (!private && !wasKept && !report.ofProject) {
 		return err
 	}
 	siblings, err := in.siblingsWith(ctx, w.ID, private)
@@ -130,9 +135,9 @@ func (in *ingestion) addHidden(ctx context.Context, w *store.Watched, private bo
 			in.fetches = append(in.fetches, store.PendingFetch{Source: siblings[i], ID: w.ID})
 		}
 	case private:
-		in.withdrawn = append(in.withdrawn, report.Key)
+		in.withdrawn = append(in.withdrawn, in.key(w.ID))
 	case in.verified:
-		in.withdrawn, w.Lost = append(in.withdrawn, report.Key), w.Tried
+		in.withdrawn, w.Lost = append(in.withdrawn, in.key(w.ID)), w.Tried
 	default:
 		w.State = store.BugMissing
 	}
@@ -157,7 +162,7 @@ func (in *ingestion) addVisible(ctx context.Context, w *store.Watched, records [
 		switch {
 		case err != nil:
 			return err
-		case stored == nil || (len(stored.Comments) == 0 && (stored.Body == "" || bug.Report.Body != "")):
+		case stored == nil || (!stored.hasComments && (!stored.hasBody || bug.Report.Body != "")):
 		case in.verified:
 			w.Lost = w.Tried
 		default:

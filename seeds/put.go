@@ -27,11 +27,11 @@ func (im *Import) putAll(ctx context.Context, batches <-chan []entry) error {
 
 func (im *Import) put(ctx context.Context, entries []entry) error {
 	batch := store.Batch{Import: im.Status().ID, DryRun: im.options.DryRun, Private: im.options.Private, Undelete: im.options.Undelete}
-	var err error
-	im.redactor, err = im.store.Redactor(ctx)
+	redactor, err := im.store.Redactor(ctx)
 	if err != nil {
 		return err
 	}
+	im.redactor = redactor
 	var admitted []*entry
 	for i := range entries {
 		e := &entries[i]

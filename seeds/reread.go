@@ -85,17 +85,7 @@ func (p *pull) rereadList(ctx context.Context) error {
 // ingestReread stores the results for the bugs that the reread has not checked yet, since the others may be
 // older than what is stored. It then runs any incremental sync that is due.
 func (p *pull) ingestReread(ctx context.Context, batch []fetchResult) error {
-	var unchecked []fetchResult
-	for _, r := range batch {
-		w, err := p.store.Watched(ctx, p.source.Name, r.ID)
-		if err != nil {
-			return err
-		}
-		if w.Checked.Before(p.source.Progress.Reread.Started) {
-			unchecked = append(unchecked, r)
-		}
-	}
-	if err := p.ingest(ctx, unchecked); err != nil {
+	if err := (&ingestion{pull: p, since: p.source.Progress.Reread.Started}).run(ctx, batch); err != nil {
 		return err
 	}
 	p.vanished = nil // reread verifies them together, once it knows how many there are

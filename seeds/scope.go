@@ -14,22 +14,23 @@ import (
 // A tracker's name may hold the bugs of several projects, sites, imports and sources.
 // This file tells which of its reports a source may withdraw.
 
-// ownReport returns the report with an id, or nil if none is stored or it belongs to another site.
+// ownReport is what a sync needs to know of a stored report.
+type ownReport struct{ ofProject, hasBody, hasComments bool }
+
+// ownReport describes the report with an id, or returns nil if none is stored or it belongs to another site.
 // A stub was entered by a person, so it belongs to no source.
-func (p *pull) ownReport(ctx context.Context, id string) (*store.Report, error) {
-	r, err := p.store.Report(ctx, p.key(id))
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	}
-	site := record.TrackerOf(r.URL)
-	isOwn := site == p.client.Tracker() || site == record.TrackerOf(p.source.URL) || (site == "" && p.isOfProject(r))
-	if r.Stub || !isOwn {
+func (p *pull) ownReport(ctx context.Context, id string) (own *ownReport, err error) {
+	err = p.store.WithReport(ctx, p.key(id), func(r *store.Report) error {
+		site := record.TrackerOf(r.URL)
+		if !r.Stub && (site == p.client.Tracker() || site == record.TrackerOf(p.source.URL) || (site == "" && p.isOfProject(r))) {
+			own = &ownReport{ofProject: p.isOfProject(r), hasBody: r.Body != "", hasComments: len(r.Comments) > 0}
+		}
+		return nil
+	})
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
-	return r, nil
+	return own, err
 }
 
 // project returns the project and any component that the reports of a source name.
@@ -61,7 +62,7 @@ func (p *pull) unchecked(ctx context.Context, since time.Time) (ids []string, er
 			if err != nil {
 				return nil, err
 			}
-			covered = r != nil && p.isOfProject(r)
+			covered = r != nil && r.ofProject
 		}
 		if covered {
 			ids = append(ids, u.ID)

@@ -117,7 +117,7 @@ func (im *Import) Run(ctx context.Context) error {
 	err := cmp.Or(group.Wait(), ctx.Err())
 
 	status := im.Status()
-	status.End(err)
+	status.End(err, im.redactor)
 	saveErr := im.store.SaveImport(context.WithoutCancel(ctx), status)
 	im.mu.Lock()
 	defer im.mu.Unlock()

@@ -70,16 +70,13 @@ func (p *pull) canReadOthers(ctx context.Context) (bool, error) {
 
 // postpone records why vanished bugs are not withdrawn yet.
 func (p *pull) postpone(ctx context.Context, ids []string, why string) error {
-	var bugs []store.Watched
-	for _, id := range ids {
-		w, err := p.store.Watched(ctx, p.source.Name, id)
-		if err != nil {
-			return err
-		}
-		if w.IsInDoubt() {
-			w.Problem = why
-			bugs = append(bugs, w)
-		}
+	bugs, err := p.store.WatchedAmong(ctx, p.source, ids)
+	if err != nil {
+		return err
+	}
+	bugs = slices.DeleteFunc(bugs, func(w store.Watched) bool { return !w.IsInDoubt() })
+	for i := range bugs {
+		bugs[i].Problem = why
 	}
 	return p.store.SaveWatched(ctx, p.source.Name, bugs)
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/redact"
 )
 
 // Import is the progress and result of one run of importing.
@@ -207,8 +209,8 @@ func tally(tallies []Tally, name string) []Tally {
 	return tallies
 }
 
-// End records how the import ended.
-func (im *Import) End(err error) {
+// End records how the import ended. It redacts the error before it shortens it, since no pattern finds half of a secret.
+func (im *Import) End(err error, redactor *redact.Redactor) {
 	im.Finished = time.Now().UTC()
 	switch {
 	case err == nil:
@@ -216,7 +218,7 @@ func (im *Import) End(err error) {
 	case errors.Is(err, context.Canceled):
 		im.State = Interrupted
 	default:
-		im.State, im.Error = Failed, shortText(err.Error())
+		im.State, im.Error = Failed, shortText(redactor.Text(err.Error()))
 	}
 }
 

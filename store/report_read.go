@@ -24,6 +24,12 @@ func readReport(ctx context.Context, db querier, key Key) (*Report, error) {
 // CheckExists returns an ErrNotFound unless a report is stored.
 func (s *Store) CheckExists(ctx context.Context, key Key) error { return mustExist(ctx, s.reader, key) }
 
+// Title returns a report's title without reading the report, or an ErrNotFound.
+func (s *Store) Title(ctx context.Context, key Key) (string, error) {
+	title, err := queryValue[string](ctx, s.reader, `SELECT title FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID)
+	return title, notFound(err, "report "+key.String())
+}
+
 // KeyAt returns the key of the report with an id and a URL, in whichever tracker, or an ErrNotFound.
 func (s *Store) KeyAt(ctx context.Context, id, url string) (Key, error) {
 	key := Key{ID: id}

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 )
 
@@ -18,6 +20,8 @@ type Watched struct {
 	Lost time.Time `json:"-"`
 	// Problem says why the last request failed.
 	Problem string `json:"problem"`
+	// Deleted is set by WatchedAmong if an admin deleted the bug's report or its tracker. It is not saved.
+	Deleted bool `json:"-"`
 }
 
 // BugState says whether a source can see a bug.
@@ -86,6 +90,32 @@ func (s *Store) Watched(ctx context.Context, source, id string) (Watched, error)
 		return Watched{ID: id}, err
 	}
 	return found[0], nil
+}
+
+// WatchedAmong returns what Watched would for each of some ids, in their order.
+func (s *Store) WatchedAmong(ctx context.Context, src *Source, ids []string) (bugs []Watched, _ error) {
+	const perQuery = 200
+	for some := range slices.Chunk(ids, perQuery) {
+		among, next := `id IN `+parameters(len(some)), fmt.Sprint("$", len(some)+1)
+		found, err := s.queryWatched(ctx, `WHERE `+among+` AND source = `+next, append(arguments(some), src.Name)...)
+		if err != nil {
+			return nil, err
+		}
+		deleted, err := queryAll(ctx, s.reader, oneColumn[string], `
+			SELECT id FROM removals WHERE (id = '' OR `+among+`) AND tracker = `+next+` AND reason = 'deleted'`, append(arguments(some), src.Tracker)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range some {
+			w := Watched{ID: id}
+			if i := slices.IndexFunc(found, func(w Watched) bool { return w.ID == id }); i >= 0 {
+				w = found[i]
+			}
+			w.Deleted = slices.Contains(deleted, id) || slices.Contains(deleted, "")
+			bugs = append(bugs, w)
+		}
+	}
+	return bugs, nil
 }
 
 // Troubled returns a source's bugs that are to be tried again, the longest untried first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -45,21 +46,32 @@ func (h *teachHandlers) hintPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	r := hintRequest{pickedLog: pickedLog{Text: p.text}, Kind: store.HintKind(fields.Get("kind")), Signature: fields.Get("signature")}
-	if r.Signature == "" {
-		var firstErr, lastErr error
-		r.FirstLine, firstErr = body.Number(fields, "first_line")
-		r.LastLine, lastErr = body.Number(fields, "last_line")
-		err = cmp.Or(firstErr, lastErr)
-		if err == nil && r.FirstLine == 0 {
-			err = fmt.Errorf("%w lines: give the number of the first", store.ErrInvalid)
-		}
+	example, err := h.hintedIn(c, p, fields)
+	if err != nil {
+		return h.answers.renderAfterEdit(c, p, nil, err)
 	}
-	var done *teach.Done
-	if err == nil {
-		done, err = h.hint(c, &r)
-	}
+	done, err := h.teacher.HintOn(c.Request().Context(), store.HintKind(fields.Get("kind")), auth.Visitor(c).Name, example)
 	return h.answers.renderAfterEdit(c, p, done, err)
+}
+
+// hintedIn returns the failure of a paste that a form names, by its signature or else by its lines.
+func (h *teachHandlers) hintedIn(c echo.Context, p *formPaste, fields url.Values) (store.Example, error) {
+	if signature := fields.Get("signature"); signature != "" {
+		return h.answers.exampleIn(c, p, signature)
+	}
+	first, firstErr := body.Number(fields, "first_line")
+	last, lastErr := body.Number(fields, "last_line")
+	if firstErr == nil && first == 0 {
+		firstErr = fmt.Errorf("%w lines: give the number of the first", store.ErrInvalid)
+	}
+	if err := cmp.Or(firstErr, lastErr, h.answers.extract(c, p)); err != nil {
+		return store.Example{}, err
+	}
+	picked, err := p.extracted.Picked(c.Request().Context(), first, last)
+	if err != nil {
+		return store.Example{}, err
+	}
+	return picked.Example("")
 }
 
 // greenRunPage asks for the log of a green run and, once that is sent, shows the answer without its errors.

@@ -41,6 +41,7 @@ func TestImportAPI(t *testing.T) {
 	wantPage(t, send(t, h, http.MethodGet, "/imports", ""), 200, `href="/imports/1"`, `href="/trackers/copy"`)
 	wantPage(t, send(t, h, http.MethodGet, "/api/v1/imports", ""), 200, `{"imports":[{"id":4,`)
 
+	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?wait=please", "a jam"), 400, "it must be true or false")
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?wait=1&dry-run=1", "a jam"), 200, `"state":"done","dry_run":true`)
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports", ""), 400, "no file")
 	wantPage(t, send(t, h, http.MethodPost, "/api/v1/imports?dates=ymd", "x"), 400, "dmy or mdy")

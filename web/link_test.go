@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"encoding/xml"
 	"net/url"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/seenit-kb/seenit/index/browse"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
@@ -36,8 +38,8 @@ func TestBadgesTellOnlyThoseWhoMayRead(t *testing.T) {
 	s := newServer(t, Config{}, voucherReport(t))
 	member := signedIn(t, s, reader)
 	send(t, s, post, "/api/v1/match", voucherLog(t), member...)
-	r, err := s.reports.browser.ExtractReport(t.Context(), voucherReport(t).Key)
-	storetest.Must(t, err)
+	var r browse.Report
+	storetest.Must(t, json.Unmarshal(send(t, s, get, apiPrefix+voucherPath, "", member...).Body.Bytes(), &r))
 	locked := send(t, s, get, "/reports/shop/none/badge.svg", "").Body.String()
 	for _, path := range []string{voucherPath + "/badge.svg", views.SignaturePath(r.Failures[0].Signature) + "/badge.svg"} {
 		for _, headers := range [][]string{nil, append([]string{"Sec-Fetch-Site", "same-site"}, member...)} {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
@@ -61,12 +62,12 @@ func (h *teachHandlers) undecidedSecrets(c echo.Context, note *store.Note, field
 
 // editing returns a report and the latest edit, if any, of one of its annotations.
 func (h *teachHandlers) editing(c echo.Context, key store.Key, on store.Annotation) (views.Editing, error) {
-	r, err := h.store.Report(c.Request().Context(), key)
+	title, err := h.store.Title(c.Request().Context(), key)
 	if err != nil {
 		return views.Editing{}, err
 	}
 	history, err := h.store.History(c.Request().Context(), key)
-	e := views.Editing{Report: r, Latest: history.Latest(on)}
+	e := views.Editing{Report: answer.Reference{Key: key, Title: title}, Latest: history.Latest(on)}
 	if e.Latest != nil {
 		e.Base = e.Latest.ID
 	}

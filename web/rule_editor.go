@@ -21,21 +21,22 @@ import (
 
 // rulePage opens the editor on the rule that the query string names, or else on a new rule, proposed from a signature if one is named.
 func (h *teachHandlers) rulePage(c echo.Context) error {
-	r, err := h.browser.ExtractReport(c.Request().Context(), body.ReportKey(c))
-	if err != nil {
-		return err
-	}
+	ctx, key, id := c.Request().Context(), body.ReportKey(c), c.QueryParam("rule")
 	var rule store.Rule
-	if id := c.QueryParam("rule"); id != "" {
-		latest := r.History.Latest(store.Annotation{Rule: &store.Rule{ID: id}})
-		if latest == nil {
-			return fmt.Errorf("rule %s was %w", id, store.ErrNotFound)
+	if id != "" {
+		e, err := h.editing(c, key, store.Annotation{Rule: &store.Rule{ID: id}})
+		if e.Latest == nil {
+			return cmp.Or(err, fmt.Errorf("rule %s was %w", id, store.ErrNotFound))
 		}
-		rule = *latest.Rule
-	} else if example, ok := r.Example(c.QueryParam("signature")); ok {
+		rule = *e.Latest.Rule
+	} else if signature := c.QueryParam("signature"); signature != "" {
+		example, err := h.browser.Example(ctx, key, signature)
+		if err != nil {
+			return err
+		}
 		rule, _ = taught.RuleFrom(example)
 	}
-	return h.openRuleEditor(c, r.Key, rule)
+	return h.openRuleEditor(c, key, rule)
 }
 
 func (h *teachHandlers) ruleFromAnswerPage(c echo.Context) error {

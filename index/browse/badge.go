@@ -39,12 +39,9 @@ func (br *Browser) ReportBadge(ctx context.Context, key store.Key) (BadgeSummary
 
 // countedSignatures returns the signatures whose sightings the report's badge counts.
 func (r *Report) countedSignatures() (signatures []string, err error) {
-	profile := rank.NewProfile(nil, r.reading.Failures)
-	if len(r.reading.Failures) < len(r.Failures) { // they are the stored ones, which do not say if they are generic
-		profile, err = rank.DecodeProfile(r.profile)
-		if err != nil {
-			return nil, err
-		}
+	profile, err := rank.DecodeProfile(r.profile)
+	if err != nil {
+		return nil, err
 	}
 	if cause, ok := profile.Cause(); ok {
 		signatures = append(signatures, cause)

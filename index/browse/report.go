@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/duplicate"
-	"github.com/seenit-kb/seenit/index/extract"
-	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/index/logtext"
+	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -32,9 +33,7 @@ type Report struct {
 	// Group is the finding of its duplicate group, if another member adds to the report's own.
 	Group *answer.Finding `json:"group,omitempty"`
 
-	// reading is empty if the failures and the outcome are the stored ones.
-	reading extract.Result
-	// member and profile are nil until the report is indexed.
+	// member is nil until the report is indexed. profile is the ranking's, which says which failures are generic.
 	member  *duplicate.Member
 	profile []byte
 }
@@ -42,25 +41,10 @@ type Report struct {
 // WithReport calls fn with the report that has the key, or returns a store.ErrNotFound. It
 // extracts the failures only if the index has not yet. The limits on fn are those of [store.Store.WithReport].
 func (br *Browser) WithReport(ctx context.Context, key store.Key, fn func(*Report) error) error {
-	stored, err := br.ix.Store.StoredAnalysis(ctx, key, br.ix.Follower.Position())
+	derived, err := br.ix.Store.StoredAnalysis(ctx, key, br.ix.Follower.Position())
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	return br.withAnalysed(ctx, key, stored, fn)
-}
-
-// ExtractReport returns the report with the key, or a store.ErrNotFound. It extracts the failures
-// afresh, as [Report.Example] needs. To show a report, WithReport costs less.
-func (br *Browser) ExtractReport(ctx context.Context, key store.Key) (r *Report, err error) {
-	err = br.withAnalysed(ctx, key, nil, func(read *Report) error {
-		r = read
-		return nil
-	})
-	return r, err
-}
-
-// withAnalysed analyses the report itself if derived is nil, or is of another state of the report.
-func (br *Browser) withAnalysed(ctx context.Context, key store.Key, derived *store.Analysis, fn func(*Report) error) error {
 	view, err := br.ix.Taught.Current(ctx)
 	if err != nil {
 		return err
@@ -73,17 +57,18 @@ func (br *Browser) withAnalysed(ctx context.Context, key store.Key, derived *sto
 	if err := br.addGroup(ctx, view, key, r); err != nil {
 		return err
 	}
-	return br.ix.Store.WithReport(ctx, key, func(stored *store.Report) (err error) {
+	return br.ix.Store.WithReport(ctx, key, func(stored *store.Report) error {
 		r.Report, stored.History = stored, history
 		if derived != nil && fits(derived, stored) {
 			r.Failures, r.Outcome = derived.Failures, derived.Outcome
 			return fn(r)
 		}
-		r.reading, err = analysis.ExtractReport(ctx, view.Redactor, stored)
+		reading, err := analysis.ExtractReport(ctx, view.Redactor, stored)
 		if err != nil {
 			return err
 		}
-		r.Failures, r.Outcome = analysis.DescribeAll(r.reading.Failures), analysis.Outcome(stored)
+		r.Failures, r.Outcome = analysis.DescribeAll(reading.Failures), analysis.Outcome(stored)
+		r.profile = rank.NewProfile(nil, reading.Failures).Encode()
 		return fn(r)
 	})
 }
@@ -125,14 +110,25 @@ func (r *Report) Best() answer.Finding {
 	return best
 }
 
-// Example returns an example of a signature, from the report's failures or else from
-// its corrections. The report must come from [Browser.ExtractReport].
-func (r *Report) Example(id string) (store.Example, bool) {
-	if i := slices.IndexFunc(r.reading.Failures, func(f signature.Failure) bool { return f.Signature == id }); i >= 0 {
-		return analysis.Example(&r.reading.Failures[i]), true
-	}
-	if e := r.History.Latest(store.Annotation{Correction: &store.Correction{Example: store.Example{Signature: id}}}); e != nil {
-		return e.Correction.Example, true
-	}
-	return store.Example{}, false
+// Example returns an example of a signature, from a report's failures or else from its corrections.
+// It is empty if the report has neither. Of the report's text it reads only the failure's own lines.
+func (br *Browser) Example(ctx context.Context, key store.Key, id string) (e store.Example, err error) {
+	err = br.WithReport(ctx, key, func(r *Report) error {
+		i := slices.IndexFunc(r.Failures, func(f store.Failure) bool { return f.Signature == id })
+		if i < 0 {
+			if edit := r.History.Latest(store.Annotation{Correction: &store.Correction{Example: store.Example{Signature: id}}}); edit != nil {
+				e = edit.Correction.Example
+			}
+			return nil
+		}
+		f := &r.Failures[i]
+		lines := strings.Clone(logtext.Lines(r.Texts()[f.Part], f.FirstLine, f.LastLine))
+		e = store.Example{Signature: id, Template: f.Label(), Excerpt: lines}
+		found, err := analysis.ExtractLines(ctx, nil, lines, 1, len(lines))
+		if len(found) > 0 && found[0].Signature == id {
+			e.Excerpt = found[0].Excerpt // without the lines' prefixes
+		}
+		return err
+	})
+	return e, err
 }

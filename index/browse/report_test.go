@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/seenit-kb/seenit/index"
+	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/indextest"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
@@ -18,10 +20,13 @@ func TestReportUsesItsStoredAnalysisOnlyWhileThatIsCurrent(t *testing.T) {
 	ix := indextest.Of(t, indextest.Report("1", "It broke", indextest.Sample(t, "voucher")))
 	check := func(wantExtracted bool) {
 		t.Helper()
-		fresh, err := New(ix).ExtractReport(t.Context(), indextest.Shop("1"))
+		indexed, err := ix.Store.Brief(t.Context(), indextest.Shop("1"))
 		storetest.Must(t, err)
 		storetest.Must(t, New(ix).WithReport(t.Context(), indextest.Shop("1"), func(r *Report) error {
-			if extracted := len(r.reading.Failures) > 0; extracted != wantExtracted {
+			reading, err := analysis.ExtractReport(t.Context(), nil, r.Report)
+			storetest.Must(t, err)
+			fresh := &Report{Report: r.Report, Failures: analysis.DescribeAll(reading.Failures), Outcome: analysis.Outcome(r.Report)}
+			if extracted := !bytes.Equal(r.profile, indexed.Profile); extracted != wantExtracted {
 				t.Errorf("extracted: %v, want %v", extracted, wantExtracted)
 			}
 			if diff := cmp.Diff(fresh, r, cmpopts.IgnoreUnexported(Report{})); diff != "" {
@@ -61,6 +66,19 @@ func TestBadgeCountsTheSightingsOfACauseUnlessItIsGeneric(t *testing.T) {
 				t.Errorf("%.40q %s indexing: got %+v, %v, want %d", log, when, badge, err, want)
 			}
 			storetest.Must(t, ix.Follower.CatchUp(t.Context()))
+		}
+	}
+}
+
+func TestExampleFromAStoredFailureIsThatOfItsPaste(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"voucher", "ledger"} {
+		log := "It broke again.\n\n" + indextest.Sample(t, name)
+		ix := indextest.Of(t, indextest.Report("1", "It broke", log))
+		want := indextest.ExampleIn(t, ix, index.Question{Text: log})
+		got, err := New(ix).Example(t.Context(), indextest.Shop("1"), want.Signature)
+		if err != nil || got.Template != want.Template || got.Excerpt != want.Excerpt {
+			t.Errorf("%s: got %+v, %v, want %+v", name, got, err, want)
 		}
 	}
 }

@@ -26,7 +26,12 @@ func (t *Teacher) Hint(ctx context.Context, r HintRequest) (*Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	hint := store.Annotation{Hint: &store.Hint{Kind: r.Kind, Examples: examples}}
+	return t.HintOn(ctx, r.Kind, r.Author, examples...)
+}
+
+// HintOn is Hint for failures that are extracted already.
+func (t *Teacher) HintOn(ctx context.Context, kind store.HintKind, author string, examples ...store.Example) (*Done, error) {
+	hint := store.Annotation{Hint: &store.Hint{Kind: kind, Examples: examples}}
 	if _, err := hint.Cleaned(); err != nil { // a hint that is refused must not create the report
 		return nil, err
 	}
@@ -34,7 +39,7 @@ func (t *Teacher) Hint(ctx context.Context, r HintRequest) (*Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.Edit(ctx, store.EditRequest{Report: key, Annotation: hint, Author: r.Author})
+	return t.Edit(ctx, store.EditRequest{Report: key, Annotation: hint, Author: author})
 }
 
 func (t *Teacher) examplesFor(ctx context.Context, r *HintRequest) ([]store.Example, error) {

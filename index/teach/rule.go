@@ -101,19 +101,18 @@ func (t *Teacher) describeHits(ctx context.Context, view *taught.View, rule stor
 	}
 	described, compiled := make([]PreviewHit, len(listed)), rules.Compile([]store.Rule{rule})
 	for i := range listed {
-		r, err := t.ix.Store.Report(ctx, listed[i].Key)
-		if err != nil {
-			return nil, err
-		}
-		text := search.WholeText(r, nil)
-		hits, err := compiled.Match(ctx, text)
-		if err != nil {
-			return nil, err
-		}
 		described[i].Listed = listed[i]
-		if len(hits) > 0 {
-			line := hits[0].Lines[0]
-			described[i].Line = answer.Clip(logtext.Visible(logtext.Lines(text, line, line)), maxLine)
+		err := t.ix.Store.WithReport(ctx, listed[i].Key, func(r *store.Report) error {
+			text := search.WholeText(r, nil)
+			hits, err := compiled.Match(ctx, text)
+			if len(hits) > 0 {
+				line := hits[0].Lines[0]
+				described[i].Line = strings.Clone(answer.Clip(logtext.Visible(logtext.Lines(text, line, line)), maxLine))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return described, nil

@@ -24,11 +24,10 @@ func (h *Deletions) ConfirmPage(c echo.Context) (err error) {
 	ctx := c.Request().Context()
 	page := views.DeletePage{Key: body.ReportKey(c)}
 	if page.ID != "" {
-		r, err := h.store.Report(ctx, page.Key)
+		page.Detail, err = h.store.Title(ctx, page.Key)
 		if err != nil {
 			return err
 		}
-		page.Detail = r.Title
 	} else {
 		t, err := h.store.Tracker(ctx, page.Tracker)
 		if err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/auth"
+	"github.com/seenit-kb/seenit/web/body"
 	"github.com/seenit-kb/seenit/web/respond"
 )
 
@@ -97,13 +98,17 @@ func (h *Imports) Page(c echo.Context) error {
 // StartAPI starts an import and, if asked to, waits until its reports can be matched.
 func (h *Imports) StartAPI(c echo.Context) error {
 	ctx := c.Request().Context()
+	wait, err := body.Flag(c.QueryParams(), "wait", false)
+	if err != nil {
+		return err
+	}
 	id, done, err := h.startImport(c)
 	if err != nil {
 		return err
 	}
 	c.Response().Header().Set(echo.HeaderLocation, respond.Site(c).Path(fmt.Sprint(c.Path(), "/", id)))
 	status := http.StatusAccepted
-	if wait, _ := strconv.ParseBool(c.QueryParam("wait")); wait {
+	if wait {
 		if err := h.awaitImport(ctx, done); err != nil {
 			return err
 		}

@@ -146,19 +146,13 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	if !visible || err != nil {
 		return "", nil, err
 	}
-	bug, err := browse.New(r.Index).ExtractReport(ctx, key)
-	if errors.Is(err, store.ErrNotFound) {
-		return "", nil, nil
-	} else if err != nil {
+	var q index.Question
+	err = browse.New(r.Index).WithReport(ctx, key, func(bug *browse.Report) error {
+		q = questionFor(src, bug)
+		return nil
+	})
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return "", nil, err
-	}
-	if kind := bug.Outcome.Kind; !src.ShouldAnswer(bug.Created) || len(bug.Failures) == 0 || (kind != store.StillOpen && kind != store.Unknown) {
-		return "", nil, nil
-	}
-	// The index keeps whole seconds, so with a fraction the bug would be earlier than itself.
-	q := index.Question{Text: strings.Join(bug.Texts(), "\n"), Filter: store.Filter{Before: bug.Created.Truncate(time.Second)}}
-	if src.Private { // the thread may have what the bug's other readers cannot see
-		q.Text = bug.Body
 	}
 	if !src.NameOthers {
 		q.Tracker = src.Tracker
@@ -190,6 +184,19 @@ func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key)
 	return "", nil, nil
 }
 
+// questionFor returns what to ask about a bug. It has no text if the bug is not one to answer.
+func questionFor(src *store.Source, bug *browse.Report) (q index.Question) {
+	if kind := bug.Outcome.Kind; !src.ShouldAnswer(bug.Created) || len(bug.Failures) == 0 || (kind != store.StillOpen && kind != store.Unknown) {
+		return q
+	}
+	// The index keeps whole seconds, so with a fraction the bug would be earlier than itself.
+	q.Text, q.Before = strings.Join(bug.Texts(), "\n"), bug.Created.Truncate(time.Second)
+	if src.Private { // the thread may have what the bug's other readers cannot see
+		q.Text = bug.Body
+	}
+	return q
+}
+
 // write returns the comment for a match, and the reports that it names. It gives the outcome
 // of another report in the match's duplicate group only if that report may be named too.
 func (r *Replier) write(ctx context.Context, src *store.Source, failure *answer.Failure, m answer.Match) (string, []store.Key, error) {
@@ -206,11 +213,13 @@ func (r *Replier) write(ctx context.Context, src *store.Source, failure *answer.
 		}
 	}
 	if src.Private { // the outcome may have been read from a private comment
-		earlier, err := r.Store.Report(ctx, m.Key)
+		err := r.Store.WithReport(ctx, m.Key, func(earlier *store.Report) error {
+			m.Outcome = store.Outcome{Summary: cmp.Or(strings.TrimSpace(earlier.Status+" "+earlier.Resolution), "See the report")}
+			return nil
+		})
 		if err != nil {
 			return "", nil, err
 		}
-		m.Outcome = store.Outcome{Summary: cmp.Or(strings.TrimSpace(earlier.Status+" "+earlier.Resolution), "See the report")}
 	}
 	return digest.Comment(failure, &m, src.Tracker, formatOf(src.Kind), r.Link(m.Key)), named, nil
 }

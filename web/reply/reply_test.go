@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/index"
-	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/remote/remotetest"
@@ -96,7 +96,7 @@ func TestAKnownFailureGetsOneComment(t *testing.T) {
 		}
 	}
 	b.wantState(store.ReplyPosted)
-	if r, err := browse.New(b.Index).ExtractReport(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || r.Outcome.Kind != store.StillOpen {
+	if r, err := b.Store.Report(t.Context(), store.Key{Tracker: "till", ID: "2"}); err != nil || len(r.Comments) > 0 || analysis.Outcome(r).Kind != store.StillOpen {
 		t.Errorf("its own comment was taken for the bug's: %+v, %v", r, err)
 	}
 	if b.posted(later()) != comment {
