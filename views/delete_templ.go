@@ -265,12 +265,12 @@ func ConfirmDeletePaste(id string) templ.Component {
 	})
 }
 
-// DeletedPage lists what was deleted or withdrawn.
+// DeletedPage lists what was deleted or withdrawn, also for the API.
 type DeletedPage struct {
 	Paging
-	Removals []store.Removal
+	Removals []store.Removal `json:"deleted"`
 	// Allowed is set when something was just allowed back.
-	Allowed bool
+	Allowed bool `json:"-"`
 }
 
 func removalState(r store.Removal) string {

@@ -18,12 +18,12 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// DuplicatesPage is one page of likely duplicates.
+// DuplicatesPage is one page of likely duplicates, also for the API.
 type DuplicatesPage struct {
 	Paging
-	Pairs   []browse.LikelyPair
-	Done    *teach.Done
-	Pending int
+	Pairs   []browse.LikelyPair `json:"pairs"`
+	Done    *teach.Done         `json:"-"`
+	Pending int                 `json:"-"`
 }
 
 // decisionURL returns the address that records, for the i-th pair, whether report duplicates original.

@@ -16,12 +16,12 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// ImportsPage is what the page for importing shows.
+// ImportsPage is what the page for importing shows. The API gives its imports.
 type ImportsPage struct {
-	Imports  []*store.Import
-	Trackers []store.Tracker
+	Imports  []*store.Import `json:"imports"`
+	Trackers []store.Tracker `json:"-"`
 	// Refusal says why the last upload was not accepted, if it was not.
-	Refusal string
+	Refusal string `json:"-"`
 }
 
 // Imports takes files, and lists the past imports.

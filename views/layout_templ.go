@@ -673,10 +673,10 @@ func externalLink(address, label string) templ.Component {
 // Paging is a page's position in a list.
 type Paging struct {
 	// Page counts from 1, and holds up to Limit entries.
-	Page, Limit int
-	More        bool
+	Page, Limit int  `json:"-"`
+	More        bool `json:"more"`
 	// Query is the request's query, which the links to other pages keep.
-	Query url.Values
+	Query url.Values `json:"-"`
 }
 
 // Offset returns the number of entries on earlier pages.

@@ -17,17 +17,17 @@ import (
 	"github.com/seenit-kb/seenit/store"
 )
 
-// LookupPage is for a link that names no stored report, or several.
+// LookupPage is for a link that names no stored report, or several. The API gives its reports for any link.
 type LookupPage struct {
 	// Key is what the link names. Its tracker may be empty, and so may URL.
-	store.Key
-	URL   string
-	Found []answer.Reference
+	store.Key `json:"-"`
+	URL       string             `json:"-"`
+	Found     []answer.Reference `json:"reports"`
 	// Possible are the reports that have the id, but no address that shows their site.
-	Possible []answer.Reference
+	Possible []answer.Reference `json:"possible"`
 	// Sources are those that may have the bug.
-	Sources []string
-	Refusal string
+	Sources []string `json:"-"`
+	Refusal string   `json:"-"`
 }
 
 // Lookup lists the reports with an id, or offers to fetch the bug.

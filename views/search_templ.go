@@ -17,11 +17,11 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// SearchPage is one page of a search.
+// SearchPage is one page of a search, also for the API.
 type SearchPage struct {
-	Paging
+	Paging `json:"-"`
 	*search.Results
-	Pending int
+	Pending int `json:"-"`
 }
 
 func (p *SearchPage) total() string {

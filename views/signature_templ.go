@@ -20,12 +20,12 @@ import (
 	"github.com/seenit-kb/seenit/views/words"
 )
 
-// SignaturesPage is one page of a list of signatures.
+// SignaturesPage is one page of a list of signatures, also for the API.
 type SignaturesPage struct {
 	Paging
-	List       store.SignatureList
-	Signatures []browse.Charted
-	Pending    int
+	List       store.SignatureList `json:"-"`
+	Signatures []browse.Charted    `json:"signatures"`
+	Pending    int                 `json:"-"`
 }
 
 var signatureLists = []struct {

@@ -21,11 +21,11 @@ import (
 // SourcePath is the address of a source's page.
 func SourcePath(name string) string { return "/sources/" + url.PathEscape(name) }
 
-// SourcesPage lists the sources. Typed is what the form for a new one holds.
+// SourcesPage lists the sources, also for the API. Typed is what the form for a new one holds.
 type SourcesPage struct {
-	Sources []SourceState
-	Typed   *store.Source
-	Refusal string
+	Sources []SourceState `json:"sources"`
+	Typed   *store.Source `json:"-"`
+	Refusal string        `json:"-"`
 }
 
 var sourceKinds = []struct{ kind, name, hint string }{
@@ -393,13 +393,13 @@ func (r *Reply) stateLabel() string {
 	return "Posted"
 }
 
-// SourcePage is one source.
+// SourcePage is one source, also for the API.
 type SourcePage struct {
 	SourceState
-	Replies []Reply
+	Replies []Reply `json:"replies"`
 	// Hooked is set if its tracker sends webhooks, and Tested when the connection just passed.
-	Hooked, Tested     bool
-	NewSecret, Refusal string
+	Hooked, Tested     bool   `json:"-"`
+	NewSecret, Refusal string `json:"-"`
 }
 
 // Source shows a source's last run, and changes it.

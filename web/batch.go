@@ -40,7 +40,10 @@ func (h *matchHandlers) batchAPI(c echo.Context) error {
 		return fmt.Errorf(`%w request: the form has no part named "file"`, store.ErrInvalid)
 	}
 	result, err := h.matchFiles(c.Request().Context(), q, nil, form)
-	return respond.JSON(c, result, err)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, result)
 }
 
 // answerForm returns the page for the home page's form: one answer, or with several files or a test report, their groups.

@@ -13,13 +13,8 @@ import (
 	"github.com/seenit-kb/seenit/web/body"
 )
 
-// batchRequest is the JSON body of a batch whose sender splits and groups the logs itself.
-type batchRequest struct {
-	Logs []batch.RepeatedLog `json:"logs"`
-}
-
-// check refuses a request that is empty or over the limits, and sets a missing count to 1.
-func (r *batchRequest) check() error {
+// checkBatch refuses a request that is empty or over the limits, and sets a missing count to 1.
+func checkBatch(r *batch.Request) error {
 	if len(r.Logs) == 0 {
 		return fmt.Errorf(`%w request: it has no "logs"`, store.ErrInvalid)
 	}
@@ -53,11 +48,11 @@ func (h *matchHandlers) batchJSON(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var request batchRequest
+	var request batch.Request
 	if err := body.JSONWithLog(c, &request); err != nil {
 		return err
 	}
-	if err := request.check(); err != nil {
+	if err := checkBatch(&request); err != nil {
 		return err
 	}
 	if wait {

@@ -69,7 +69,7 @@ func TestBatchAPIAnswersEachLogOfJSON(t *testing.T) {
 	t.Parallel()
 	h := newHandler(t, voucherReport(t))
 	ask := func(logs ...batch.RepeatedLog) *httptest.ResponseRecorder {
-		body, err := json.Marshal(batchRequest{logs})
+		body, err := json.Marshal(batch.Request{Logs: logs})
 		storetest.Must(t, err)
 		return send(t, h, post, apiPrefix+"/match/batch", string(body), "Content-Type", "application/json")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
+	"github.com/seenit-kb/seenit/views"
 )
 
 func TestBrowserFinds(t *testing.T) {
@@ -20,7 +21,7 @@ func TestBrowserFinds(t *testing.T) {
 			reports[i].Title, reports[i].Body = "Till is stuck", drawerLog
 		}
 		h := newHandler(t, reports...)
-		pairs := call[duplicatesReply](t, h, get, "/duplicates", "").Pairs
+		pairs := call[views.DuplicatesPage](t, h, get, "/duplicates", "").Pairs
 		if len(pairs) != 2 {
 			t.Fatalf("the pairs are %+v", pairs)
 		}

@@ -89,28 +89,16 @@ func (h *teachHandlers) record(c echo.Context, r *correctionRequest, example sto
 	return h.teacher.Record(c.Request().Context(), recording)
 }
 
-func (h *teachHandlers) correctAPI(c echo.Context) error {
+func (h *teachHandlers) correctAPI(c echo.Context) (*teach.Done, error) {
 	r := correctionRequest{Same: true}
-	if err := body.JSONWithLog(c, &r); err != nil {
-		return err
-	}
-	q, err := r.question()
+	paste, err := readPicked(c, h.matcher, &r, &r.pickedLog)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	paste, err := h.matcher.Read(c.Request().Context(), q)
-	if err != nil {
-		return err
-	}
-	done, err := h.correct(c, paste, &r)
-	return respond.JSON(c, done, err)
+	return h.correct(c, paste, &r)
 }
 
-func (h *teachHandlers) correctPage(c echo.Context) error {
-	p, fields, err := h.answers.readFormPaste(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) correctPage(c echo.Context, p *formPaste, fields url.Values) error {
 	if err := h.answers.extract(c, p); err != nil {
 		return h.answers.renderAfterEdit(c, p, nil, err)
 	}
@@ -118,15 +106,16 @@ func (h *teachHandlers) correctPage(c echo.Context) error {
 	return h.answers.renderAfterEdit(c, p, done, err)
 }
 
-func (h *teachHandlers) linkPage(c echo.Context) error   { return h.correctByForm(c, views.LinkForm) }
-func (h *teachHandlers) recordPage(c echo.Context) error { return h.correctByForm(c, views.RecordForm) }
+func (h *teachHandlers) linkPage(c echo.Context, p *formPaste, fields url.Values) error {
+	return h.correctByForm(c, p, fields, views.LinkForm)
+}
+
+func (h *teachHandlers) recordPage(c echo.Context, p *formPaste, fields url.Values) error {
+	return h.correctByForm(c, p, fields, views.RecordForm)
+}
 
 // correctByForm shows a form that asks which report a failure is and, once that is sent, the corrected answer.
-func (h *teachHandlers) correctByForm(c echo.Context, form views.CorrectionForm) error {
-	p, fields, err := h.answers.readFormPaste(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) correctByForm(c echo.Context, p *formPaste, fields url.Values, form views.CorrectionForm) (err error) {
 	page := views.CorrectionPage{FormPaste: p.FormPaste, URL: fields.Get("url"), Title: fields.Get("title"), Note: noteIn(fields)}
 	page.Example, err = h.answers.exampleIn(c, p, fields.Get("signature"))
 	if err != nil {
@@ -147,9 +136,8 @@ func (h *teachHandlers) correctByForm(c echo.Context, form views.CorrectionForm)
 		r.Note = &page.Note
 	}
 	done, err := h.correct(c, p.extracted, &r)
-	if status, refusal, ok := respond.Refusal(err); ok {
-		page.Refusal = refusal
-		return respond.Page(c, status, form(&page))
+	if err != nil {
+		return respond.Form(c, err, &page.Refusal, form(&page))
 	}
-	return h.answers.renderAfterEdit(c, p, done, err)
+	return h.answers.renderAnswer(c, p, views.AnswerPage{Done: done})
 }

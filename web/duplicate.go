@@ -27,16 +27,11 @@ type duplicateHandlers struct {
 
 func (h *duplicateHandlers) duplicates(c echo.Context) (page views.DuplicatesPage, err error) {
 	const perPage = 10
-	page.Paging, err = body.Paging(c, perPage)
-	if err != nil {
-		return page, err
-	}
 	page.Pending, err = awaitIndex(c.Request().Context(), h.follower)
 	if err != nil {
 		return page, err
 	}
-	page.Pairs, err = h.browser.LikelyPairs(c.Request().Context(), page.Offset(), page.Limit+1)
-	page.Pairs, page.More = respond.CutPage(page.Pairs, page.Limit)
+	page.Pairs, page.Paging, err = body.ListPage(c, perPage, h.browser.LikelyPairs)
 	return page, err
 }
 
@@ -58,21 +53,7 @@ func (h *duplicateHandlers) listPage(c echo.Context) error {
 	return respond.Page(c, http.StatusOK, views.Duplicates(&page))
 }
 
-type duplicatesReply struct {
-	Pairs []browse.LikelyPair `json:"pairs"`
-	More  bool                `json:"more"`
-}
-
-func (h *duplicateHandlers) listAPI(c echo.Context) error {
-	page, err := h.duplicates(c)
-	return respond.JSON(c, duplicatesReply{page.Pairs, page.More}, err)
-}
-
-func (h *duplicateHandlers) decidePage(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *duplicateHandlers) decidePage(c echo.Context, fields url.Values) error {
 	link := &store.Link{Original: store.Key{Tracker: fields.Get("original_tracker"), ID: fields.Get("original_id")}, Duplicate: fields.Has("duplicate")}
 	done, err := edit(c, h.teacher, store.EditRequest{Report: body.KeyIn(fields), Annotation: store.Annotation{Link: link}})
 	if err != nil {
@@ -87,14 +68,14 @@ type linkRequest struct {
 	Base string `json:"base"`
 }
 
-func (h *duplicateHandlers) linkAPI(c echo.Context) error {
+func (h *duplicateHandlers) linkAPI(c echo.Context) (*teach.Done, error) {
 	r := linkRequest{Link: store.Link{Duplicate: true}}
 	if err := body.JSON(c, &r); err != nil {
-		return err
+		return nil, err
 	}
 	if r.Original.ID == "" {
-		return fmt.Errorf("%w link: name the original by tracker and id", store.ErrInvalid)
+		return nil, fmt.Errorf("%w link: name the original by tracker and id", store.ErrInvalid)
 	}
-	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Link: &r.Link}, Base: r.Base})
-	return respond.JSON(c, done, err)
+	return edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Link: &r.Link}, Base: r.Base})
+
 }

@@ -82,7 +82,7 @@ func TestSignaturesAPI(t *testing.T) {
 		{"list=recent&limit=1", drawer, true},
 		{"list=unreported", drawer, false},
 	} {
-		if got := call[signaturesReply](t, h, get, "/signatures?"+c.query, ""); len(got.Signatures) != 1 || got.Signatures[0].Signature.Signature != c.first || got.More != c.more {
+		if got := call[views.SignaturesPage](t, h, get, "/signatures?"+c.query, ""); len(got.Signatures) != 1 || got.Signatures[0].Signature.Signature != c.first || got.More != c.more {
 			t.Errorf("%q: got %+v, want only %s", c.query, got, c.first)
 		}
 	}
@@ -97,7 +97,7 @@ func TestSignaturesAPI(t *testing.T) {
 func TestRejectedPairLeavesTheDuplicates(t *testing.T) {
 	t.Parallel()
 	h := newHandler(t, voucherReports(t, 2)...)
-	if got := call[duplicatesReply](t, h, get, "/duplicates", ""); len(got.Pairs) != 1 || got.Pairs[0].Later.ID != "42" || got.Pairs[0].Earlier.ID != "41" || got.More {
+	if got := call[views.DuplicatesPage](t, h, get, "/duplicates", ""); len(got.Pairs) != 1 || got.Pairs[0].Later.ID != "42" || got.Pairs[0].Earlier.ID != "41" || got.More {
 		t.Errorf("got %+v", got)
 	}
 	wantPage(t, api(t, h, post, "/reports/shop/42/links", `{"original": {"tracker": "shop", "id": "41"}, "duplicate": false}`), 200)

@@ -42,15 +42,6 @@ func (a *answerer) exampleIn(c echo.Context, p *formPaste, signature string) (st
 	return p.extracted.Example(signature)
 }
 
-func (a *answerer) readFormPaste(c echo.Context) (*formPaste, url.Values, error) {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return nil, nil, err
-	}
-	p, err := a.decodePaste(c, fields)
-	return p, fields, err
-}
-
 func (a *answerer) decodePaste(c echo.Context, fields url.Values) (p *formPaste, err error) {
 	p = &formPaste{FormPaste: views.FormPaste{Log: fields.Get("log"), Paste: fields.Get("paste"), Cut: fields.Has("cut")}}
 	if p.Paste == "" {

@@ -11,7 +11,6 @@ import (
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web/body"
-	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // healthHandlers say whether the database and the index are ready and sound.
@@ -22,10 +21,10 @@ type healthHandlers struct {
 }
 
 // checkAPI answers 200 for any check that was made, whatever faults it found.
-func (h *healthHandlers) checkAPI(c echo.Context) error {
+func (h *healthHandlers) checkAPI(c echo.Context) (*follow.Checkup, error) {
 	body.LiftTimeouts(c)
-	checkup, err := h.follower.Check(c.Request().Context())
-	return respond.JSON(c, checkup, err)
+	return h.follower.Check(c.Request().Context())
+
 }
 
 func (h *healthHandlers) ready(c echo.Context) error {

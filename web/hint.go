@@ -32,20 +32,15 @@ func (h *teachHandlers) hint(c echo.Context, r *hintRequest) (*teach.Done, error
 	return h.teacher.Hint(c.Request().Context(), teach.HintRequest{Kind: r.Kind, Log: q, Signature: r.Signature, Author: auth.Visitor(c).Name})
 }
 
-func (h *teachHandlers) hintAPI(c echo.Context) error {
+func (h *teachHandlers) hintAPI(c echo.Context) (*teach.Done, error) {
 	var r hintRequest
 	if err := body.JSONWithLog(c, &r); err != nil {
-		return err
+		return nil, err
 	}
-	done, err := h.hint(c, &r)
-	return respond.JSON(c, done, err)
+	return h.hint(c, &r)
 }
 
-func (h *teachHandlers) hintPage(c echo.Context) error {
-	p, fields, err := h.answers.readFormPaste(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) hintPage(c echo.Context, p *formPaste, fields url.Values) error {
 	example, err := h.hintedIn(c, p, fields)
 	if err != nil {
 		return h.answers.renderAfterEdit(c, p, nil, err)
@@ -77,11 +72,9 @@ func (h *teachHandlers) hintedIn(c echo.Context, p *formPaste, fields url.Values
 // greenRunPage asks for the log of a green run and, once that is sent, shows the answer without its errors.
 func (h *teachHandlers) greenRunPage(c echo.Context) error {
 	if body.MediaType(c) != echo.MIMEMultipartForm {
-		p, _, err := h.answers.readFormPaste(c)
-		if err != nil {
-			return err
-		}
-		return respond.Page(c, http.StatusOK, views.GreenRun(p.FormPaste, ""))
+		return h.answers.withPaste(func(c echo.Context, p *formPaste, _ url.Values) error {
+			return respond.Page(c, http.StatusOK, views.GreenRun(p.FormPaste, ""))
+		})(c)
 	}
 	text, fields, readErr := body.FormText(c)
 	if readErr != nil && len(fields) == 0 {

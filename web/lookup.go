@@ -27,7 +27,8 @@ type lookupHandlers struct {
 // lookUp finds the reports for the bug in the query string, given by url or by id and tracker. It also lists the sources that may have it.
 func (h *lookupHandlers) lookUp(c echo.Context) (page views.LookupPage, err error) {
 	ctx, address := c.Request().Context(), c.QueryParam("url")
-	page.Key, page.Found = store.Key{Tracker: c.QueryParam("tracker"), ID: strings.TrimPrefix(strings.TrimSpace(c.QueryParam("id")), "#")}, []answer.Reference{}
+	page.Key = store.Key{Tracker: c.QueryParam("tracker"), ID: strings.TrimPrefix(strings.TrimSpace(c.QueryParam("id")), "#")}
+	page.Found, page.Possible = []answer.Reference{}, []answer.Reference{}
 	if address != "" {
 		stub, err := record.Stub(address)
 		if err != nil {
@@ -77,16 +78,6 @@ func (h *lookupHandlers) page(c echo.Context) error {
 		return respond.Page(c, http.StatusNotFound, views.Lookup(&page))
 	}
 	return respond.Page(c, http.StatusOK, views.Lookup(&page))
-}
-
-type lookupReply struct {
-	Reports  []answer.Reference `json:"reports"`
-	Possible []answer.Reference `json:"possible"`
-}
-
-func (h *lookupHandlers) api(c echo.Context) error {
-	page, err := h.lookUp(c)
-	return respond.JSON(c, lookupReply{page.Found, append([]answer.Reference{}, page.Possible...)}, err)
 }
 
 // fetchPage fetches a bug now. A reader may do so, since the source's next sync would fetch it anyway.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -10,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index/answer"
+	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
@@ -21,18 +21,12 @@ type noteRequest struct {
 	Base string `json:"base"`
 }
 
-func (h *teachHandlers) saveNoteAPI(c echo.Context) error {
-	var r noteRequest
-	if err := body.JSON(c, &r); err != nil {
-		return err
-	}
-	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &r.Note}, Base: r.Base})
-	return respond.JSON(c, done, err)
+func (h *teachHandlers) saveNoteAPI(c echo.Context, r *noteRequest) (*teach.Done, error) {
+	return edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &r.Note}, Base: r.Base})
 }
 
-func (h *teachHandlers) removeNoteAPI(c echo.Context) error {
-	done, err := edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
-	return respond.JSON(c, done, err)
+func (h *teachHandlers) removeNoteAPI(c echo.Context) (*teach.Done, error) {
+	return edit(c, h.teacher, store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &store.Note{}}, Remove: true, Base: c.QueryParam("base")})
 }
 
 func noteIn(fields url.Values) store.Note {
@@ -74,15 +68,13 @@ func (h *teachHandlers) editing(c echo.Context, key store.Key, on store.Annotati
 	return e, err
 }
 
-// setRefusal records why a form was not saved, and returns the status. After a conflict the page
-// shows the other person's version and takes it as the base, so that saving again replaces it.
-func setRefusal(e *views.Editing, sentBase string, err error) (status int, ok bool) {
-	status, e.Refusal, ok = respond.Refusal(err)
-	if !errors.Is(err, store.ErrConflict) {
+// setConflict records whether a form was refused for a conflict. The page then shows the other
+// person's version and takes it as the base, so that saving again replaces it.
+func setConflict(e *views.Editing, sentBase string, failure error) {
+	e.Conflict = errors.Is(failure, store.ErrConflict)
+	if !e.Conflict {
 		e.Base = sentBase
 	}
-	e.Conflict = errors.Is(err, store.ErrConflict)
-	return status, ok
 }
 
 func (h *teachHandlers) notePage(c echo.Context) error {
@@ -97,11 +89,7 @@ func (h *teachHandlers) notePage(c echo.Context) error {
 	return respond.Page(c, http.StatusOK, views.NoteForm(&e, &note, nil))
 }
 
-func (h *teachHandlers) saveNotePage(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) saveNotePage(c echo.Context, fields url.Values) error {
 	note := noteIn(fields)
 	t := store.EditRequest{Report: body.ReportKey(c), Annotation: store.Annotation{Note: &note}, Remove: fields.Has("remove"), Base: fields.Get("base")}
 	secrets, err := h.undecidedSecrets(c, &note, fields)
@@ -119,9 +107,6 @@ func (h *teachHandlers) saveNotePage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	status, ok := setRefusal(&e, t.Base, failure)
-	if failure != nil && !ok {
-		return failure
-	}
-	return respond.Page(c, cmp.Or(status, http.StatusOK), views.NoteForm(&e, &note, secrets))
+	setConflict(&e, t.Base, failure)
+	return respond.Form(c, failure, &e.Refusal, views.NoteForm(&e, &note, secrets))
 }

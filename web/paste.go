@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -40,16 +41,12 @@ func (h *pasteHandlers) save(c echo.Context, text string, days int) (*store.Past
 	return h.store.SavePaste(c.Request().Context(), auth.Visitor(c).Name, text, time.Duration(days)*24*time.Hour)
 }
 
-func (h *pasteHandlers) sharePage(c echo.Context) error {
-	formPaste, fields, err := h.answers.readFormPaste(c)
-	if err != nil {
-		return err
-	}
+func (h *pasteHandlers) sharePage(c echo.Context, p *formPaste, fields url.Values) error {
 	days, err := body.Number(fields, "days")
 	if err != nil {
 		return err
 	}
-	saved, err := h.save(c, formPaste.text, days)
+	saved, err := h.save(c, p.text, days)
 	if err != nil {
 		return err
 	}
@@ -92,16 +89,13 @@ func (h *pasteHandlers) page(c echo.Context) error {
 	return h.answers.renderAnswer(c, &formPaste{text: saved.Text, saved: saved}, views.AnswerPage{})
 }
 
-func (h *pasteHandlers) api(c echo.Context) error {
+func (h *pasteHandlers) api(c echo.Context) (*savedPaste, error) {
 	saved, err := h.answers.loadPaste(c, c.Param("id"))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	answer, err := h.answers.match(c.Request().Context(), index.Question{Text: saved.Text}, false)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, savedPaste{saved, respond.Site(c).URL(views.PastePath(saved.ID)), answer})
+	return &savedPaste{saved, respond.Site(c).URL(views.PastePath(saved.ID)), answer}, err
 }
 
 // checkMayDelete returns an error unless the sender may delete the paste in the path.

@@ -30,6 +30,18 @@ func (p *pickedLog) question() (index.Question, error) {
 	return index.Question{Text: p.Text, FirstLine: p.FirstLine, LastLine: p.LastLine}, nil
 }
 
+// readPicked decodes a request into r, of which log is a part, and extracts that log's failures.
+func readPicked[T any](c echo.Context, matcher *index.Matcher, r *T, log *pickedLog) (*index.Paste, error) {
+	if err := body.JSONWithLog(c, r); err != nil {
+		return nil, err
+	}
+	q, err := log.question()
+	if err != nil {
+		return nil, err
+	}
+	return matcher.Read(c.Request().Context(), q)
+}
+
 // matchRequest is the JSON body of a match. With a raw log, the other fields
 // come from the query string.
 type matchRequest struct {

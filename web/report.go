@@ -13,7 +13,6 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
-	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // reportHandlers show a report and its relatives.
@@ -63,7 +62,6 @@ func (h *reportHandlers) page(c echo.Context) error {
 	return c.HTMLBlob(http.StatusOK, page.Bytes())
 }
 
-func (h *reportHandlers) relativesAPI(c echo.Context) error {
-	relatives, err := h.browser.Relatives(c.Request().Context(), body.ReportKey(c), math.MaxInt)
-	return respond.JSON(c, relatives, err)
+func (h *reportHandlers) relativesAPI(c echo.Context) (*browse.Relatives, error) {
+	return h.browser.Relatives(c.Request().Context(), body.ReportKey(c), math.MaxInt)
 }

@@ -2,14 +2,12 @@ package web
 
 import (
 	"cmp"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/web/body"
-	"github.com/seenit-kb/seenit/web/respond"
 )
 
 type ruleRequest struct {
@@ -17,11 +15,10 @@ type ruleRequest struct {
 	Base string `json:"base"`
 }
 
-func readRule(c echo.Context) (*ruleRequest, error) {
-	var r ruleRequest
-	err := body.JSON(c, &r)
+// named gives the rule the id in the path, or else a new one if it has none.
+func (r *ruleRequest) named(c echo.Context) *ruleRequest {
 	r.ID = cmp.Or(body.PathParam(c, "rule"), r.ID, teach.NewRuleID())
-	return &r, err
+	return r
 }
 
 func (h *teachHandlers) saveRule(c echo.Context, key store.Key, r *ruleRequest) (*teach.Done, error) {
@@ -42,30 +39,20 @@ type savedRule struct {
 	Warnings []string `json:"warnings"`
 }
 
-func (h *teachHandlers) saveRuleAPI(c echo.Context) error {
-	r, err := readRule(c)
+func (h *teachHandlers) saveRuleAPI(c echo.Context, r *ruleRequest) (*savedRule, error) {
+	done, err := h.saveRule(c, body.ReportKey(c), r.named(c))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	done, err := h.saveRule(c, body.ReportKey(c), r)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, savedRule{done, append([]string{}, done.Edit.Rule.Warnings()...)})
+	return &savedRule{done, append([]string{}, done.Edit.Rule.Warnings()...)}, nil
 }
 
-func (h *teachHandlers) removeRuleAPI(c echo.Context) error {
-	done, err := h.removeRule(c, body.PathParam(c, "rule"), c.QueryParam("base"))
-	return respond.JSON(c, done, err)
+func (h *teachHandlers) removeRuleAPI(c echo.Context) (*teach.Done, error) {
+	return h.removeRule(c, body.PathParam(c, "rule"), c.QueryParam("base"))
 }
 
-func (h *teachHandlers) previewRuleAPI(c echo.Context) error {
-	r, err := readRule(c)
-	if err != nil {
-		return err
-	}
-	preview, err := h.teacher.Preview(c.Request().Context(), body.ReportKey(c), r.Rule)
-	return respond.JSON(c, preview, err)
+func (h *teachHandlers) previewRuleAPI(c echo.Context, r *ruleRequest) (*teach.Preview, error) {
+	return h.teacher.Preview(c.Request().Context(), body.ReportKey(c), r.named(c).Rule)
 }
 
 type proposeRequest struct {
@@ -73,23 +60,15 @@ type proposeRequest struct {
 	Signature string `json:"signature"`
 }
 
-func (h *teachHandlers) proposeRuleAPI(c echo.Context) error {
+func (h *teachHandlers) proposeRuleAPI(c echo.Context) (*store.Rule, error) {
 	var r proposeRequest
-	if err := body.JSONWithLog(c, &r); err != nil {
-		return err
-	}
-	q, err := r.question()
+	paste, err := readPicked(c, h.matcher, &r, &r.pickedLog)
 	if err != nil {
-		return err
-	}
-	paste, err := h.matcher.Read(c.Request().Context(), q)
-	if err != nil {
-		return err
+		return nil, err
 	}
 	example, err := paste.Example(r.Signature)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	proposed, err := teach.ProposeRule(example)
-	return respond.JSON(c, proposed, err)
+	return teach.ProposeRule(example)
 }

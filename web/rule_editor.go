@@ -39,11 +39,7 @@ func (h *teachHandlers) rulePage(c echo.Context) error {
 	return h.openRuleEditor(c, key, rule)
 }
 
-func (h *teachHandlers) ruleFromAnswerPage(c echo.Context) error {
-	p, fields, err := h.answers.readFormPaste(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) ruleFromAnswerPage(c echo.Context, p *formPaste, fields url.Values) error {
 	example, err := h.answers.exampleIn(c, p, fields.Get("signature"))
 	if err != nil {
 		return h.answers.renderAfterEdit(c, p, nil, err)
@@ -63,11 +59,7 @@ func (h *teachHandlers) openRuleEditor(c echo.Context, key store.Key, rule store
 }
 
 // submitRulePage saves a rule if its patterns are those that were last previewed. Otherwise it shows a preview.
-func (h *teachHandlers) submitRulePage(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) submitRulePage(c echo.Context, fields url.Values) (err error) {
 	key, r := body.ReportKey(c), ruleRequest{Rule: ruleIn(fields), Base: fields.Get("base")}
 	page := views.RulePage{Rule: r.Rule}
 	var failure error
@@ -86,14 +78,11 @@ func (h *teachHandlers) submitRulePage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	status, ok := setRefusal(&page.Editing, r.Base, failure)
-	if failure != nil && !ok {
-		return failure
-	}
+	setConflict(&page.Editing, r.Base, failure)
 	if failure == nil || page.Conflict {
 		page.Previewed = fingerprint(r.Rule)
 	}
-	return respond.Page(c, cmp.Or(status, http.StatusOK), views.RuleForm(&page))
+	return respond.Form(c, failure, &page.Refusal, views.RuleForm(&page))
 }
 
 // fingerprint is a hash of the parts of a rule that decide what it hits.

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -13,7 +12,6 @@ import (
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
-	"github.com/seenit-kb/seenit/web/respond"
 )
 
 // searchHandlers search the reports.
@@ -22,9 +20,9 @@ type searchHandlers struct {
 	searcher *search.Searcher
 }
 
-func (h *searchHandlers) search(c echo.Context) (page views.SearchPage, err error) {
+func (h *searchHandlers) search(c echo.Context) (page *views.SearchPage, err error) {
 	const perPage = 20
-	ctx := c.Request().Context()
+	ctx, page := c.Request().Context(), &views.SearchPage{}
 	page.Paging, err = body.Paging(c, perPage)
 	if err != nil {
 		return page, err
@@ -45,19 +43,6 @@ func (h *searchHandlers) search(c echo.Context) (page views.SearchPage, err erro
 	}
 	page.Results, err = h.searcher.Search(ctx, query)
 	return page, err
-}
-
-func (h *searchHandlers) page(c echo.Context) error {
-	page, err := h.search(c)
-	if err != nil {
-		return err
-	}
-	return respond.Page(c, http.StatusOK, views.Search(&page))
-}
-
-func (h *searchHandlers) api(c echo.Context) error {
-	page, err := h.search(c)
-	return respond.JSON(c, page.Results, err)
 }
 
 func date(c echo.Context, name string) (time.Time, error) {

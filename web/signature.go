@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 
@@ -21,38 +22,17 @@ type signatureHandlers struct {
 	browser  *browse.Browser
 }
 
-func (h *signatureHandlers) list(c echo.Context) (page views.SignaturesPage, err error) {
+func (h *signatureHandlers) list(c echo.Context) (page *views.SignaturesPage, err error) {
 	const perPage = 25
-	page.Paging, err = body.Paging(c, perPage)
-	if err != nil {
-		return page, err
-	}
-	page.List = cmp.Or(store.SignatureList(c.QueryParam("list")), store.MostReported)
+	page = &views.SignaturesPage{List: cmp.Or(store.SignatureList(c.QueryParam("list")), store.MostReported)}
 	page.Pending, err = awaitIndex(c.Request().Context(), h.follower)
 	if err != nil {
-		return page, err
+		return nil, err
 	}
-	page.Signatures, err = h.browser.Signatures(c.Request().Context(), page.List, page.Offset(), page.Limit+1)
-	page.Signatures, page.More = respond.CutPage(page.Signatures, page.Limit)
+	page.Signatures, page.Paging, err = body.ListPage(c, perPage, func(ctx context.Context, offset, limit int) ([]browse.Charted, error) {
+		return h.browser.Signatures(ctx, page.List, offset, limit)
+	})
 	return page, err
-}
-
-func (h *signatureHandlers) listPage(c echo.Context) error {
-	page, err := h.list(c)
-	if err != nil {
-		return err
-	}
-	return respond.Page(c, http.StatusOK, views.Signatures(&page))
-}
-
-type signaturesReply struct {
-	Signatures []browse.Charted `json:"signatures"`
-	More       bool             `json:"more"`
-}
-
-func (h *signatureHandlers) listAPI(c echo.Context) error {
-	page, err := h.list(c)
-	return respond.JSON(c, signaturesReply{page.Signatures, page.More}, err)
 }
 
 func (h *signatureHandlers) page(c echo.Context) error {

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"cmp"
+	"net/url"
+
 	"github.com/labstack/echo/v4"
 
 	"github.com/seenit-kb/seenit/index"
@@ -36,31 +39,23 @@ type historyReply struct {
 	History store.History `json:"history"`
 }
 
-func (h *teachHandlers) historyAPI(c echo.Context) error {
-	if err := h.store.CheckExists(c.Request().Context(), body.ReportKey(c)); err != nil {
-		return err
-	}
+func (h *teachHandlers) historyAPI(c echo.Context) (historyReply, error) {
 	history, err := h.store.History(c.Request().Context(), body.ReportKey(c))
-	return respond.JSON(c, historyReply{history}, err)
+	return historyReply{history}, cmp.Or(err, h.store.CheckExists(c.Request().Context(), body.ReportKey(c)))
 }
 
-func (h *teachHandlers) undoAPI(c echo.Context) error {
-	done, err := h.undo(c, body.ReportKey(c), body.PathParam(c, "edit"))
-	return respond.JSON(c, done, err)
+func (h *teachHandlers) undoAPI(c echo.Context) (*teach.Done, error) {
+	return h.undo(c, body.ReportKey(c), body.PathParam(c, "edit"))
 }
 
 func (h *teachHandlers) undoPage(c echo.Context) error {
-	if _, err := h.undo(c, body.ReportKey(c), body.PathParam(c, "edit")); err != nil {
+	if _, err := h.undoAPI(c); err != nil {
 		return err
 	}
 	return respond.RedirectBack(c, c.QueryParam("back"), views.ReportPath(body.ReportKey(c))+"#history")
 }
 
-func (h *teachHandlers) undoFromAnswerPage(c echo.Context) error {
-	p, fields, err := h.answers.readFormPaste(c)
-	if err != nil {
-		return err
-	}
+func (h *teachHandlers) undoFromAnswerPage(c echo.Context, p *formPaste, fields url.Values) error {
 	done, err := h.undo(c, body.KeyIn(fields), fields.Get("edit"))
 	return h.answers.renderAfterEdit(c, p, done, err)
 }

@@ -16,9 +16,9 @@ func restBug(id, title string) string {
 	return `{"bugs": [{"id": ` + id + `, "summary": "` + title + `", "creation_time": "2025-03-01T09:00:00Z", "status": "NEW"}]}`
 }
 
-func lookUp(t *testing.T, s *Server, address string) lookupReply {
+func lookUp(t *testing.T, s *Server, address string) views.LookupPage {
 	t.Helper()
-	return call[lookupReply](t, s, get, "/lookup?url="+url.QueryEscape(address), "")
+	return call[views.LookupPage](t, s, get, "/lookup?url="+url.QueryEscape(address), "")
 }
 
 func TestExportThatNamesNoSite(t *testing.T) {
@@ -27,7 +27,7 @@ func TestExportThatNamesNoSite(t *testing.T) {
 	s := newServer(t, Config{Policy: personal})
 	im := call[store.Import](t, s, post, "/imports?wait=true", restBug("5", "Till leaks"))
 	wantPage(t, send(t, s, get, views.ImportPath(im.ID), ""), 200, "names no site", "Give the site")
-	if found := lookUp(t, s, page+"5"); len(found.Reports) != 0 || len(found.Possible) != 1 {
+	if found := lookUp(t, s, page+"5"); len(found.Found) != 0 || len(found.Possible) != 1 {
 		t.Errorf("without a site: %+v", found)
 	}
 	wantPage(t, send(t, s, get, "/lookup?url="+url.QueryEscape(page+"5"), ""), 200, "Till leaks")
@@ -39,11 +39,11 @@ func TestExportThatNamesNoSite(t *testing.T) {
 		t.Errorf("the site is asked for again: %+v", im)
 	}
 	for _, id := range []string{"5", "6"} {
-		if found := lookUp(t, s, page+id); len(found.Reports) != 1 || found.Reports[0].URL != page+id {
+		if found := lookUp(t, s, page+id); len(found.Found) != 1 || found.Found[0].URL != page+id {
 			t.Errorf("with the site: %+v", found)
 		}
 	}
-	if found := lookUp(t, s, "https://other.example.com/show_bug.cgi?id=5"); len(found.Reports)+len(found.Possible) > 0 {
+	if found := lookUp(t, s, "https://other.example.com/show_bug.cgi?id=5"); len(found.Found)+len(found.Possible) > 0 {
 		t.Errorf("another site's bug: %+v", found)
 	}
 }

@@ -58,6 +58,7 @@ type Server struct {
 
 // handlers has a group of handlers for each feature.
 type handlers struct {
+	answers    *answerer
 	match      *matchHandlers
 	pastes     *pasteHandlers
 	teach      *teachHandlers
@@ -103,6 +104,7 @@ func (s *Server) newHandlers(lifetime context.Context) handlers {
 	teacher := teach.New(ix, searcher)
 	answers := &answerer{store: s.Store, matcher: ix.Matcher, follower: follower, verdicts: s.metrics.answers}
 	return handlers{
+		answers:    answers,
 		match:      &matchHandlers{store: s.Store, follower: follower, answers: answers, dataDir: s.DataDir},
 		pastes:     &pasteHandlers{store: s.Store, answers: answers},
 		teach:      &teachHandlers{store: s.Store, matcher: ix.Matcher, teacher: teacher, browser: browser, answers: answers},
@@ -114,11 +116,11 @@ func (s *Server) newHandlers(lifetime context.Context) handlers {
 		badges:     &badgeHandlers{browser: browser, anonymousReading: s.AnonymousReading},
 		health:     &healthHandlers{store: s.Store, follower: follower, log: s.Log},
 		imports:    manage.NewImports(lifetime, s.Store, follower, s.Log),
-		sources:    manage.NewSources(s.Store, s.replier),
-		trackers:   manage.NewTrackers(s.Store),
-		deletions:  manage.NewDeletions(s.Store),
+		sources:    &manage.Sources{Store: s.Store, Replier: s.replier},
+		trackers:   &manage.Trackers{Store: s.Store},
+		deletions:  &manage.Deletions{Store: s.Store},
 		accounts:   auth.NewAccounts(s.Store, s.Log, s.OIDC),
-		people:     auth.NewPeople(s.Store),
+		people:     &auth.People{Store: s.Store},
 	}
 }
 

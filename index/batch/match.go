@@ -13,6 +13,11 @@ type RepeatedLog struct {
 	Count int    `json:"count"`
 }
 
+// Request is the JSON body of a batch whose sender splits and groups the logs itself.
+type Request struct {
+	Logs []RepeatedLog `json:"logs"`
+}
+
 // Reply is a log's answer, or else why it has none.
 type Reply struct {
 	Answer *answer.Answer `json:"answer,omitempty"`

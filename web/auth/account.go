@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -46,13 +47,9 @@ func (h *Accounts) renderAccount(c echo.Context, page views.AccountPage, failure
 }
 
 // ChangePassword sets the visitor's password, and starts a new session.
-func (h *Accounts) ChangePassword(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *Accounts) ChangePassword(c echo.Context, fields url.Values) error {
 	name := Visitor(c).Name
-	err = h.checkPassword(c, name, fields.Get("current"))
+	err := h.checkPassword(c, name, fields.Get("current"))
 	if err == nil {
 		err = h.store.SetPassword(c.Request().Context(), name, fields.Get("password"))
 	}
@@ -63,12 +60,8 @@ func (h *Accounts) ChangePassword(c echo.Context) error {
 }
 
 // AddToken makes an API token, and shows it once.
-func (h *Accounts) AddToken(c echo.Context) error {
+func (h *Accounts) AddToken(c echo.Context, fields url.Values) error {
 	const maxDays = 3650
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
 	var page views.AccountPage
 	days, err := body.Number(fields, "days")
 	if err == nil && days > maxDays {

@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -14,10 +15,7 @@ import (
 )
 
 // People has the handlers with which an admin manages accounts.
-type People struct{ store *store.Store }
-
-// NewPeople returns the handlers for a store's accounts.
-func NewPeople(s *store.Store) *People { return &People{s} }
+type People struct{ Store *store.Store }
 
 // How long one-time links last.
 const (
@@ -40,11 +38,11 @@ func welcomePath(secret string) string { return "/welcome/" + secret }
 func (h *People) Page(c echo.Context) error { return h.renderPeople(c, views.PeoplePage{}, nil) }
 
 func (h *People) renderPeople(c echo.Context, page views.PeoplePage, failure error) (err error) {
-	page.Accounts, err = h.store.Accounts(c.Request().Context())
+	page.Accounts, err = h.Store.Accounts(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	page.Tokens, err = h.store.Tokens(c.Request().Context(), "")
+	page.Tokens, err = h.Store.Tokens(c.Request().Context(), "")
 	if err != nil {
 		return err
 	}
@@ -52,28 +50,24 @@ func (h *People) renderPeople(c echo.Context, page views.PeoplePage, failure err
 }
 
 // Add makes an account and a link that sets its password. While there is no admin, it leads to the form that makes one.
-func (h *People) Add(c echo.Context) error {
+func (h *People) Add(c echo.Context, fields url.Values) error {
 	ctx := c.Request().Context()
-	if path, err := FirstAdminPath(ctx, h.store); err != nil {
+	if path, err := FirstAdminPath(ctx, h.Store); err != nil {
 		return err
 	} else if path != "" {
 		return respond.Redirect(c, path)
 	}
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
-	if err := h.store.AddAccount(ctx, fields.Get("name"), store.Role(fields.Get("role")), ""); err != nil {
+	if err := h.Store.AddAccount(ctx, fields.Get("name"), store.Role(fields.Get("role")), ""); err != nil {
 		return h.renderPeople(c, views.PeoplePage{}, err)
 	}
 	return h.invite(c, fields.Get("name"))
 }
 
 func (h *People) invite(c echo.Context, name string) error {
-	if _, err := h.store.Account(c.Request().Context(), name); err != nil {
+	if _, err := h.Store.Account(c.Request().Context(), name); err != nil {
 		return err
 	}
-	secret, err := h.store.Issue(c.Request().Context(), store.Credential{Kind: store.PasswordLink, Account: name}, invitationLifetime)
+	secret, err := h.Store.Issue(c.Request().Context(), store.Credential{Kind: store.PasswordLink, Account: name}, invitationLifetime)
 	if err != nil {
 		return err
 	}
@@ -81,19 +75,17 @@ func (h *People) invite(c echo.Context, name string) error {
 }
 
 // Change invites a person again, removes them or sets their role.
-func (h *People) Change(c echo.Context) error {
+func (h *People) Change(c echo.Context, fields url.Values) (err error) {
 	ctx, name := c.Request().Context(), body.PathParam(c, "name")
-	fields, err := body.Fields(c)
 	switch {
-	case err != nil:
 	case fields.Has("invite"):
 		return h.invite(c, name)
 	case fields.Has("remove") && store.AccountName(name) == Visitor(c).Name:
 		err = fmt.Errorf("%w: you cannot remove yourself; another admin can", store.ErrConflict)
 	case fields.Has("remove"):
-		err = h.store.RemoveAccount(ctx, name)
+		err = h.Store.RemoveAccount(ctx, name)
 	default:
-		err = h.store.SetRole(ctx, name, store.Role(fields.Get("role")))
+		err = h.Store.SetRole(ctx, name, store.Role(fields.Get("role")))
 	}
 	if err != nil {
 		return h.renderPeople(c, views.PeoplePage{}, err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -13,7 +14,6 @@ import (
 
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
-	"github.com/seenit-kb/seenit/web/body"
 	"github.com/seenit-kb/seenit/web/respond"
 )
 
@@ -78,11 +78,7 @@ func (h *Accounts) renderSignIn(c echo.Context, page views.SignInPage, failure e
 }
 
 // SignIn checks a name and password, and starts a session.
-func (h *Accounts) SignIn(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *Accounts) SignIn(c echo.Context, fields url.Values) error {
 	page := views.SignInPage{Name: fields.Get("name"), Next: fields.Get("next")}
 	if err := h.checkPassword(c, page.Name, fields.Get("password")); err != nil {
 		return h.renderSignIn(c, page, err)
@@ -123,7 +119,7 @@ func (h *Accounts) SignOut(c echo.Context) error {
 }
 
 // WelcomePage shows and takes the form of a one-time link, which sets a password or makes the first admin.
-func (h *Accounts) WelcomePage(c echo.Context) error {
+func (h *Accounts) WelcomePage(c echo.Context, fields url.Values) error {
 	ctx, secret := c.Request().Context(), c.Param("secret")
 	link, err := h.store.Credential(ctx, store.PasswordLink, secret)
 	if err != nil {
@@ -131,10 +127,6 @@ func (h *Accounts) WelcomePage(c echo.Context) error {
 	}
 	page := views.WelcomePage{Name: link.Account, First: link.Account == ""}
 	if c.Request().Method == http.MethodPost {
-		fields, err := body.Fields(c)
-		if err != nil {
-			return err
-		}
 		if page.First {
 			page.Name = fields.Get("name")
 		}

@@ -2,6 +2,7 @@ package body
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -45,6 +46,17 @@ func Paging(c echo.Context, defaultLimit int) (p views.Paging, err error) {
 		err = fmt.Errorf("%w paging: limit goes up to %d, and page to %d", store.ErrInvalid, maxLimit, maxPage)
 	}
 	return views.Paging{Page: max(page, 1), Limit: cmp.Or(limit, defaultLimit), Query: c.QueryParams()}, err
+}
+
+// ListPage calls read for the page of a list that the query string asks for, and finds out whether another follows.
+func ListPage[T any](c echo.Context, defaultLimit int, read func(ctx context.Context, offset, limit int) ([]T, error)) ([]T, views.Paging, error) {
+	paging, err := Paging(c, defaultLimit)
+	if err != nil {
+		return nil, paging, err
+	}
+	list, err := read(c.Request().Context(), paging.Offset(), paging.Limit+1)
+	paging.More = len(list) > paging.Limit
+	return list[:min(len(list), paging.Limit)], paging, err
 }
 
 // ReportKey returns the report that the path names. On a tracker's path, the ID is empty.

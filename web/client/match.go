@@ -35,9 +35,7 @@ func newMatchRequest(q index.Question, logs []batch.RepeatedLog) (*matchRequest,
 		r.path, r.contentType, r.body = "/api/v1/match", "text/plain; charset=utf-8", []byte(logs[0].Text)
 		return r, nil
 	}
-	body, err := json.Marshal(struct {
-		Logs []batch.RepeatedLog `json:"logs"`
-	}{logs})
+	body, err := json.Marshal(batch.Request{Logs: logs})
 	r.path, r.contentType, r.body = "/api/v1/match/batch", "application/json", body
 	return r, err
 }

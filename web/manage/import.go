@@ -46,14 +46,13 @@ const listedImports = 30
 // ListPage shows the upload form and the latest imports.
 func (h *Imports) ListPage(c echo.Context) error { return h.renderImports(c, http.StatusOK, "") }
 
-func (h *Imports) renderImports(c echo.Context, status int, refusal string) (err error) {
-	ctx := c.Request().Context()
-	page := views.ImportsPage{Refusal: refusal}
-	page.Imports, err = h.store.Imports(ctx, listedImports)
+func (h *Imports) renderImports(c echo.Context, status int, refusal string) error {
+	page, err := h.List(c)
 	if err != nil {
 		return err
 	}
-	page.Trackers, err = h.store.Trackers(ctx)
+	page.Refusal = refusal
+	page.Trackers, err = h.store.Trackers(c.Request().Context())
 	if err != nil {
 		return err
 	}
@@ -76,7 +75,7 @@ func (h *Imports) StartPage(c echo.Context) error {
 func (h *Imports) Page(c echo.Context) error {
 	ctx := c.Request().Context()
 	// The import is read before the pending count: if it had ended and nothing is pending, its figures are final.
-	im, err := h.namedImport(c)
+	im, err := h.Named(c)
 	if err != nil {
 		return err
 	}
@@ -86,9 +85,9 @@ func (h *Imports) Page(c echo.Context) error {
 	}
 	if im.State == store.Running || pending > 0 {
 		c.Response().Header().Set("Refresh", "1")
-		return respond.Page(c, http.StatusOK, views.Import(im, pending))
+	} else {
+		im, err = h.Named(c)
 	}
-	im, err = h.namedImport(c)
 	if err != nil {
 		return err
 	}
@@ -137,24 +136,14 @@ func (h *Imports) awaitImport(ctx context.Context, done <-chan error) (err error
 	return err
 }
 
-// ListAPI returns the latest imports.
-func (h *Imports) ListAPI(c echo.Context) error {
-	imports, err := h.store.Imports(c.Request().Context(), listedImports)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, struct {
-		Imports []*store.Import `json:"imports"`
-	}{imports})
+// List returns the latest imports.
+func (h *Imports) List(c echo.Context) (page views.ImportsPage, err error) {
+	page.Imports, err = h.store.Imports(c.Request().Context(), listedImports)
+	return page, err
 }
 
-// API returns one import.
-func (h *Imports) API(c echo.Context) error {
-	im, err := h.namedImport(c)
-	return respond.JSON(c, im, err)
-}
-
-func (h *Imports) namedImport(c echo.Context) (*store.Import, error) {
+// Named returns the import that the path names.
+func (h *Imports) Named(c echo.Context) (*store.Import, error) {
 	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
 	if err != nil {
 		return nil, echo.ErrNotFound
@@ -164,14 +153,13 @@ func (h *Imports) namedImport(c echo.Context) (*store.Import, error) {
 
 // SeedPage imports the starter reports, and leads to the home page.
 func (h *Imports) SeedPage(c echo.Context) error {
-	if _, err := seeds.Seed(c.Request().Context(), h.store, auth.IsAdmin(c)); err != nil {
+	if _, err := h.SeedAPI(c); err != nil {
 		return err
 	}
 	return respond.Redirect(c, "/")
 }
 
 // SeedAPI imports the starter reports.
-func (h *Imports) SeedAPI(c echo.Context) error {
-	seeded, err := seeds.Seed(c.Request().Context(), h.store, auth.IsAdmin(c))
-	return respond.JSON(c, seeded, err)
+func (h *Imports) SeedAPI(c echo.Context) (seeds.Seeded, error) {
+	return seeds.Seed(c.Request().Context(), h.store, auth.IsAdmin(c))
 }

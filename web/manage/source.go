@@ -17,12 +17,10 @@ import (
 
 // Sources has the handlers for the trackers that Seenit syncs with.
 type Sources struct {
-	store   *store.Store
-	replier *reply.Replier
+	Store *store.Store
+	// Replier previews their comments.
+	Replier *reply.Replier
 }
-
-// NewSources returns handlers that preview their comments with replier.
-func NewSources(s *store.Store, replier *reply.Replier) *Sources { return &Sources{s, replier} }
 
 // ListPage shows the sources and the form that adds one.
 func (h *Sources) ListPage(c echo.Context) error {
@@ -30,73 +28,71 @@ func (h *Sources) ListPage(c echo.Context) error {
 	return h.renderSources(c, &blank, nil)
 }
 
-func (h *Sources) renderSources(c echo.Context, typed *store.Source, failure error) (err error) {
-	page := views.SourcesPage{Typed: typed}
-	page.Sources, err = h.sourceStates(c)
+func (h *Sources) renderSources(c echo.Context, typed *store.Source, failure error) error {
+	page, err := h.List(c)
 	if err != nil {
 		return err
 	}
+	page.Typed = typed
 	return respond.Form(c, failure, &page.Refusal, views.Sources(&page))
 }
 
-func (h *Sources) sourceStates(c echo.Context) ([]views.SourceState, error) {
-	sources, err := h.store.Sources(c.Request().Context())
+// List returns the sources with their sync status.
+func (h *Sources) List(c echo.Context) (views.SourcesPage, error) {
+	sources, err := h.Store.Sources(c.Request().Context())
 	states := make([]views.SourceState, len(sources))
 	for i := 0; i < len(sources) && err == nil; i++ {
 		states[i], err = h.sourceState(c, sources[i])
 	}
-	return states, err
+	return views.SourcesPage{Sources: states}, err
 }
 
 func (h *Sources) sourceState(c echo.Context, src *store.Source) (views.SourceState, error) {
-	status, err := h.store.SourceStatus(c.Request().Context(), src)
+	status, err := h.Store.SourceStatus(c.Request().Context(), src)
 	if err != nil {
 		return views.SourceState{}, err
 	}
 	return views.NewSourceState(src, status), nil
 }
 
-func (h *Sources) namedSourceState(c echo.Context) (views.SourceState, error) {
+// Named returns the source that the path names, with its latest replies.
+func (h *Sources) Named(c echo.Context) (page views.SourcePage, err error) {
 	src, err := h.namedSource(c)
-	if err != nil {
-		return views.SourceState{}, err
+	if err == nil {
+		page.SourceState, err = h.sourceState(c, src)
 	}
-	return h.sourceState(c, src)
+	if err == nil {
+		page.Replies, err = h.replies(c, src)
+	}
+	return page, err
 }
 
 // AddPage adds a source, and leads to its page.
-func (h *Sources) AddPage(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *Sources) AddPage(c echo.Context, fields url.Values) error {
 	src := &store.Source{Name: fields.Get("name"), Token: fields.Get("token"), SourceSettings: store.SourceSettings{
 		Kind: fields.Get("kind"), URL: fields.Get("url"), Project: fields.Get("project"), User: fields.Get("user"),
 		Tracker: fields.Get("tracker"), Private: fields.Has("private"), SourceOptions: store.DefaultSourceOptions(),
 	}}
 	added := *src
-	if err := seeds.AddSource(c.Request().Context(), h.store, &added); err != nil {
+	if err := seeds.AddSource(c.Request().Context(), h.Store, &added); err != nil {
 		return h.renderSources(c, src, err)
 	}
 	return respond.Redirect(c, views.SourcePath(added.Name))
 }
 
 func (h *Sources) namedSource(c echo.Context) (*store.Source, error) {
-	return h.store.Source(c.Request().Context(), c.Param("name"))
+	return h.Store.Source(c.Request().Context(), c.Param("name"))
 }
 
 // Page shows a source with its latest replies.
 func (h *Sources) Page(c echo.Context) error { return h.renderSource(c, views.SourcePage{}, nil) }
 
-func (h *Sources) renderSource(c echo.Context, page views.SourcePage, failure error) (err error) {
-	page.SourceState, err = h.namedSourceState(c)
+func (h *Sources) renderSource(c echo.Context, page views.SourcePage, failure error) error {
+	stored, err := h.Named(c)
 	if err != nil {
 		return err
 	}
-	page.Replies, err = h.replies(c, page.Source)
-	if err != nil {
-		return err
-	}
+	page.SourceState, page.Replies = stored.SourceState, stored.Replies
 	client, _ := seeds.Connect(page.Source) // a source that cannot connect takes no webhooks
 	_, page.Hooked = client.(remote.Hooked)
 	return respond.Form(c, failure, &page.Refusal, views.Source(&page))
@@ -104,12 +100,12 @@ func (h *Sources) renderSource(c echo.Context, page views.SourcePage, failure er
 
 func (h *Sources) replies(c echo.Context, src *store.Source) ([]views.Reply, error) {
 	const shown = 20
-	bugs, err := h.store.Replies(c.Request().Context(), src.Name, shown)
+	bugs, err := h.Store.Replies(c.Request().Context(), src.Name, shown)
 	replies := []views.Reply{}
 	for i := 0; i < len(bugs) && err == nil; i++ {
 		r := views.Reply{Key: bugs[i].Key, State: bugs[i].Reply, Problem: bugs[i].Problem, Time: bugs[i].Moved}
 		if r.State == store.ReplyPreviewed {
-			r.Preview, err = h.replier.Comment(c.Request().Context(), src, r.Key)
+			r.Preview, err = h.Replier.Comment(c.Request().Context(), src, r.Key)
 		}
 		replies = append(replies, r)
 	}
@@ -117,39 +113,35 @@ func (h *Sources) replies(c echo.Context, src *store.Source) ([]views.Reply, err
 }
 
 // ChangePage carries out the button that was pressed on a source's page.
-func (h *Sources) ChangePage(c echo.Context) error {
+func (h *Sources) ChangePage(c echo.Context, fields url.Values) error {
 	ctx := c.Request().Context()
 	src, err := h.namedSource(c)
-	if err != nil {
-		return err
-	}
-	fields, err := body.Fields(c)
 	if err != nil {
 		return err
 	}
 	next := views.SourcePath(src.Name)
 	switch fields.Get("do") {
 	case "test":
-		err = seeds.TestSource(ctx, h.store, src)
+		err = seeds.TestSource(ctx, h.Store, src)
 		return h.renderSource(c, views.SourcePage{Tested: err == nil}, err)
 	case "webhook":
 		if given := fields.Get("secret"); given != "" {
-			err = h.store.SetHookSecret(ctx, src.Name, given)
+			err = h.Store.SetHookSecret(ctx, src.Name, given)
 			break
 		}
-		secret, err := h.store.NewHookSecret(ctx, src.Name)
+		secret, err := h.Store.NewHookSecret(ctx, src.Name)
 		if err != nil {
 			return err
 		}
 		return h.renderSource(c, views.SourcePage{NewSecret: secret}, nil)
 	case "sync":
-		err = seeds.WantSync(ctx, h.store, src, false)
+		err = seeds.WantSync(ctx, h.Store, src, false)
 	case "reread":
-		err = seeds.WantSync(ctx, h.store, src, true)
+		err = seeds.WantSync(ctx, h.Store, src, true)
 	case "confirm":
 		err = h.confirmVanished(c, src, fields)
 	case "remove":
-		next, err = "/sources", h.store.RemoveSource(ctx, src.Name)
+		next, err = "/sources", h.Store.RemoveSource(ctx, src.Name)
 	default:
 		err = h.saveSourceForm(c, src, fields)
 	}
@@ -164,7 +156,7 @@ func (h *Sources) confirmVanished(c echo.Context, src *store.Source, fields url.
 	if err != nil {
 		return err
 	}
-	return seeds.Confirm(c.Request().Context(), h.store, src, shown)
+	return seeds.Confirm(c.Request().Context(), h.Store, src, shown)
 }
 
 func (h *Sources) saveSourceForm(c echo.Context, src *store.Source, fields url.Values) (err error) {
@@ -173,33 +165,7 @@ func (h *Sources) saveSourceForm(c echo.Context, src *store.Source, fields url.V
 	if err != nil {
 		return err
 	}
-	return seeds.ChangeSource(c.Request().Context(), h.store, *src, options, fields.Get("token"))
-}
-
-type sourcesReply struct {
-	Sources []views.SourceState `json:"sources"`
-}
-
-// ListAPI returns the sources with their sync status.
-func (h *Sources) ListAPI(c echo.Context) error {
-	sources, err := h.sourceStates(c)
-	return respond.JSON(c, sourcesReply{sources}, err)
-}
-
-type sourceReply struct {
-	views.SourceState
-	Replies []views.Reply `json:"replies"`
-}
-
-// API returns a source with its latest replies.
-func (h *Sources) API(c echo.Context) (err error) {
-	var r sourceReply
-	r.SourceState, err = h.namedSourceState(c)
-	if err != nil {
-		return err
-	}
-	r.Replies, err = h.replies(c, r.Source)
-	return respond.JSON(c, r, err)
+	return seeds.ChangeSource(c.Request().Context(), h.Store, *src, options, fields.Get("token"))
 }
 
 // SyncAPI asks for a sync, which runs in the background.
@@ -208,7 +174,7 @@ func (h *Sources) SyncAPI(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := seeds.WantSync(c.Request().Context(), h.store, src, false); err != nil {
+	if err := seeds.WantSync(c.Request().Context(), h.Store, src, false); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusAccepted)

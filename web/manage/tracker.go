@@ -13,10 +13,7 @@ import (
 )
 
 // Trackers has the handlers that show a tracker, set its site and rename it.
-type Trackers struct{ store *store.Store }
-
-// NewTrackers returns the handlers for a store's trackers.
-func NewTrackers(s *store.Store) *Trackers { return &Trackers{s} }
+type Trackers struct{ Store *store.Store }
 
 // Page shows a tracker and its forms.
 func (h *Trackers) Page(c echo.Context) error {
@@ -33,7 +30,7 @@ func (h *Trackers) Page(c echo.Context) error {
 }
 
 func (h *Trackers) renderTracker(c echo.Context, page views.TrackerPage, failure error) (err error) {
-	page.TrackerDetail, err = h.store.Tracker(c.Request().Context(), body.PathParam(c, "tracker"))
+	page.TrackerDetail, err = h.Named(c)
 	if err != nil {
 		return err
 	}
@@ -49,20 +46,11 @@ func (h *Trackers) setSite(c echo.Context, text string) (changed int, err error)
 		return 0, err
 	}
 	body.LiftTimeouts(c)
-	return h.store.SetSite(c.Request().Context(), body.PathParam(c, "tracker"), site)
-}
-
-func (h *Trackers) rename(c echo.Context, name string) (store.Renamed, error) {
-	body.LiftTimeouts(c)
-	return h.store.RenameTracker(c.Request().Context(), body.PathParam(c, "tracker"), name)
+	return h.Store.SetSite(c.Request().Context(), body.PathParam(c, "tracker"), site)
 }
 
 // SetSitePage sets a tracker's site from the form.
-func (h *Trackers) SetSitePage(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
+func (h *Trackers) SetSitePage(c echo.Context, fields url.Values) error {
 	changed, err := h.setSite(c, fields.Get("site"))
 	if err != nil {
 		return h.renderTracker(c, views.TrackerPage{TypedSite: fields.Get("site")}, err)
@@ -71,12 +59,8 @@ func (h *Trackers) SetSitePage(c echo.Context) error {
 }
 
 // RenamePage renames a tracker from the form.
-func (h *Trackers) RenamePage(c echo.Context) error {
-	fields, err := body.Fields(c)
-	if err != nil {
-		return err
-	}
-	done, err := h.rename(c, fields.Get("name"))
+func (h *Trackers) RenamePage(c echo.Context, fields url.Values) error {
+	done, err := h.Rename(c, &TrackerName{fields.Get("name")})
 	if err != nil {
 		return h.renderTracker(c, views.TrackerPage{NewName: fields.Get("name")}, err)
 	}
@@ -84,34 +68,31 @@ func (h *Trackers) RenamePage(c echo.Context) error {
 	return respond.Redirect(c, views.TrackerPath(done.Name)+"?"+counts.Encode())
 }
 
-// API returns a tracker.
-func (h *Trackers) API(c echo.Context) error {
-	t, err := h.store.Tracker(c.Request().Context(), body.PathParam(c, "tracker"))
-	return respond.JSON(c, t, err)
+// Named returns the tracker that the path names.
+func (h *Trackers) Named(c echo.Context) (*store.TrackerDetail, error) {
+	return h.Store.Tracker(c.Request().Context(), body.PathParam(c, "tracker"))
 }
 
-// SetSiteAPI sets a tracker's site, and returns the tracker.
-func (h *Trackers) SetSiteAPI(c echo.Context) error {
-	var r struct {
-		Site string `json:"site"`
-	}
-	if err := body.JSON(c, &r); err != nil {
-		return err
-	}
+// TrackerSite is the request to set a tracker's site.
+type TrackerSite struct {
+	Site string `json:"site"`
+}
+
+// SetSite sets a tracker's site, and returns the tracker.
+func (h *Trackers) SetSite(c echo.Context, r *TrackerSite) (*store.TrackerDetail, error) {
 	if _, err := h.setSite(c, r.Site); err != nil {
-		return err
+		return nil, err
 	}
-	return h.API(c)
+	return h.Named(c)
 }
 
-// RenameAPI renames a tracker, and returns how many reports were moved and merged.
-func (h *Trackers) RenameAPI(c echo.Context) error {
-	var r struct {
-		Name string `json:"name"`
-	}
-	if err := body.JSON(c, &r); err != nil {
-		return err
-	}
-	done, err := h.rename(c, r.Name)
-	return respond.JSON(c, done, err)
+// TrackerName is the request to rename a tracker.
+type TrackerName struct {
+	Name string `json:"name"`
+}
+
+// Rename renames a tracker, and returns how many reports were moved and merged.
+func (h *Trackers) Rename(c echo.Context, r *TrackerName) (store.Renamed, error) {
+	body.LiftTimeouts(c)
+	return h.Store.RenameTracker(c.Request().Context(), body.PathParam(c, "tracker"), r.Name)
 }

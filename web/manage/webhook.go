@@ -38,7 +38,7 @@ func (h *Sources) Webhook(c echo.Context) error {
 	case err != nil:
 		return body.Invalid(err)
 	case id != "":
-		if err := h.store.AddPendingFetch(c.Request().Context(), src.Name, id); err != nil {
+		if err := h.Store.AddPendingFetch(c.Request().Context(), src.Name, id); err != nil {
 			return err
 		}
 	}

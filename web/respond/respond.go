@@ -34,14 +34,6 @@ func Form(c echo.Context, failure error, refusal *string, page templ.Component) 
 	return Page(c, cmp.Or(status, http.StatusOK), page)
 }
 
-// JSON returns err if that is set, and otherwise sends the value with a 200.
-func JSON[T any](c echo.Context, value T, err error) error {
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, value)
-}
-
 // Redirect leads to one of Seenit's own paths.
 func Redirect(c echo.Context, path string) error {
 	return c.Redirect(http.StatusSeeOther, Site(c).Path(path))
@@ -65,9 +57,4 @@ func Deleted(c echo.Context, next string, err error) error {
 		return c.NoContent(http.StatusNoContent)
 	}
 	return Redirect(c, next)
-}
-
-// CutPage takes a list that was read with a limit of one more than a page, and returns the page and whether another follows.
-func CutPage[T any](list []T, limit int) (page []T, more bool) {
-	return list[:min(len(list), limit)], len(list) > limit
 }
