@@ -7,14 +7,12 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // taughtReports returns the reports that a rule or a correction names for the paste.
 func (p *Paste) taughtReports() []store.Num {
-	var nums []store.Num
-	for _, hit := range p.hits {
-		nums = append(nums, hit.Num)
-	}
+	nums := lists.Map(p.hits, func(hit override) store.Num { return hit.Num })
 	for _, id := range p.signatures() {
 		for _, c := range p.view.Corrections(id) {
 			if c.Correction.Same {

@@ -12,6 +12,7 @@ import (
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // How many candidates each source gives.
@@ -152,9 +153,7 @@ func rankable(p *Paste, candidates []candidate) []rank.Candidate {
 		all[i] = rank.Candidate{
 			Profile: c.profile, Created: c.brief.Created, Issue: c.member.GroupKey().String(), General: c.brief.Tracker == store.StarterTracker,
 		}
-		for _, id := range signatures {
-			all[i].Overrides = append(all[i].Overrides, p.overrideOf(id, c.brief.Num, c.original.Num).kind)
-		}
+		all[i].Overrides = lists.Map(signatures, func(id string) rank.Override { return p.overrideOf(id, c.brief.Num, c.original.Num).kind })
 	}
 	return all
 }

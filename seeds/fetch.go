@@ -156,11 +156,3 @@ func (p *pull) fetchAny(ctx context.Context, ids []string) (bool, error) {
 	bugs, err := p.store.WatchedAmong(ctx, p.source, ids)
 	return slices.ContainsFunc(bugs, func(w store.Watched) bool { return !w.IsTroubled() }), err
 }
-
-func idsOf(bugs []store.Watched) []string {
-	ids := make([]string, len(bugs))
-	for i := range bugs {
-		ids[i] = bugs[i].ID
-	}
-	return ids
-}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // ingestion collects what a batch of fetch results changes in the store.
@@ -33,11 +34,7 @@ func (in *ingestion) run(ctx context.Context, batch []fetchResult) error {
 	if err := in.followSource(ctx); err != nil {
 		return err
 	}
-	ids := make([]string, len(batch))
-	for i := range batch {
-		ids[i] = batch[i].ID
-	}
-	known, err := in.store.WatchedAmong(ctx, in.source, ids)
+	known, err := in.store.WatchedAmong(ctx, in.source, lists.Map(batch, func(r fetchResult) string { return r.ID }))
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/starter"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Seeded counts the built-in known issues by what loading them did.
@@ -18,11 +19,8 @@ type Seeded struct {
 // Seed loads the built-in known issues. What people have changed in them stays.
 // Those that an admin deleted return only with undelete.
 func Seed(ctx context.Context, s *store.Store, undelete bool) (Seeded, error) {
-	batch := store.Batch{Undelete: undelete}
-	for _, r := range starter.Reports() {
-		batch.Entries = append(batch.Entries, store.Entry{Report: r})
-	}
-	results, err := s.Put(ctx, batch)
+	entries := lists.Map(starter.Reports(), func(r store.Report) store.Entry { return store.Entry{Report: r} })
+	results, err := s.Put(ctx, store.Batch{Entries: entries, Undelete: undelete})
 	var counts store.Import
 	for _, result := range results {
 		counts.Count(result)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/remote"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // A tracker's search may lag behind its edits, so the cursor stays an overlap behind a change that is younger
@@ -204,7 +205,7 @@ func (p *pull) retry(ctx context.Context) error {
 	troubled = slices.DeleteFunc(troubled, func(w store.Watched) bool {
 		return !w.Tried.Before(progress.Started) || (searching && w.IsInDoubt())
 	})
-	for ids := range slices.Chunk(idsOf(troubled), few) {
+	for ids := range slices.Chunk(lists.Map(troubled, func(w store.Watched) string { return w.ID }), few) {
 		recovered, err := p.fetchAny(ctx, ids)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -62,10 +63,7 @@ type analysedReport struct {
 }
 
 func (s *Store) newAnalysisWriter(ctx context.Context, tx *writeTx, analyses []Analysis) *analysisWriter {
-	nums := make([]Num, len(analyses))
-	for i := range analyses {
-		nums[i] = analyses[i].Num
-	}
+	nums := lists.Map(analyses, func(a Analysis) Num { return a.Num })
 	w := &analysisWriter{reports: map[Num]analysedReport{}, earlier: readEarlier(ctx, tx, nums), redactor: s.redactorFor(ctx, tx)}
 	var num Num
 	var r analysedReport

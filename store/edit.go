@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Edit is one step in the history of what people taught about a report. Edits
@@ -106,11 +108,6 @@ func (h History) Note() *Note {
 }
 
 // Rules returns the rules that are in force.
-func (h History) Rules() (rules []*Rule) {
-	for _, e := range h.InForce() {
-		if e.Rule != nil {
-			rules = append(rules, e.Rule)
-		}
-	}
-	return rules
+func (h History) Rules() []*Rule {
+	return lists.Filter(lists.Map(h.InForce(), func(e Edit) *Rule { return e.Rule }), func(r *Rule) bool { return r != nil })
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Move copies all that the data folder dir holds to the empty PostgreSQL database at a
@@ -60,10 +62,7 @@ func Move(ctx context.Context, dir, url string, opts ...Option) (counts []Tally,
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range tables {
-		counts = append(counts, Tally{Name: t.name, Count: t.rows})
-	}
-	return counts, nil
+	return lists.Map(tables, func(t table) Tally { return Tally{Name: t.name, Count: t.rows} }), nil
 }
 
 // checkMovable refuses any schema but today's, since migrating would change the files.
@@ -112,7 +111,7 @@ func (m mover) move(ctx context.Context, tables []table) error {
 
 func (m mover) copyRows(ctx context.Context, t table) error {
 	const maxRows, maxBytes = 1000, 8 << 20
-	columns := quoted(t.columnNames()...)
+	columns := quoted(lists.Map(t.columns, func(c column) string { return c.name })...)
 	insert := `INSERT INTO ` + quoted(t.name) + ` (` + columns + `) VALUES ` + parameters(len(t.columns))
 	row, size := make([]any, len(t.columns)), 0
 	var batch [][]any

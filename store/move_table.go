@@ -36,14 +36,6 @@ func (t *table) describe(ctx context.Context, tx *sql.Tx) (err error) {
 	return err
 }
 
-func (t *table) columnNames() []string {
-	names := make([]string, len(t.columns))
-	for i, c := range t.columns {
-		names[i] = c.name
-	}
-	return names
-}
-
 // convert gives a row's values the types that its columns declare, and returns the length of its texts and blobs.
 func (t *table) convert(values []any) (length int) {
 	for i := range values {

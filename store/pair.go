@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Pair is two reports that may be duplicates. Other was stored first.
@@ -49,10 +51,7 @@ func (s *Store) SavePairs(ctx context.Context, nums []Num, pairs []Pair) error {
 				AND NOT EXISTS (SELECT 1 FROM failures f WHERE f.report = pairs.other AND f.signature = pairs.signature)
 				AND coalesce((SELECT nullif(topic, 0) FROM analyses WHERE report = pairs.report)
 					<> (SELECT topic FROM analyses WHERE report = pairs.other), TRUE)`)
-		rows := make([][]any, len(pairs))
-		for i, p := range pairs {
-			rows[i] = []any{p.Report, p.Other, p.Signature, p.Likeness}
-		}
+		rows := lists.Map(pairs, func(p Pair) []any { return []any{p.Report, p.Other, p.Signature, p.Likeness} })
 		// Either report may have been deleted meanwhile.
 		tx.execEach(ctx, `
 			INSERT INTO pairs (report, other, signature, likeness)

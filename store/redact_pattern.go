@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -76,10 +77,7 @@ func (s *Store) redactorIn(ctx context.Context, db querier) (*redact.Redactor, e
 	if err != nil || len(stored) == 0 {
 		return nil, err
 	}
-	var now compiledPatterns
-	for _, p := range stored {
-		now.patterns = append(now.patterns, p.Pattern)
-	}
+	now := compiledPatterns{patterns: lists.Map(stored, func(p SecretPattern) redact.Pattern { return p.Pattern })}
 	if last := s.compiled.Load(); last != nil && slices.Equal(last.patterns, now.patterns) {
 		return last.redactor, nil
 	}

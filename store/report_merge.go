@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // draft is a report while entries are merged into it. Its comments are in the thread.
@@ -156,13 +158,7 @@ func orList(preferred, other []string) []string {
 }
 
 func mergeAttachments(stored, incoming []Attachment) []Attachment {
-	all := slices.Clone(stored)
-	for _, a := range incoming {
-		if !slices.Contains(stored, a) {
-			all = append(all, a)
-		}
-	}
-	return all
+	return append(slices.Clone(stored), lists.Filter(incoming, func(a Attachment) bool { return !slices.Contains(stored, a) })...)
 }
 
 // words reduces a text to its letters and digits, in lower case.

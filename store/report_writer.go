@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // reportWriter writes reports within a transaction. It reads and writes many at
@@ -91,12 +93,8 @@ func (w *reportWriter) readAhead(ctx context.Context, ids ...string) {
 func (w *reportWriter) putAll(ctx context.Context, entries []cleanEntry, results []Result) error {
 	const stride = 100
 	for groups := range slices.Chunk(groupByKey(entries, results), stride) {
-		var ids []string
-		for _, group := range groups {
-			ids = append(ids, entries[group[0]].ID)
-		}
 		clear(w.stored)
-		w.readAhead(ctx, ids...)
+		w.readAhead(ctx, lists.Map(groups, func(group []int) string { return entries[group[0]].ID })...)
 		for _, group := range groups {
 			if err := w.putGroup(ctx, group, entries, results); err != nil {
 				return err

@@ -5,6 +5,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // minSpecificity is the specificity that a rule needs to tell one failure from others.
@@ -25,7 +27,7 @@ func (r Rule) Warnings() []string {
 		return []string{"The patterns are short and may be on different lines, so a long log can have them all by chance. " +
 			"Ask for them on the same line, or lengthen one."}
 	}
-	all := fixedTexts(r.All)
+	all := lists.Map(r.All, Pattern.fixedText)
 	weak := slices.DeleteFunc(slices.Clone(r.Any), func(p Pattern) bool { return specificity(append(all, p.fixedText())...) >= minSpecificity })
 	if len(weak) == len(r.Any) {
 		return []string{vaguenessWarning(weakest) + " Add words that only this failure has."}
@@ -53,22 +55,13 @@ func vaguenessWarning(texts []string) string {
 
 // weakest returns the least specific texts that satisfy the rule.
 func (r Rule) weakest() []string {
-	all := fixedTexts(r.All)
+	all := lists.Map(r.All, Pattern.fixedText)
 	if len(r.Any) == 0 {
 		return all
 	}
-	return append(all, slices.MinFunc(fixedTexts(r.Any), func(a, b string) int {
+	return append(all, slices.MinFunc(lists.Map(r.Any, Pattern.fixedText), func(a, b string) int {
 		return specificity(append(all, a)...) - specificity(append(all, b)...)
 	}))
-}
-
-// fixedTexts returns each pattern's fixedText. The slice has no spare capacity, so appending to it copies.
-func fixedTexts(patterns []Pattern) []string {
-	texts := make([]string, len(patterns))
-	for i, p := range patterns {
-		texts[i] = p.fixedText()
-	}
-	return texts
 }
 
 // fixedText returns the least specific text that matches the pattern, with a space for whatever varies.
@@ -108,9 +101,7 @@ func expandRegexp(texts []string, re *syntax.Regexp) (longer []string) {
 		}
 	}
 	if longer == nil {
-		for _, text := range texts {
-			longer = append(longer, text+piece)
-		}
+		longer = lists.Map(texts, func(text string) string { return text + piece })
 	}
 	if len(longer) > 1 {
 		weights := map[string]int{}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // SightingQueue keeps sightings in memory until Save, so that a paste never waits for a writer.
@@ -36,10 +38,7 @@ func (q *SightingQueue) Add(ctx context.Context, sightings []Sighting) error {
 	if err != nil {
 		return err
 	}
-	cleaned := make([]Sighting, len(sightings))
-	for i, one := range sightings {
-		cleaned[i] = one.cleaned(redactor)
-	}
+	cleaned := lists.Map(sightings, func(one Sighting) Sighting { return one.cleaned(redactor) })
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.queued) < maxQueued {
@@ -120,13 +119,8 @@ func withUnsaved[T any](ctx context.Context, q *SightingQueue, read func(unsaved
 	}
 }
 
-func sightingsOf(signature string, all []Sighting) (some []Sighting) {
-	for i := range all {
-		if all[i].Signature == signature {
-			some = append(some, all[i])
-		}
-	}
-	return some
+func sightingsOf(signature string, all []Sighting) []Sighting {
+	return lists.Filter(all, func(one Sighting) bool { return one.Signature == signature })
 }
 
 // Seen sums up a signature's sightings.

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // OwnMark is the last line of every comment that Seenit posts.
@@ -46,10 +48,7 @@ func (src *Source) ShouldAnswer(created time.Time) bool {
 func (s *Store) SaveSynced(ctx context.Context, bugs []Synced) error {
 	return s.write(ctx, func(tx *writeTx) error {
 		const open = `synced.reply IN ('', 'previewed') AND excluded.reply <> '' OR excluded.reply = 'posted' AND synced.reply <> 'posted'`
-		rows := make([][]any, len(bugs))
-		for i, bug := range bugs {
-			rows[i] = []any{bug.Tracker, bug.ID, bug.Source, bug.Private, bug.Reply, now()}
-		}
+		rows := lists.Map(bugs, func(bug Synced) []any { return []any{bug.Tracker, bug.ID, bug.Source, bug.Private, bug.Reply, now()} })
 		tx.execEach(ctx, `
 			INSERT INTO synced (tracker, id, source, private, reply, problem, moved) VALUES ($1, $2, $3, $4, $5, '', $6)
 			ON CONFLICT (tracker, id) DO UPDATE SET source = excluded.source, private = excluded.private,

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // errEnough ends eachRow early, without an error.
@@ -105,12 +107,7 @@ func parameters(count int) string {
 }
 
 // arguments returns texts as the arguments of a statement.
-func arguments(texts []string) (args []any) {
-	for _, text := range texts {
-		args = append(args, text)
-	}
-	return args
-}
+func arguments(texts []string) []any { return lists.Map(texts, func(text string) any { return text }) }
 
 // pointersTo returns the places into which to scan a column for each of some values.
 func pointersTo[T any](values []T) (into []any) {
@@ -183,9 +180,5 @@ type querier interface {
 
 // quoted returns a list of table or column names, quoted for both databases.
 func quoted(names ...string) string {
-	list := make([]string, len(names))
-	for i, name := range names {
-		list[i] = pgx.Identifier{name}.Sanitize()
-	}
-	return strings.Join(list, ", ")
+	return strings.Join(lists.Map(names, func(name string) string { return pgx.Identifier{name}.Sanitize() }), ", ")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
@@ -74,10 +75,7 @@ func ImportOffers(im *store.Import) (offers []Offer) {
 
 func tallies(all []store.Tally) string {
 	const maxNamed = 8
-	var parts []string
-	for _, t := range all[:min(len(all), maxNamed)] {
-		parts = append(parts, t.Name+" ("+words.Number(t.Count)+")")
-	}
+	parts := lists.Map(all[:min(len(all), maxNamed)], func(t store.Tally) string { return t.Name + " (" + words.Number(t.Count) + ")" })
 	if len(all) > maxNamed {
 		parts = append(parts, "and more")
 	}

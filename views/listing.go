@@ -7,6 +7,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/logtext"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // A listing shows a text with its failures highlighted and the rest folded. Its
@@ -239,9 +240,5 @@ func otherOccurrences(f *answer.Failure) []answer.Lines {
 
 // visibleLines renders each line of a short text as a terminal would.
 func visibleLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = logtext.Visible(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(strings.Split(text, "\n"), logtext.Visible), "\n")
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/testrun"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
@@ -61,10 +62,7 @@ func (h *matchHandlers) answerForm(c echo.Context) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := make([]formFile, len(logs))
-	for i, log := range logs {
-		files[i] = splitFile(ctx, log)
-	}
+	files := lists.Map(logs, func(log body.Log) formFile { return splitFile(ctx, log) })
 	if form.More() || slices.ContainsFunc(files, formFile.isTestReport) {
 		result, err := h.matchFiles(ctx, q, files, form)
 		return views.Batch(result, respond.Site(c).ReportURL), err

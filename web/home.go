@@ -8,6 +8,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/starter"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/respond"
 )
@@ -26,9 +27,7 @@ func (h *matchHandlers) renderHome(c echo.Context, status int, refusal string) (
 		return err
 	}
 	if slices.ContainsFunc(page.Trackers, func(t store.Tracker) bool { return t.Name == store.StarterTracker }) {
-		for _, example := range starter.Examples() {
-			page.Examples = append(page.Examples, views.ExampleLog(example))
-		}
+		page.Examples = lists.Map(starter.Examples(), func(e starter.Example) views.ExampleLog { return views.ExampleLog(e) })
 	}
 	// Unlike "no-store", this lets the browser refill the box on going back.
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-cache")

@@ -14,6 +14,7 @@ import (
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/body"
 	"github.com/seenit-kb/seenit/web/respond"
@@ -113,11 +114,7 @@ func ruleIn(fields url.Values) store.Rule {
 	return r
 }
 
-func samplesIn(boxes []string) (samples []string) {
-	for _, box := range boxes {
-		if strings.TrimSpace(box) != "" {
-			samples = append(samples, strings.ReplaceAll(box, "\r\n", "\n"))
-		}
-	}
-	return samples
+func samplesIn(boxes []string) []string {
+	filled := lists.Filter(boxes, func(box string) bool { return strings.TrimSpace(box) != "" })
+	return lists.Map(filled, func(box string) string { return strings.ReplaceAll(box, "\r\n", "\n") })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -17,11 +18,7 @@ func keysIn(args []string) []store.Key {
 	if len(args) == 1 {
 		return []store.Key{{Tracker: args[0]}}
 	}
-	var keys []store.Key
-	for _, id := range args[1:] {
-		keys = append(keys, store.Key{Tracker: args[0], ID: id})
-	}
-	return keys
+	return lists.Map(args[1:], func(id string) store.Key { return store.Key{Tracker: args[0], ID: id} })
 }
 
 func (a *app) deleteCommand() *cobra.Command {

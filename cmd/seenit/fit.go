@@ -7,6 +7,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/replay"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -28,10 +29,7 @@ func (a *app) fitCommand() *cobra.Command {
 				return fmt.Errorf("%d duplicates and %d other bugs have a log, and a fit takes at least %d of each",
 					f.Paste.Top1.Of, f.FalseAlarms.Of, enough)
 			}
-			examples := make([]rank.Example, len(trials))
-			for i, t := range trials {
-				examples[i] = t.Example
-			}
+			examples := lists.Map(trials, func(t replay.Trial) rank.Example { return t.Example })
 			_, err = fmt.Fprintf(a.stdout, "# Fitted by seenit fit on %d duplicates, %d of them with a log, and %d new bugs.\n%s",
 				f.Report.Top1.Of, f.Paste.Top1.Of, f.FalseAlarms.Of, rank.Fit(examples))
 			return err

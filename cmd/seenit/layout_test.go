@@ -11,7 +11,7 @@ import (
 )
 
 // layout says which of our packages each may import, in the order that docs/architecture.md
-// gives. The first row that fits a package applies.
+// gives. The first row that fits a package applies. Any may import store/lists.
 var layout = []struct{ pkg, imports string }{
 	{"store/storetest", "store"},
 	{"store/redact", "store/literal"},
@@ -73,7 +73,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			continue
 		}
 		for _, imported := range fields[1:] {
-			if name, ours := strings.CutPrefix(imported, module); ours && !fits(layout[row].imports, name) {
+			if name, ours := strings.CutPrefix(imported, module); ours && !fits(layout[row].imports+" store/lists", name) {
 				t.Errorf("%s must not import %s", pkg, name)
 			}
 		}

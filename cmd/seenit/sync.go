@@ -11,6 +11,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views"
 )
 
@@ -43,9 +44,7 @@ func (a *app) sync(ctx context.Context, s *store.Store, names []string, reread b
 		if err != nil {
 			return err
 		}
-		for _, src := range sources {
-			names = append(names, src.Name)
-		}
+		names = lists.Map(sources, func(src *store.Source) string { return src.Name })
 	}
 	if len(names) == 0 {
 		return errors.New("there is no source: add one with 'seenit source add'")

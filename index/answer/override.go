@@ -8,6 +8,7 @@ import (
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // CorrectionEvidence says who confirmed a match, and when.
@@ -30,9 +31,10 @@ func RuleEvidence(rule *store.Rule, line string) Evidence {
 	segment, _ := BestSegment(Segments(maxRead, logtext.Visible(line)), func(segment string) int {
 		return len(slices.DeleteFunc(lowerWords(segment), func(word string) bool { return !inRule(word) }))
 	})
-	patterns := quoted(rule.All)
+	quoted := func(p store.Pattern) string { return "“" + p.Text + "”" }
+	patterns := lists.Map(rule.All, quoted)
 	if len(rule.Any) > 0 {
-		patterns = append(patterns, strings.Join(quoted(rule.Any), " or "))
+		patterns = append(patterns, strings.Join(lists.Map(rule.Any, quoted), " or "))
 	}
 	summary := "A rule of this report matches."
 	if rule.Tentative {
@@ -40,13 +42,6 @@ func RuleEvidence(rule *store.Rule, line string) Evidence {
 	}
 	row := Row{Yours: MarkWords(segment, inRule), Theirs: []Piece{{Text: strings.Join(patterns, ", and "), Mark: Plain}}}
 	return Evidence{Signal: string(ByRule), Summary: summary, Rows: []Row{row}}
-}
-
-func quoted(patterns []store.Pattern) (texts []string) {
-	for _, pattern := range patterns {
-		texts = append(texts, "“"+pattern.Text+"”")
-	}
-	return texts
 }
 
 func lowerWords(text string) (words []string) {

@@ -6,6 +6,7 @@ import (
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/index/terms"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // CompareTexts sets theirs, a passage of a report, beside the passage of yours that has most
@@ -33,10 +34,7 @@ func termsIn(splitter *terms.Splitter, text string, wanted []string) []string {
 // There may be up to 64 of those, and the earlier ones count for more.
 func Passage(splitter *terms.Splitter, texts, wanted []string) string {
 	const maxRead = 12 << 10
-	ids := make([]terms.ID, len(wanted))
-	for i, term := range wanted {
-		ids[i] = splitter.ID(term)
-	}
+	ids := lists.Map(wanted, splitter.ID)
 	best, _ := BestSegment(Segments(maxRead, texts...), func(segment string) int { return scoreTerms(splitter, segment, ids) })
 	return logtext.Visible(best)
 }

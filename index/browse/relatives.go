@@ -10,6 +10,7 @@ import (
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Relatives are the other reports that are linked with a report or resemble it.
@@ -63,10 +64,7 @@ func (r *Relatives) addGroup(view *taught.View, m *duplicate.Member, limit int) 
 		}
 		r.Original = &listed[0]
 	}
-	shown := make([]*store.Brief, min(len(m.Duplicates), limit))
-	for i := range shown {
-		shown[i] = m.Duplicates[i].Brief
-	}
+	shown := lists.Map(m.Duplicates[:min(len(m.Duplicates), limit)], func(d *duplicate.Member) *store.Brief { return d.Brief })
 	r.MoreDuplicates = len(m.Duplicates) - len(shown)
 	r.Duplicates, err = answer.List(view.Note, shown...)
 	return err

@@ -6,14 +6,12 @@ import (
 
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // savePairs finds and scores the likely duplicates of reports that have just been analysed.
 func (f *Follower) savePairs(ctx context.Context, analyses []store.Analysis) error {
-	nums := make([]store.Num, len(analyses))
-	for i := range analyses {
-		nums[i] = analyses[i].Num
-	}
+	nums := lists.Map(analyses, func(a store.Analysis) store.Num { return a.Num })
 	pairs, err := f.store.Lookalikes(ctx, nums)
 	if err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // statement is a sentence with the cues that were found in it.
@@ -32,10 +34,7 @@ func indexPhrases(lexicon map[cue][]string) map[string][]phrase {
 	index := make(map[string][]phrase)
 	for c, texts := range lexicon {
 		for _, text := range texts {
-			var words [][]string
-			for choices := range strings.FieldsSeq(text) {
-				words = append(words, strings.Split(choices, "|"))
-			}
+			words := lists.Map(strings.Fields(text), func(choices string) []string { return strings.Split(choices, "|") })
 			for _, first := range words[0] {
 				index[first] = append(index[first], phrase{c, words[1:]})
 			}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Fix is what a report says of its fix.
@@ -142,11 +144,7 @@ func (c *Clues) byDate(fixedAt time.Time, fixed []*version) Advice {
 
 // alternatives writes "2.7.4, 2.8.1 or 3.0.0".
 func alternatives(versions []*version) string {
-	var texts []string
-	for _, v := range versions {
-		texts = append(texts, v.text)
-	}
-	texts = slices.Compact(texts)
+	texts := slices.Compact(lists.Map(versions, func(v *version) string { return v.text }))
 	last := len(texts) - 1
 	if last == 0 {
 		return texts[0]

@@ -15,12 +15,8 @@ func SearchTerms(word string) [][]string {
 	if len(lower) < 2 || len(word) > maxWord || stopWords.Has(lower) || isID(word) {
 		return nil
 	}
-	var lists [][]string
-	for _, pair := range ideographPairs(word) {
-		lists = append(lists, []string{pair})
-	}
-	if lists != nil {
-		return lists
+	if pairs := ideographPairs(word); pairs != nil {
+		return slices.Collect(slices.Chunk(pairs, 1))
 	}
 	// An identifier is indexed whole, and a plain word by its stem.
 	spellings := []string{lower, porterstemmer.StemString(lower)}

@@ -1,10 +1,12 @@
 package bugzilla
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
 	"github.com/seenit-kb/seenit/seeds/record"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // values is a field that holds one value on some sites and several on others.
@@ -33,23 +35,9 @@ func (v *values) UnmarshalJSON(data []byte) error {
 }
 
 // all returns the values that are not placeholders.
-func (v values) all() []string {
-	var all []string
-	for _, value := range v {
-		value = meaningful(value)
-		if value != "" {
-			all = append(all, value)
-		}
-	}
-	return all
-}
+func (v values) all() []string { return lists.Texts(v, meaningful) }
 
-func (v values) first() string {
-	if all := v.all(); len(all) > 0 {
-		return all[0]
-	}
-	return ""
-}
+func (v values) first() string { return cmp.Or(v.all()...) }
 
 // split is all, for a field whose values may also be separated by commas.
 func (v values) split() []string { return values(strings.Split(strings.Join(v, ","), ",")).all() }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/record"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 var errNoText = errors.New("the issue has neither title nor body: ask for them, as in gh issue list --json number,url,title,body")
@@ -70,11 +71,7 @@ func readIssue(o *record.Object) record.Record {
 	r.Title, r.Body = is.Title, is.Body
 	r.Status, r.Resolution = strings.TrimSpace(is.State), cmp.Or(is.RESTStateReason, is.CLIStateReason)
 	r.Created, r.Updated = date(&rec, is.RESTCreated, is.CLICreated), date(&rec, is.RESTUpdated, is.CLIUpdated)
-	for _, l := range list[label](&rec, "labels", is.Labels) {
-		if l != "" {
-			r.Labels = append(r.Labels, string(l))
-		}
-	}
+	r.Labels = lists.Texts(list[label](&rec, "labels", is.Labels), func(l label) string { return string(l) })
 	thread := list[comment](&rec, "comments", is.Comments)
 	for _, c := range thread {
 		c.addTo(&rec)

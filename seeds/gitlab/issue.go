@@ -8,6 +8,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 var (
@@ -109,13 +110,7 @@ func (is *issue) labels() []string {
 	for _, link := range is.LabelLinks {
 		labels = append(labels, link.Label)
 	}
-	var titles []string
-	for _, label := range labels {
-		if label != "" {
-			titles = append(titles, string(label))
-		}
-	}
-	return titles
+	return lists.Texts(labels, func(label name) string { return string(label) })
 }
 
 // setOutcome sets how the issue ended. GitLab keeps the duplicate link of an issue that was reopened.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/remote"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 type listed struct {
@@ -57,11 +58,7 @@ func (c *client) list(ctx context.Context, from time.Time) ([]remote.Stamp, erro
 	} else {
 		issues, err = c.searchByKey(ctx, filter)
 	}
-	var all []remote.Stamp
-	for _, is := range issues {
-		all = append(all, remote.Stamp{ID: is.Key, Updated: is.Fields.Updated.Time})
-	}
-	return all, err
+	return lists.Map(issues, func(is listed) remote.Stamp { return remote.Stamp{ID: is.Key, Updated: is.Fields.Updated.Time} }), err
 }
 
 // query asks for the project's issues that the rest of a JQL query selects, or only the first.

@@ -13,6 +13,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/markup"
 	"github.com/seenit-kb/seenit/seeds/record"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // JSON lists the objects of the REST API.
@@ -166,13 +167,7 @@ func text(rec *record.Record, field string, value json.RawMessage) string {
 }
 
 func names(values []named) []string {
-	var list []string
-	for _, value := range values {
-		if value.Name != "" {
-			list = append(list, value.Name)
-		}
-	}
-	return list
+	return lists.Texts(values, func(n named) string { return n.Name })
 }
 
 // isSet reports whether a restriction is present, whatever its JSON type.

@@ -15,6 +15,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/seeds/xmlstream"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // XML is the export of a search or of one issue, which Jira writes as an RSS feed.
@@ -140,22 +141,13 @@ type word string
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (w *word) UnmarshalText(text []byte) error {
-	var lines []string
-	for line := range strings.Lines(strings.TrimSpace(string(text))) {
-		lines = append(lines, strings.TrimSpace(line))
-	}
+	lines := lists.Map(strings.Split(strings.TrimSpace(string(text)), "\n"), strings.TrimSpace)
 	*w = word(strings.Join(lines, " "))
 	return nil
 }
 
 func words(values []word) []string {
-	var list []string
-	for _, value := range values {
-		if value != "" {
-			list = append(list, string(value))
-		}
-	}
-	return list
+	return lists.Texts(values, func(w word) string { return string(w) })
 }
 
 // rendered is a text in HTML.

@@ -11,6 +11,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/seeds/xmlstream"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // XML is the format in which Launchpad exports and imports a project's bugs.
@@ -66,9 +67,7 @@ func (b *xmlBug) record(xml.StartElement) record.Record {
 	if isFixed(r.Report.Status) && b.Milestone != "" {
 		r.Report.FixedIn = []string{string(b.Milestone)}
 	}
-	for _, tag := range b.Tags {
-		r.Report.Labels = append(r.Report.Labels, string(tag))
-	}
+	r.Report.Labels = lists.Map(b.Tags, func(tag word) string { return string(tag) })
 	for i, c := range b.Comments {
 		// The first comment is the description as it was before any edit.
 		if i > 0 {

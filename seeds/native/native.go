@@ -14,6 +14,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // JSON is the format. It takes the plainest field names, so it must be tried last.
@@ -67,7 +68,8 @@ func read(o *record.Object) record.Record {
 		rec.Source = record.SourceOf(r.URL)
 	}
 	r.Created, r.Updated = rec.Date(l.Created), rec.Date(l.Updated)
-	r.Versions, r.FixedIn = texts(l.Versions), texts(l.FixedIn)
+	text := func(v version) string { return string(v) }
+	r.Versions, r.FixedIn = lists.Map(l.Versions, text), lists.Map(l.FixedIn, text)
 	for _, c := range l.Comments {
 		rec.AddComment(store.Comment{Author: c.Author, Created: rec.Date(c.Created), Body: c.Body}, bool(c.Private))
 	}
@@ -87,14 +89,6 @@ func (v *version) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	return json.Unmarshal(data, (*string)(v))
-}
-
-func texts(values []version) []string {
-	list := make([]string, len(values))
-	for i, value := range values {
-		list[i] = string(value)
-	}
-	return list
 }
 
 // Write writes reports, one to a line. Its error says whether reading or writing failed.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // minSpecificWords is how many specific words a query's phrases need for a firm rule, if the query
@@ -35,11 +36,8 @@ func (t *translation) rules(query node) ([]store.Rule, error) {
 	return merged(rules), nil
 }
 
-func patterns(phrases []string) (list []store.Pattern) {
-	for _, phrase := range phrases {
-		list = append(list, store.Pattern{Text: phrase})
-	}
-	return list
+func patterns(phrases []string) []store.Pattern {
+	return lists.Map(phrases, func(phrase string) store.Pattern { return store.Pattern{Text: phrase} })
 }
 
 // covers reports whether a hits wherever b does, and as firmly.

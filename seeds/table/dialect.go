@@ -7,6 +7,7 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds/markup"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // dialect is how one tracker writes its tables.
@@ -105,15 +106,7 @@ var generic = &dialect{
 
 // marks reads a list with commas between the marks, and pluses between the names of one.
 func marks(list string) [][]string {
-	var all [][]string
-	for mark := range strings.SplitSeq(list, ",") {
-		var keys []string
-		for name := range strings.SplitSeq(mark, "+") {
-			keys = append(keys, nameKey(name))
-		}
-		all = append(all, keys)
-	}
-	return all
+	return lists.Map(strings.Split(list, ","), func(mark string) []string { return lists.Map(strings.Split(mark, "+"), nameKey) })
 }
 
 // dialectOf tells the tracker from the keys of a header's names.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // layout says which columns hold which fields.
@@ -20,10 +22,7 @@ func newLayout(names []string) (*layout, bool) {
 	if len(names) < 2 || startsLikeData(names[0]) {
 		return nil, false
 	}
-	keys := make([]string, len(names))
-	for i, name := range names {
-		keys[i] = nameKey(name)
-	}
+	keys := lists.Map(names, nameKey)
 	l := &layout{dialect: dialectOf(keys), names: names}
 	ranks := make([]int, len(names))
 	for i, key := range keys {
@@ -54,24 +53,12 @@ func (l *layout) has(f field) bool { return len(l.columns[f]) > 0 }
 
 // fieldCount counts the fields that have a column.
 func (l *layout) fieldCount() int {
-	n := 0
-	for f := range fieldCount {
-		if l.has(f) {
-			n++
-		}
-	}
-	return n
+	return len(lists.Filter(l.columns[:], func(columns []int) bool { return len(columns) > 0 }))
 }
 
 // values returns the cells of a field that are not empty.
 func (l *layout) values(r row, f field) []string {
-	var values []string
-	for _, i := range l.columns[f] {
-		if value := l.cell(r, i); value != "" {
-			values = append(values, value)
-		}
-	}
-	return values
+	return lists.Texts(l.columns[f], func(column int) string { return l.cell(r, column) })
 }
 
 // value returns the first of a field's values.

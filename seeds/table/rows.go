@@ -11,6 +11,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Limits on one row, which encoding/csv holds in memory.
@@ -64,9 +66,7 @@ func readRows(file io.Reader, separator byte) iter.Seq[row] {
 				yield(row{first: cmp.Or(r.first, r.last+1), err: err})
 				return
 			}
-			for _, cell := range cells {
-				r.cells = append(r.cells, strings.TrimSpace(cell))
-			}
+			r.cells = lists.Map(cells, strings.TrimSpace)
 			if (r.err != nil || r.filled() > 0) && !yield(r) {
 				return
 			}

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
+)
 
 // A call is a function that takes a password, as stack traces and source lines show it with its arguments.
 type call struct {
@@ -45,10 +49,7 @@ var calls = []call{
 }
 
 func callRules() []rule {
-	rules := make([]rule, len(calls))
-	for i, c := range calls {
-		rules[i] = rule{c.ending + "(", c.findSecrets}
-	}
+	rules := lists.Map(calls, func(c call) rule { return rule{c.ending + "(", c.findSecrets} })
 	// A function whose first argument is a data source name takes the user and the password after it.
 	for _, driver := range words("mysql: pgsql: sqlsrv: dblib: odbc: oci: jdbc:") {
 		rules = append(rules, rule{driver, findAfterDataSource})

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // skipContinuation steps over a backslash at i that ends its line, and over the margin of the next line.
@@ -127,11 +129,7 @@ var positionals = []positional{
 }
 
 func positionalRules() []rule {
-	rules := make([]rule, len(positionals))
-	for i, p := range positionals {
-		rules[i] = single(p.word, p.findSecret)
-	}
-	return rules
+	return lists.Map(positionals, func(p positional) rule { return single(p.word, p.findSecret) })
 }
 
 func (p positional) findSecret(s string, cue span) span {

@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/store/literal"
 )
 
@@ -41,10 +42,7 @@ type cueIndex struct {
 }
 
 func newCueIndex(rules []rule) cueIndex {
-	literals := make([]string, len(rules))
-	for i, r := range rules {
-		literals[i] = r.cue
-	}
+	literals := lists.Map(rules, func(r rule) string { return r.cue })
 	return cueIndex{literal.NewSet(literals), rules}
 }
 

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
+)
 
 // A keyword is the word that makes a name the name of a secret.
 type keyword struct {
@@ -88,11 +92,7 @@ type name struct {
 }
 
 func nameRules() []rule {
-	rules := make([]rule, len(keywords))
-	for i, k := range keywords {
-		rules[i] = rule{k.word, k.findSecrets}
-	}
-	return rules
+	return lists.Map(keywords, func(k keyword) rule { return rule{k.word, k.findSecrets} })
 }
 
 func (k keyword) findSecrets(found []span, s string, cue span) []span {

@@ -8,6 +8,7 @@ import (
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
@@ -100,10 +101,7 @@ func (d *digest) opening(title, detail string, degraded bool, pending int) {
 }
 
 func (d *digest) outcome(o *store.Outcome) {
-	var fixes []string
-	for _, fix := range first(o.Fixes, maxListed) {
-		fixes = append(fixes, d.link(fix, fix))
-	}
+	fixes := lists.Map(first(o.Fixes, maxListed), func(fix string) string { return d.link(fix, fix) })
 	d.paragraph(d.label("Outcome"), joined(" — ", d.text(o.Summary), spaced(fixes...)))
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
@@ -78,11 +79,9 @@ func (d *digest) skipped(files []batch.SkippedFile) {
 	d.list("Skipped", logLines(files, func(f batch.SkippedFile) string { return joined(" — ", d.code(f.File), d.text(string(f.Reason))) }))
 }
 
-func logLines[T any](logs []T, format func(T) string) (lines []string) {
+func logLines[T any](logs []T, format func(T) string) []string {
 	const maxLogs = 30
-	for _, log := range first(logs, maxLogs) {
-		lines = append(lines, format(log))
-	}
+	lines := lists.Map(first(logs, maxLogs), format)
 	if more := len(logs) - maxLogs; more > 0 {
 		lines = append(lines, "and "+words.Number(more)+" more")
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // The most characters that are kept of a line and of a code block's lines.
@@ -36,11 +38,8 @@ func (w *writer) list(label string, inlines []string) {
 	if len(inlines) == 0 {
 		return
 	}
-	lines := []string{w.label(label)}
-	for _, inline := range inlines {
-		lines = append(lines, w.markup.item(inline, "-"))
-	}
-	w.paragraph(strings.Join(lines, "\n"))
+	items := lists.Map(inlines, func(inline string) string { return w.markup.item(inline, "-") })
+	w.paragraph(w.label(label) + "\n" + strings.Join(items, "\n"))
 }
 
 // block adds a code block, without the middle of a long one: either end may say what went wrong.
@@ -50,10 +49,7 @@ func (w *writer) block(s string) {
 		const half = maxBlockLines / 2
 		lines = append(append(lines[:half:half], fmt.Sprintf("… %d lines left out …", over)), lines[half+over:]...)
 	}
-	for i := range lines {
-		lines[i] = clipped(lines[i])
-	}
-	w.paragraph(w.markup.block(strings.Join(lines, "\n")))
+	w.paragraph(w.markup.block(strings.Join(lists.Map(lines, clipped), "\n")))
 }
 
 func (w *writer) label(s string) string { return w.markup.strong(s + ":") }

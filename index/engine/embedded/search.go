@@ -12,6 +12,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // hit is a document, by its internal number, and its score for a term or a search.
@@ -80,11 +81,8 @@ func (s *snapshot) numOf(document uint32) (store.Num, error) {
 	return store.Num(num), err
 }
 
-func numsOf(reports []report) (nums []store.Num) {
-	for _, r := range reports {
-		nums = append(nums, r.num)
-	}
-	return nums
+func numsOf(reports []report) []store.Num {
+	return lists.Map(reports, func(r report) store.Num { return r.num })
 }
 
 // score returns every document that has one of the terms.

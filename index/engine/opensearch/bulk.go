@@ -12,6 +12,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // operation is one item of a bulk request, or of its reply.
@@ -39,10 +40,7 @@ func (e *Engine) Apply(ctx context.Context, to *engine.Build, b *engine.Batch) e
 	address := func(num store.Num) *versioned {
 		return &versioned{strconv.FormatInt(int64(num), 10), b.Checkpoint.Position(), "external_gte"}
 	}
-	var items [][]byte
-	for _, num := range b.Deleted {
-		items = append(items, line(operation[versioned]{Delete: address(num)}))
-	}
+	items := lists.Map(b.Deleted, func(num store.Num) []byte { return line(operation[versioned]{Delete: address(num)}) })
 	for i := range b.Documents {
 		d := &b.Documents[i]
 		items = append(items, append(line(operation[versioned]{Index: address(d.Num)}), line(documentOf(d))...))

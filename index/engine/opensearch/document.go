@@ -11,6 +11,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // document is a report as index.json maps it.
@@ -41,9 +42,7 @@ func documentOf(d *engine.Document) document {
 	if !d.Created.IsZero() {
 		doc.Created = new(d.Created.Unix())
 	}
-	for _, f := range d.AllFacets() {
-		doc.Facets = append(doc.Facets, keyword(f))
-	}
+	doc.Facets = lists.Map(d.AllFacets(), keyword)
 	return doc
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Find implements engine.Engine.
@@ -30,10 +31,7 @@ func (e *Engine) Find(ctx context.Context, q engine.Query) (*engine.Found, error
 func (e *Engine) searchFor(ctx context.Context, q *engine.Query) (search, error) {
 	const pinnedScore = 1e9
 	first, last := q.Days()
-	filters := []query{{Range: &rangeQuery{Day: &bounds{new(int64(first)), new(int64(last))}}}}
-	for _, f := range q.Facets {
-		filters = append(filters, hasFacet(f))
-	}
+	filters := append(lists.Map(q.Facets, hasFacet), query{Range: &rangeQuery{Day: &bounds{new(int64(first)), new(int64(last))}}})
 	pinned := query{Constant: &constantQuery{among(q.Pinned), pinnedScore}}
 	switch {
 	case q.OnlyPinned:
@@ -51,14 +49,8 @@ func (e *Engine) withWords(ctx context.Context, words [][]string) (query, error)
 	if err != nil {
 		return query{}, err
 	}
-	var all boolQuery
-	for _, spellings := range words {
-		var best bestQuery
-		for _, term := range spellings {
-			best.Queries = append(best.Queries, hasTerm(term, engine.Rarity(survey.Size, survey.Frequencies[term])))
-		}
-		all.Must = append(all.Must, query{Best: &best})
-	}
+	spelt := func(term string) query { return hasTerm(term, engine.Rarity(survey.Size, survey.Frequencies[term])) }
+	all := boolQuery{Must: lists.Map(words, func(spellings []string) query { return query{Best: &bestQuery{lists.Map(spellings, spelt)}} })}
 	return query{Bool: &all}.damped(), nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/engine"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // snapshot holds no state in the cluster. The index may move on between its calls, which only adds to what they find.
@@ -21,10 +22,7 @@ type snapshot struct {
 
 // Snapshot implements engine.Engine.
 func (e *Engine) Snapshot(_ context.Context, filter store.Filter, recentSince time.Time) (engine.Snapshot, error) {
-	var allowed []query
-	for _, f := range engine.FilterFacets(filter) {
-		allowed = append(allowed, hasFacet(f))
-	}
+	allowed := lists.Map(engine.FilterFacets(filter), hasFacet)
 	if !filter.Before.IsZero() {
 		allowed = append(allowed, createdIn(bounds{Last: new(filter.BeforeSeconds() - 1)}))
 	}
@@ -40,10 +38,7 @@ func (s *snapshot) Survey(ctx context.Context, terms []string) (engine.Survey, e
 func (s *snapshot) Search(ctx context.Context, searches []engine.Search) ([]store.Num, error) {
 	var bodies []search
 	for _, one := range searches {
-		var terms []query
-		for _, term := range one.Terms {
-			terms = append(terms, hasTerm(term.Text, term.Weight))
-		}
+		terms := lists.Map(one.Terms, func(term engine.Term) query { return hasTerm(term.Text, term.Weight) })
 		if len(terms) > 0 {
 			scored := anyOf(terms...).damped()
 			bodies = append(bodies, ranked(scored.where(s.allowed...), one.Limit, byScore), ranked(scored.where(s.recent...), one.Limit/2, byScore))
@@ -87,10 +82,7 @@ func (e *Engine) frequencies(ctx context.Context, terms []string) (map[string]in
 	if len(terms) == 0 {
 		return nil, nil
 	}
-	tokens := make([]string, len(terms))
-	for i, term := range terms {
-		tokens[i] = token(term)
-	}
+	tokens := lists.Map(terms, token)
 	var madeUp struct {
 		Doc struct {
 			Terms string `json:"terms"`
