@@ -160,7 +160,7 @@ func (e *explainer) finding(pair rank.Pair) (answer.Finding, error) {
 }
 
 // advice compares the paste with the fix of a known match. A note's versions replace the tracker's.
-func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *answer.Advice {
+func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *release.Advice {
 	if pair.Verdict != rank.Known {
 		return nil
 	}
@@ -184,7 +184,7 @@ func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *answer.Advice
 		e.clues[pair.Failure] = release.Read(e.paste.question.Text, e.failures[pair.Failure].Line)
 	}
 	if advice, ok := e.clues[pair.Failure].Advise(fix); ok {
-		return new(answer.Advice(advice))
+		return &advice
 	}
 	return nil
 }

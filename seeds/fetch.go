@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"net/http"
 	"slices"
 	"time"
@@ -35,71 +34,62 @@ func (p *pull) read(ctx context.Context, id string) fetchResult {
 	return newFetchResult(id, bug, err)
 }
 
-// changes fetches the bugs that changed since a time. It ends after an error.
-func (p *pull) changes(ctx context.Context, since time.Time) iter.Seq2[fetchResult, error] {
-	return func(yield func(fetchResult, error) bool) {
+// fetcher calls take with each bug that it fetches, until take or the whole tracker fails.
+type fetcher func(take func(fetchResult) error) error
+
+// changes fetches the bugs that changed since a time.
+func (p *pull) changes(ctx context.Context, since time.Time) fetcher {
+	return func(take func(fetchResult) error) error {
 		for bug, err := range p.client.Changes(ctx, since) {
-			var r fetchResult
-			switch failure, isOfOneBug := errors.AsType[*remote.BugError](err); {
-			case err == nil:
-				r = newFetchResult(bug.ID, bug, nil)
-			case !isOfOneBug:
-				yield(fetchResult{}, TrackerError{err})
-				return
-			default:
-				r = newFetchResult(failure.ID, bug, failure.Err)
+			r := newFetchResult(bug.ID, bug, err)
+			if failure, isOfOneBug := errors.AsType[*remote.BugError](err); isOfOneBug {
+				r.ID, r.err = failure.ID, failure.Err
 				if !r.isMissing() {
 					r.Updated = failure.Updated
 				}
+			} else if err != nil {
+				return TrackerError{err}
 			}
 			r.listed = true
-			if !p.yieldUnlessDown(ctx, yield, r) {
-				return
+			if err := p.takeUnlessDown(ctx, take, r); err != nil {
+				return err
 			}
 		}
+		return nil
 	}
 }
 
-// fetchEach fetches the bugs with these ids, except those that an admin deleted. It ends after an error.
-func (p *pull) fetchEach(ctx context.Context, ids []string) iter.Seq2[fetchResult, error] {
-	return func(yield func(fetchResult, error) bool) {
+// fetchEach fetches the bugs with these ids, except those that an admin deleted.
+func (p *pull) fetchEach(ctx context.Context, ids []string) fetcher {
+	return func(take func(fetchResult) error) error {
 		bugs, err := p.store.WatchedAmong(ctx, p.source, ids)
-		if err != nil {
-			yield(fetchResult{}, err)
-		}
-		for _, bug := range bugs {
-			r := newFetchResult(bug.ID, remote.Bug{}, store.ErrNotFound)
-			if !bug.Deleted {
-				r = p.read(ctx, bug.ID)
+		for i := 0; i < len(bugs) && err == nil; i++ {
+			r := newFetchResult(bugs[i].ID, remote.Bug{}, store.ErrNotFound)
+			if !bugs[i].Deleted {
+				r = p.read(ctx, bugs[i].ID)
 			}
-			if !p.yieldUnlessDown(ctx, yield, r) {
-				return
-			}
+			err = p.takeUnlessDown(ctx, take, r)
 		}
+		return err
 	}
 }
 
-// yieldUnlessDown yields a result, and then an error if the whole tracker is failing. It reports whether to go on.
-func (p *pull) yieldUnlessDown(ctx context.Context, yield func(fetchResult, error) bool, r fetchResult) bool {
+// takeUnlessDown passes a result on, and returns an error if the whole tracker is failing.
+func (p *pull) takeUnlessDown(ctx context.Context, take func(fetchResult) error, r fetchResult) error {
 	if r.err == nil {
 		p.failures = 0
 	}
-	var stop error
-	switch {
-	case r.err == nil || r.isMissing():
-		return yield(r, nil)
-	case ctx.Err() != nil || !remote.LimitedUntil(r.err).IsZero(): // that says nothing of the bug
-		stop = r.err
-	default:
+	if r.err == nil || r.isMissing() {
+		return take(r)
+	}
+	stop := r.err
+	if ctx.Err() == nil && remote.LimitedUntil(r.err).IsZero() { // else the error says nothing of the bug
 		stop = p.checkTracker(ctx, &r)
-		if !yield(r, nil) {
-			return false
+		if err := take(r); err != nil || stop == nil {
+			return err
 		}
 	}
-	if stop != nil {
-		yield(fetchResult{}, TrackerError{fmt.Errorf("at bug %.40s: %w", r.ID, stop)})
-	}
-	return stop == nil
+	return TrackerError{fmt.Errorf("at bug %.40s: %w", r.ID, stop)}
 }
 
 // checkTracker returns an error if a bug could not be read because the token is bad or the tracker is down.
@@ -124,23 +114,22 @@ func (p *pull) checkTracker(ctx context.Context, r *fetchResult) error {
 }
 
 // inBatches calls fn with batches of results, often enough for a crash to lose little. Results before an error are included.
-func inBatches(results iter.Seq2[fetchResult, error], fn func([]fetchResult) error) error {
+func inBatches(fetch fetcher, fn func([]fetchResult) error) error {
 	const maxBugs, maxWait = 100, 2 * time.Second
 	var batch []fetchResult
+	var failed error
 	handed := time.Now()
-	for r, err := range results {
-		if err != nil {
-			return errors.Join(err, fn(batch))
-		}
+	err := fetch(func(r fetchResult) error {
 		batch = append(batch, r)
 		if len(batch) == maxBugs || time.Since(handed) > maxWait {
-			if err := fn(batch); err != nil {
-				return err
-			}
-			batch, handed = nil, time.Now()
+			failed, batch, handed = fn(batch), nil, time.Now()
 		}
+		return failed
+	})
+	if failed != nil {
+		return failed
 	}
-	return fn(batch)
+	return errors.Join(err, fn(batch))
 }
 
 // fetchAll reads some bugs and stores what it finds.

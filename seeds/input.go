@@ -98,18 +98,14 @@ func counted(r io.Reader, size int64, total *atomic.Int64) io.Reader {
 	if at, ok := r.(io.ReaderAt); ok && size > 0 {
 		return io.NewSectionReader(countedAt{at, total}, 0, size)
 	}
-	return countedStream{r, total}
+	return io.TeeReader(r, counter{total})
 }
 
-type countedStream struct {
-	r     io.Reader
-	total *atomic.Int64
-}
+type counter struct{ total *atomic.Int64 }
 
-func (c countedStream) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.total.Add(int64(n))
-	return n, err
+func (c counter) Write(p []byte) (int, error) {
+	c.total.Add(int64(len(p)))
+	return len(p), nil
 }
 
 type countedAt struct {

@@ -62,12 +62,9 @@ type Import struct {
 
 // New checks the options and enters an import in the store's history, ready to Run.
 func New(ctx context.Context, s *store.Store, options Options, inputs []Input) (*Import, error) {
-	order, err := dates.ParseOrder(options.Dates)
-	if err != nil {
-		return nil, fmt.Errorf("%w option: %w", store.ErrInvalid, err)
-	}
-	given, err := plaintext.Encoding(options.Encoding)
-	if err != nil {
+	order, orderErr := dates.ParseOrder(options.Dates)
+	given, encodingErr := plaintext.Encoding(options.Encoding)
+	if err := cmp.Or(orderErr, encodingErr); err != nil {
 		return nil, fmt.Errorf("%w option: %w", store.ErrInvalid, err)
 	}
 	if err := store.CheckTracker(options.Tracker); err != nil {
@@ -167,7 +164,7 @@ func (im *Import) readAll(ctx context.Context, batches chan<- []entry) {
 			if full && !flush() {
 				return
 			}
-			batch, size = append(batch, e), size+e.Size()
+			batch, size = append(batch, e), size+e.Report.Size()
 		}
 	}
 	flush()

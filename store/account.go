@@ -25,14 +25,13 @@ func AccountName(name string) string { return strings.ToLower(strings.TrimSpace(
 var accountName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@+'-]{0,99}$`)
 
 // AddAccount makes an account. With an empty password, it has none.
-func (s *Store) AddAccount(ctx context.Context, name string, role Role, password string) error {
+func (s *Store) AddAccount(ctx context.Context, name string, role Role, password string) (err error) {
 	var hash string
 	if password != "" {
-		var err error
 		hash, err = s.hashPassword(ctx, password)
-		if err != nil {
-			return err
-		}
+	}
+	if err != nil {
+		return err
 	}
 	return s.write(ctx, func(tx *writeTx) error { return addAccount(ctx, tx, AccountName(name), role, hash) })
 }

@@ -64,14 +64,10 @@ type analysedReport struct {
 
 func (s *Store) newAnalysisWriter(ctx context.Context, tx *writeTx, analyses []Analysis) *analysisWriter {
 	nums := lists.Map(analyses, func(a Analysis) Num { return a.Num })
-	w := &analysisWriter{reports: map[Num]analysedReport{}, earlier: readEarlier(ctx, tx, nums), redactor: s.redactorFor(ctx, tx)}
-	var num Num
-	var r analysedReport
-	tx.check(eachRow(ctx, tx, []any{&num, &r.digest, &r.importID}, func() error {
-		w.reports[num] = r
-		return nil
-	}, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums)))
-	return w
+	columns := func(r *analysedReport) []any { return []any{&r.digest, &r.importID} }
+	reports, err := queryMap[Num](ctx, tx, columns, `SELECT num, digest, import FROM reports WHERE num IN `+numList(nums))
+	tx.check(err)
+	return &analysisWriter{reports: reports, earlier: readEarlier(ctx, tx, nums), redactor: s.redactorFor(ctx, tx)}
 }
 
 func readEarlier(ctx context.Context, tx *writeTx, nums []Num) map[Num]Analysis {

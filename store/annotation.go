@@ -176,11 +176,7 @@ func (h Hint) cleaned() (_ *Hint, err error) {
 
 func checkLength(what string, texts ...string) error {
 	const maxLength = 128 << 10
-	length := 0
-	for _, text := range texts {
-		length += len(text)
-	}
-	if length > maxLength {
+	if totalLength(texts) > maxLength {
 		return fmt.Errorf("%w %s: it is longer than %d KB", ErrInvalid, what, maxLength>>10)
 	}
 	return nil

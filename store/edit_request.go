@@ -110,10 +110,7 @@ func (s *Store) appendEdit(ctx context.Context, key Key, author string, decide f
 		if err := mustExist(ctx, tx, key); err != nil {
 			return err
 		}
-		h, err := readHistory(ctx, tx, key)
-		if err != nil {
-			return err
-		}
+		h := tx.history(ctx, key)
 		secrets := fieldRedactor{Redactor: s.redactorFor(ctx, tx)}
 		e, err = decide(tx, h, &secrets)
 		if err != nil || e.ID != "" {
@@ -146,31 +143,22 @@ func checkLink(ctx context.Context, tx *writeTx, from Key, link *Link) error {
 		return err
 	}
 	var seen []Key
-	for at := to; at.ID != "" && !slices.Contains(seen, at); {
+	for at := to; at.ID != "" && !slices.Contains(seen, at); at = originalOf(ctx, tx, at) {
 		if at == from {
 			return fmt.Errorf("%w: %s is already a duplicate of %s, so this would make a cycle", ErrConflict, to, from)
 		}
 		seen = append(seen, at)
-		var err error
-		at, err = originalOf(ctx, tx, at)
-		if err != nil {
-			return err
-		}
 	}
 	return nil
 }
 
 // originalOf returns the report that a person, or else the tracker, calls this one's original. Its id is empty if neither does.
-func originalOf(ctx context.Context, tx *writeTx, key Key) (Key, error) {
-	h, err := readHistory(ctx, tx, key)
-	if err != nil {
-		return Key{}, err
+func originalOf(ctx context.Context, tx *writeTx, key Key) Key {
+	if e := tx.history(ctx, key).Latest(Annotation{Link: &Link{Duplicate: true}}); e != nil && !e.Removed {
+		return e.Link.Target(key)
 	}
-	if e := h.Latest(Annotation{Link: &Link{Duplicate: true}}); e != nil && !e.Removed {
-		return e.Link.Target(key), nil
-	}
-	ids, err := queryAll(ctx, tx, oneColumn[string], `
+	ids := selectAll(ctx, tx, oneColumn[string], `
 		SELECT a.duplicate_of FROM reports r JOIN analyses a ON a.report = r.num WHERE r.tracker = $1 AND r.id = $2`,
 		key.Tracker, key.ID)
-	return Key{Tracker: key.Tracker, ID: cmp.Or(ids...)}, err
+	return Key{Tracker: key.Tracker, ID: cmp.Or(ids...)}
 }

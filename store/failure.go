@@ -3,7 +3,8 @@ package store
 import (
 	"cmp"
 	"context"
-	"slices"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Failure is a failure found in a report.
@@ -44,16 +45,11 @@ func (f *Failure) Label() string {
 
 // successorAmong returns the signature of the failure that covers this one's lines, or "".
 func (f *Failure) successorAmong(failures []Failure) string {
-	i := slices.IndexFunc(failures, func(other Failure) bool { return other.Part == f.Part && other.Line == f.Line })
-	if i < 0 {
-		i = slices.IndexFunc(failures, func(other Failure) bool {
-			return other.Part == f.Part && other.FirstLine <= f.LastLine && f.FirstLine <= other.LastLine
-		})
+	sameLine := func(other Failure) bool { return other.Part == f.Part && other.Line == f.Line }
+	overlaps := func(other Failure) bool {
+		return other.Part == f.Part && other.FirstLine <= f.LastLine && f.FirstLine <= other.LastLine
 	}
-	if i < 0 {
-		return ""
-	}
-	return failures[i].Signature
+	return cmp.Or(lists.Find(failures, sameLine).Signature, lists.Find(failures, overlaps).Signature)
 }
 
 // Failure returns the failure at a position in a report's analysis, or an ErrNotFound.

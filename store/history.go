@@ -27,6 +27,13 @@ func readHistory(ctx context.Context, db querier, key Key) (History, error) {
 	return taught[0].History, err
 }
 
+// history is readHistory within a write, which fails if the query does.
+func (tx *writeTx) history(ctx context.Context, key Key) History {
+	h, err := readHistory(ctx, tx, key)
+	tx.check(err)
+	return h
+}
+
 // Histories returns the history of every report that has one.
 func (s *Store) Histories(ctx context.Context) ([]ReportHistory, error) {
 	return readHistories(ctx, s.reader, `TRUE`)
@@ -106,9 +113,7 @@ func addHistories(ctx context.Context, tx *writeTx, entries []cleanEntry, result
 // dropIfReplaced deletes an undated edit that a later rule file replaced, so that it can be added again as the
 // latest. Such an edit's id is a hash of its content, so reverting the file yields the same id.
 func dropIfReplaced(ctx context.Context, tx *writeTx, key Key, e *Edit) {
-	h, err := readHistory(ctx, tx, key)
-	tx.check(err)
-	undated := slices.DeleteFunc(h, func(other Edit) bool { return !other.Time.IsZero() })
+	undated := slices.DeleteFunc(tx.history(ctx, key), func(other Edit) bool { return !other.Time.IsZero() })
 	if latest := undated.Latest(e.Annotation); latest != nil && latest.ID != e.ID {
 		tx.exec(ctx, `
 		DELETE FROM edits WHERE id = $3 AND report = (SELECT num FROM reports WHERE tracker = $1 AND id = $2)`, key.Tracker, key.ID, e.ID)

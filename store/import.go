@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -135,13 +136,7 @@ func (im *Import) AddFile(name string, size int64) {
 // AddProblem records a problem.
 func (im *Import) AddProblem(p Problem) {
 	im.ProblemCount++
-	kept := 0
-	for _, other := range im.Problems {
-		if other.Kind == p.Kind {
-			kept++
-		}
-	}
-	if kept < maxProblems {
+	if lists.Count(im.Problems, func(other Problem) bool { return other.Kind == p.Kind }) < maxProblems {
 		im.Problems = append(im.Problems, p)
 	}
 }

@@ -147,13 +147,7 @@ type IndexState struct {
 
 // IndexStates returns the state of every report, and of those deleted after a position.
 func (s *Store) IndexStates(ctx context.Context, position int64) (map[Num]IndexState, error) {
-	states := map[Num]IndexState{}
-	var num Num
-	var state IndexState
-	err := eachRow(ctx, s.reader, []any{&num, &state.Pending, &state.Analysed}, func() error {
-		states[num] = state
-		return nil
-	}, `
+	states, err := queryMap[Num](ctx, s.reader, func(state *IndexState) []any { return []any{&state.Pending, &state.Analysed} }, `
 		SELECT r.num, r.change > $1, coalesce(a.digest = r.digest, FALSE) FROM reports r LEFT JOIN analyses a ON a.report = r.num
 		WHERE NOT r.unlisted OR r.change > $1
 		UNION ALL SELECT num, TRUE, FALSE FROM tombstones WHERE change > $1`, position)

@@ -110,20 +110,21 @@ func (r *ReadOnly) Reports(ctx context.Context) iter.Seq2[*Report, error] {
 	s := &Store{reader: r.db}
 	return func(yield func(*Report, error) bool) {
 		redactor, err := s.Redactor(ctx)
-		if err == nil {
-			h := &fieldRedactor{Redactor: redactor}
-			err = s.eachReport(ctx, func(report *Report) bool {
-				if r.outdated {
-					h.report(report)
-					for i := range report.History {
-						h.edit(&report.History[i])
-					}
-				}
-				return yield(report, nil)
-			})
-		}
 		if err != nil {
 			yield(nil, r.readError(err))
+			return
+		}
+		h := &fieldRedactor{Redactor: redactor}
+		for report, err := range s.Reports(ctx) {
+			if err != nil {
+				err = r.readError(err)
+			} else if r.outdated {
+				h.report(report)
+				each(&report.History, h.edit)
+			}
+			if !yield(report, err) {
+				return
+			}
 		}
 	}
 }

@@ -147,11 +147,10 @@ func (w *sweep) saveBatch(ctx context.Context, t textTable, batch []*sweptRow) e
 		return nil
 	}
 	return w.write(ctx, func(tx *writeTx) error {
-		err := w.saveRows(ctx, tx, t, changed)
 		if w.resumable {
 			tx.exec(ctx, `UPDATE redaction SET progress = $1`, jsonColumn{w.at})
 		}
-		return err
+		return w.saveRows(ctx, tx, t, changed)
 	})
 }
 

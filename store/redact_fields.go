@@ -34,7 +34,7 @@ func (h *fieldRedactor) lists(lists ...*[]string) {
 }
 
 // each replaces a slice with a copy, and calls change on each of its items.
-func each[T any](list *[]T, change func(*T)) {
+func each[List ~[]T, T any](list *List, change func(*T)) {
 	*list = slices.Clone(*list)
 	for i := range *list {
 		change(&(*list)[i])

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -61,6 +62,29 @@ func (s *Store) DeleteReport(ctx context.Context, key Key) error {
 // DeleteTracker is DeleteReport for every report that a tracker has or gets. It returns how many there were.
 func (s *Store) DeleteTracker(ctx context.Context, tracker string) (int, error) {
 	return s.delete(ctx, Key{Tracker: tracker})
+}
+
+// Deletion names a report to delete or, with WholeTracker, a tracker. With History, what people taught goes too.
+type Deletion struct {
+	Key                   Key
+	WholeTracker, History bool
+}
+
+// Delete returns how many reports it deleted, and what people had taught about them.
+func (s *Store) Delete(ctx context.Context, d Deletion) (reports int, taught EditCounts, err error) {
+	taught, err = s.CountEdits(ctx, d.Key)
+	if err == nil && d.WholeTracker {
+		reports, err = s.DeleteTracker(ctx, d.Key.Tracker)
+	} else if err == nil {
+		reports, err = 1, s.DeleteReport(ctx, d.Key)
+	}
+	if errors.Is(err, ErrNotFound) && d.History && taught.Changes > 0 { // only its history is left
+		reports, err = 0, nil
+	}
+	if err == nil && d.History {
+		err = s.Forget(ctx, d.Key)
+	}
+	return reports, taught, err
 }
 
 func (s *Store) delete(ctx context.Context, key Key) (reports int, err error) {

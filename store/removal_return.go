@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"slices"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // removalRow is a Removal as the table has it.
@@ -30,12 +32,8 @@ func (w *reportWriter) findRemovals(ctx context.Context, ids []string) {
 }
 
 // removalsOf returns the removals of an entry's tracker, and of the report that it would add.
-func (w *reportWriter) removalsOf(a *cleanEntry) (found []*removalRow) {
-	for _, r := range w.removals[""] {
-		if r.was.Tracker == a.Tracker {
-			found = append(found, r)
-		}
-	}
+func (w *reportWriter) removalsOf(a *cleanEntry) []*removalRow {
+	found := lists.Filter(w.removals[""], func(r *removalRow) bool { return r.was.Tracker == a.Tracker })
 	for _, r := range w.removals[a.ID] {
 		if r.was.Tracker == a.Tracker || r.was.mayShareBug(a) {
 			found = append(found, r)

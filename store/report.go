@@ -3,6 +3,8 @@ package store
 import (
 	"fmt"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Key names a report.
@@ -82,4 +84,11 @@ func (r *Report) PartName(p Part) string {
 	default:
 		return "attachment " + r.Attachments[n-1-len(r.Comments)].Name
 	}
+}
+
+// Size returns how many bytes its Texts have.
+func (r *Report) Size() int { return totalLength(r.Texts()) }
+
+func totalLength(texts []string) int {
+	return lists.Sum(texts, func(text string) int { return len(text) })
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -116,3 +117,8 @@ func checkName(what, name string) error {
 	}
 	return nil
 }
+
+var textID = regexp.MustCompile(`^` + textIDPrefix + `[0-9a-f]{12}$`)
+
+// IsTextID reports whether an id was made up for a report that came without one.
+func IsTextID(id string) bool { return textID.MatchString(id) }

@@ -37,6 +37,14 @@ func encode(r Report) (encoded, error) {
 	return encoded{Report: &r, digest: digest[:digestSize], content: compressor.EncodeAll(plain, nil)}, nil
 }
 
+// encode fails the write if the report cannot be encoded.
+func (tx *writeTx) encode(r Report) encoded {
+	e, err := encode(r)
+	tx.check(err)
+	e.Report = &r
+	return e
+}
+
 func (e *encoded) load() (err error) {
 	if e.Report == nil {
 		e.Report, err = decode(e.content)

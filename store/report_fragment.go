@@ -41,26 +41,19 @@ func (w *reportWriter) hold(ctx context.Context, r *row, a *cleanEntry) {
 	r.held.add(&a.Entry)
 }
 
-func (w *reportWriter) saveHeld(ctx context.Context, r *row) error {
-	if r.held == nil {
-		return nil
+func (w *reportWriter) saveHeld(ctx context.Context, r *row) {
+	if r.held != nil {
+		w.saveFragment(ctx, r.heldAs, r.held.finished())
+		r.held = nil
 	}
-	held := r.held.finished()
-	r.held = nil
-	return w.saveFragment(ctx, r.heldAs, held)
 }
 
-func (w *reportWriter) saveFragment(ctx context.Context, a *cleanEntry, report Report) error {
+func (w *reportWriter) saveFragment(ctx context.Context, a *cleanEntry, report Report) {
 	report.Key = a.Key
-	held, err := encode(report)
-	if err != nil {
-		return err
-	}
 	delete(w.fragments, a.ID)
 	w.tx.exec(ctx, `
 		INSERT INTO fragments (id, tracker, source, guessed, content) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (id, tracker) DO UPDATE SET content = excluded.content`, a.ID, a.Tracker, a.Source, a.guessed, held.content)
-	return nil
+		ON CONFLICT (id, tracker) DO UPDATE SET content = excluded.content`, a.ID, a.Tracker, a.Source, a.guessed, w.tx.encode(report).content)
 }
 
 func (w *reportWriter) dropFragment(ctx context.Context, fragment *cleanEntry) {

@@ -26,9 +26,9 @@ func (a *cleanEntry) mayShareBug(other *cleanEntry) bool {
 }
 
 // markPrivate stores a private bug's marker, and deletes the fragments that were waiting for the bug.
-func (w *reportWriter) markPrivate(ctx context.Context, a *cleanEntry) error {
+func (w *reportWriter) markPrivate(ctx context.Context, a *cleanEntry) {
 	if a.Source == "" {
-		return nil // only trackers export fragments
+		return // only trackers export fragments
 	}
 	for _, f := range w.waiting(ctx, a.ID) {
 		if !f.isPrivateMarker() && f.mayShareBug(a) {
@@ -37,7 +37,7 @@ func (w *reportWriter) markPrivate(ctx context.Context, a *cleanEntry) error {
 	}
 	mark := a.Report
 	mark.Status = privateStatus
-	return w.saveFragment(ctx, a, mark)
+	w.saveFragment(ctx, a, mark)
 }
 
 // isKnownPrivate reports whether an entry is a fragment or an older record of a bug that is marked private. A later
@@ -56,8 +56,9 @@ func (w *reportWriter) isKnownPrivate(ctx context.Context, a *cleanEntry) (priva
 // applyPrivate marks a bug as private, and withdraws its stored report. A stored report that is as recent
 // as the entry stays, since an import that admitted private bugs stored it.
 func (w *reportWriter) applyPrivate(ctx context.Context, r *row, a *cleanEntry) (Effect, error) {
-	if err := w.markPrivate(ctx, a); err != nil || r.digest == nil {
-		return SkippedPrivate, err
+	w.markPrivate(ctx, a)
+	if r.digest == nil {
+		return SkippedPrivate, nil
 	}
 	if err := r.load(); err != nil {
 		return Rejected, err

@@ -9,12 +9,8 @@ import (
 
 // Report returns the report with the key, without its History, or an ErrNotFound.
 func (s *Store) Report(ctx context.Context, key Key) (*Report, error) {
-	return readReport(ctx, s.reader, key)
-}
-
-func readReport(ctx context.Context, db querier, key Key) (*Report, error) {
 	var content []byte
-	err := db.QueryRowContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&content)
+	err := s.reader.QueryRowContext(ctx, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID).Scan(&content)
 	if err != nil {
 		return nil, notFound(err, "report "+key.String())
 	}
@@ -40,29 +36,25 @@ func (s *Store) KeyAt(ctx context.Context, id, url string) (Key, error) {
 // Reports yields every report with its History, in the order of their keys. It ends after an error.
 func (s *Store) Reports(ctx context.Context) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
-		if err := s.eachReport(ctx, func(r *Report) bool { return yield(r, nil) }); err != nil {
+		taught, err := s.Histories(ctx)
+		histories := map[Key]History{}
+		for _, t := range taught {
+			histories[t.Key] = t.History
+		}
+		if err == nil {
+			var stored Report
+			err = eachRow(ctx, s.reader, oneReport(&stored), func() error {
+				stored.History = histories[stored.Key]
+				if !yield(new(stored), nil) {
+					return errEnough
+				}
+				return nil
+			}, `SELECT content FROM reports ORDER BY tracker, id`)
+		}
+		if err != nil {
 			yield(nil, err)
 		}
 	}
-}
-
-func (s *Store) eachReport(ctx context.Context, visit func(*Report) bool) error {
-	taught, err := s.Histories(ctx)
-	if err != nil {
-		return err
-	}
-	histories := map[Key]History{}
-	for _, t := range taught {
-		histories[t.Key] = t.History
-	}
-	var stored Report
-	return eachRow(ctx, s.reader, oneReport(&stored), func() error {
-		stored.History = histories[stored.Key]
-		if !visit(new(stored)) {
-			return errEnough
-		}
-		return nil
-	}, `SELECT content FROM reports ORDER BY tracker, id`)
 }
 
 // Contents returns those of the numbered reports that exist, in no order and not yet decoded.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/seenit-kb/seenit/store/lists"
 )
@@ -63,8 +62,10 @@ func (r *row) add(e *Entry) bool {
 }
 
 func newReportWriter(ctx context.Context, tx *writeTx, batch Batch) *reportWriter {
+	sites, err := queryMap[string](ctx, tx, oneColumn[Site], `SELECT tracker, page FROM sites`)
+	tx.check(err)
 	w := &reportWriter{
-		tx: tx, batch: batch, sites: readSites(ctx, tx),
+		tx: tx, batch: batch, sites: sites,
 		stored: map[string][]*row{}, fragments: map[string][]*cleanEntry{}, removals: map[string][]*removalRow{},
 	}
 	tx.check(tx.QueryRowContext(ctx, `SELECT latest FROM changes`).Scan(&w.change))
@@ -151,17 +152,12 @@ func (w *reportWriter) putGroup(ctx context.Context, group []int, entries []clea
 			return err
 		}
 	}
-	if err := w.saveHeld(ctx, r); err != nil {
-		return err
-	}
+	w.saveHeld(ctx, r)
 	if r.private {
 		w.private = append(w.private, r.Key)
 	}
 	if r.draft != nil {
-		r.encoded, err = encode(r.draft.finished())
-		if err != nil {
-			return err
-		}
+		r.encoded = w.tx.encode(r.draft.finished())
 	}
 	if !bytes.Equal(r.digest, before) {
 		w.save(r)
@@ -208,9 +204,7 @@ func (w *reportWriter) locate(ctx context.Context, a *cleanEntry) *row {
 // apply skips a private entry, or merges an entry into a row, which is blank if the report is not stored.
 func (w *reportWriter) apply(ctx context.Context, r *row, a *cleanEntry) (result Result, err error) {
 	if a.Private || !a.Fragment {
-		if err := w.saveHeld(ctx, r); err != nil {
-			return result, err
-		}
+		w.saveHeld(ctx, r)
 	}
 	if a.Private {
 		result.Effect, err = w.applyPrivate(ctx, r, a)
@@ -225,7 +219,7 @@ func (w *reportWriter) apply(ctx context.Context, r *row, a *cleanEntry) (result
 	} else {
 		result.Effect, err = w.merge(ctx, r, a)
 	}
-	if err == nil && r.Report != nil && r.URL == "" && !strings.HasPrefix(a.ID, textIDPrefix) {
+	if err == nil && r.Report != nil && r.URL == "" && !IsTextID(a.ID) {
 		if address, _ := w.sites[r.tracker].BugURL("", a.ID); address != "" { // a stored site has {id}, so it does not fail
 			r.add(&Entry{Fragment: true, Report: Report{URL: address}})
 		}

@@ -15,21 +15,19 @@ import (
 // which nothing may have open. If there is a database already, that is an
 // ErrConflict or, with replace, it is renamed to the path kept. The folder's key stays.
 func Restore(ctx context.Context, dir, file string, replace bool, opts ...Option) (archive Archive, kept string, err error) {
-	backup, err := openBackup(ctx, file)
-	if err != nil {
-		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
-	}
-	defer backup.Close()
-	archive.Reports, err = verify(ctx, backup)
-	if err != nil {
-		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
-	}
-
 	key, err := findKey(applyOptions(opts).secretKey, dir)
 	if err != nil {
 		return archive, "", err
 	}
-	if err := archive.findSecrets(ctx, backup, key); err != nil {
+	backup, err := openBackup(ctx, file)
+	if err == nil {
+		defer backup.Close()
+		archive.Reports, err = verify(ctx, backup)
+	}
+	if err == nil {
+		err = archive.findSecrets(ctx, backup, key)
+	}
+	if err != nil {
 		return archive, "", fmt.Errorf("%s cannot be restored: %w", file, err)
 	}
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // commonWords are in the failures of every program, or in the names of the exceptions of every runtime.
@@ -42,10 +44,7 @@ func wordsOf(text string) []string {
 func specificity(texts ...string) (weight int) {
 	words := wordsOf(strings.Join(texts, " "))
 	slices.Sort(words)
-	for _, word := range slices.Compact(words) {
-		weight += wordWeight(word)
-	}
-	return weight
+	return lists.Sum(slices.Compact(words), wordWeight)
 }
 
 func wordWeight(word string) int {

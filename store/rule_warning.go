@@ -32,11 +32,9 @@ func (r Rule) Warnings() []string {
 	if len(weak) == len(r.Any) {
 		return []string{vaguenessWarning(weakest) + " Add words that only this failure has."}
 	}
-	var warnings []string
-	for _, p := range weak {
-		warnings = append(warnings, fmt.Sprintf("The alternative %q is enough for a hit, and unrelated failures have it too. Lengthen or remove it.", p.Text))
-	}
-	return warnings
+	return lists.Map(weak, func(p Pattern) string {
+		return fmt.Sprintf("The alternative %q is enough for a hit, and unrelated failures have it too. Lengthen or remove it.", p.Text)
+	})
 }
 
 func vaguenessWarning(texts []string) string {

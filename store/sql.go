@@ -60,6 +60,17 @@ func queryPointers[T any](ctx context.Context, db querier, columns func(*T) []an
 	return pointers, err
 }
 
+// queryMap is queryAll for rows whose first column is a key.
+func queryMap[K comparable, T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) (map[K]T, error) {
+	var key K
+	var row T
+	all := map[K]T{}
+	return all, eachRow(ctx, db, append([]any{&key}, columns(&row)...), func() error {
+		all[key] = row
+		return nil
+	}, query, args...)
+}
+
 // queryOne returns the first row of a query's result, or an ErrNotFound that says what is missing.
 func queryOne[T any](ctx context.Context, db querier, columns func(*T) []any, what, query string, args ...any) (*T, error) {
 	var row T
@@ -89,12 +100,7 @@ func notFound(err error, what string) error {
 
 // numList writes the right side of an IN. No report has the number 0, which keeps it from being empty.
 func numList(nums []Num) string {
-	var b strings.Builder
-	b.WriteString("(0")
-	for _, num := range nums {
-		b.WriteString("," + strconv.FormatInt(int64(num), 10))
-	}
-	return b.String() + ")"
+	return "(0" + strings.Join(lists.Map(nums, func(num Num) string { return "," + strconv.FormatInt(int64(num), 10) }), "") + ")"
 }
 
 // parameters returns a list of count placeholders, such as ($1,$2).

@@ -39,7 +39,7 @@ func (s *Store) Tracker(ctx context.Context, name string) (*TrackerDetail, error
 }
 
 // rewriteTracker calls fn for each report of a tracker, in transactions that are short enough for other writers.
-func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*writeTx, *Report) error) error {
+func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*writeTx, *Report)) error {
 	const batchSize = 200
 	for after, more := "", true; more; {
 		err := s.write(ctx, func(tx *writeTx) error {
@@ -47,9 +47,7 @@ func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*wri
 			more = len(reports) == batchSize
 			for _, r := range reports {
 				after = r.ID
-				if err := fn(tx, &r); err != nil {
-					return err
-				}
+				fn(tx, &r)
 			}
 			return nil
 		})
@@ -61,17 +59,13 @@ func (s *Store) rewriteTracker(ctx context.Context, tracker string, fn func(*wri
 }
 
 // replaceReport stores a report in the row of a key, which may have another tracker.
-func replaceReport(ctx context.Context, tx *writeTx, key Key, r *Report) error {
-	e, err := encode(*r)
-	if err != nil {
-		return err
-	}
+func replaceReport(ctx context.Context, tx *writeTx, key Key, r *Report) {
+	e := tx.encode(*r)
 	tx.exec(ctx, `UPDATE changes SET latest = latest + 1`)
 	tx.exec(ctx, `
 		UPDATE reports SET change = (SELECT latest FROM changes), guessed = guessed AND tracker = $3,
 			tracker = $3, digest = $4, url = $5, title = $6, project = $7, created = $8, content = $9
 		WHERE tracker = $1 AND id = $2`, key.Tracker, key.ID, r.Tracker, e.digest, r.URL, r.Title, r.Project, unixSeconds(r.Created), e.content)
-	return nil
 }
 
 // Tracker is a source of reports, with how many it gave.

@@ -31,13 +31,11 @@ func (s *Store) RenameTracker(ctx context.Context, from, to string) (done Rename
 	if err := s.write(ctx, func(tx *writeTx) error { return renameReferences(ctx, tx, from, to) }); err != nil {
 		return done, err
 	}
-	err = s.rewriteTracker(ctx, from, func(tx *writeTx, r *Report) error {
-		merged, err := moveReport(ctx, tx, r, to)
+	err = s.rewriteTracker(ctx, from, func(tx *writeTx, r *Report) {
 		done.Reports++
-		if merged {
+		if moveReport(ctx, tx, r, to) {
 			done.Merged++
 		}
-		return err
 	})
 	return done, err
 }
@@ -102,35 +100,30 @@ func (s *Store) checkSharedIDs(ctx context.Context, from, to string) error {
 }
 
 // moveReport files a report under a tracker, and reports whether that had a copy of it.
-func moveReport(ctx context.Context, tx *writeTx, r *Report, tracker string) (merged bool, err error) {
+func moveReport(ctx context.Context, tx *writeTx, r *Report, tracker string) (merged bool) {
 	was := r.Key
 	r.Tracker = tracker
-	copied, err := readReport(ctx, tx, r.Key)
-	if errors.Is(err, ErrNotFound) {
-		err = replaceReport(ctx, tx, was, r)
-	} else if err == nil {
-		merged, err = true, mergeWithCopy(ctx, tx, was, r, copied)
-	}
-	if err != nil {
-		return false, err
+	copies := selectAll(ctx, tx, oneReport, `SELECT content FROM reports WHERE tracker = $1 AND id = $2`, r.Tracker, r.ID)
+	if len(copies) == 0 {
+		replaceReport(ctx, tx, was, r)
+	} else {
+		mergeWithCopy(ctx, tx, was, r, &copies[0])
 	}
 	// The new name may have had the report until it was removed.
 	restoreHistory(ctx, tx, r.Key, r.Key)
 	bumpEditVersion(ctx, tx)
-	return merged, nil
+	return len(copies) > 0
 }
 
-func mergeWithCopy(ctx context.Context, tx *writeTx, was Key, r, copied *Report) error {
+func mergeWithCopy(ctx context.Context, tx *writeTx, was Key, r, copied *Report) {
 	both := newDraft(copied)
 	if !r.Stub {
 		both.add(&Entry{Report: *r})
 	}
-	if err := replaceReport(ctx, tx, r.Key, new(both.finished())); err != nil {
-		return err
-	}
+	replaceReport(ctx, tx, r.Key, new(both.finished()))
 	remove(ctx, tx, was, AllowedBack)
 	restoreHistory(ctx, tx, was, r.Key)
-	return relist(ctx, tx, r.Key)
+	tx.check(relist(ctx, tx, r.Key))
 }
 
 // renameReferences renames a tracker in all but its reports. Where both names have a row, the new one's stays.
@@ -169,9 +162,7 @@ func mergeRemovals(ctx context.Context, tx *writeTx, from, to string) {
 func renameInFragments(ctx context.Context, tx *writeTx, from, to string) {
 	for _, r := range selectAll(ctx, tx, oneReport, `SELECT content FROM fragments WHERE tracker = $1`, from) {
 		r.Tracker = to
-		e, err := encode(r)
-		tx.check(err)
-		tx.exec(ctx, `UPDATE fragments SET content = $3 WHERE tracker = $1 AND id = $2`, from, r.ID, e.content)
+		tx.exec(ctx, `UPDATE fragments SET content = $3 WHERE tracker = $1 AND id = $2`, from, r.ID, tx.encode(r).content)
 	}
 }
 

@@ -65,22 +65,11 @@ func (s Site) pattern(kind string) (Site, error) {
 
 // BugURL returns the address of a bug in a kind of tracker. It is empty without a site, and for an id that Seenit made up.
 func (s Site) BugURL(kind, id string) (string, error) {
-	if id == "" || strings.HasPrefix(id, textIDPrefix) {
+	if id == "" || IsTextID(id) {
 		return "", nil
 	}
 	pattern, err := s.pattern(kind)
 	return strings.ReplaceAll(string(pattern), idMark, strings.ReplaceAll(url.QueryEscape(id), "+", "%20")), err
-}
-
-func readSites(ctx context.Context, tx *writeTx) map[string]Site {
-	sites := map[string]Site{}
-	var tracker string
-	var site Site
-	tx.check(eachRow(ctx, tx, []any{&tracker, &site}, func() error {
-		sites[tracker] = site
-		return nil
-	}, `SELECT tracker, page FROM sites`))
-	return sites
 }
 
 // SetSite gives an address to each report of a tracker that has none, now and in later imports, and
@@ -94,16 +83,15 @@ func (s *Store) SetSite(ctx context.Context, tracker string, site Site) (changed
 	if err != nil {
 		return 0, err
 	}
-	err = s.rewriteTracker(ctx, tracker, func(tx *writeTx, r *Report) error {
-		// Both have {id} in them, so neither fails.
+	err = s.rewriteTracker(ctx, tracker, func(tx *writeTx, r *Report) {
+		// Both  have {id} in them, so neither fails.
 		earlier, _ := t.Site.BugURL("", r.ID)
 		address, _ := site.BugURL("", r.ID)
-		if (r.URL != "" && r.URL != earlier) || r.URL == address {
-			return nil
+		if (r.URL == "" || r.URL == earlier) && r.URL != address {
+			r.URL = address
+			changed++
+			replaceReport(ctx, tx, r.Key, r)
 		}
-		r.URL = address
-		changed++
-		return replaceReport(ctx, tx, r.Key, r)
 	})
 	if err != nil {
 		return changed, err

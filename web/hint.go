@@ -96,8 +96,6 @@ func (h *teachHandlers) greenRunPage(c echo.Context) error {
 }
 
 func (h *teachHandlers) noisePage(c echo.Context) error {
-	if _, err := h.hint(c, &hintRequest{Kind: store.Noise, Signature: c.Param("id")}); err != nil {
-		return err
-	}
-	return respond.Redirect(c, views.SignaturePath(c.Param("id")))
+	_, err := h.hint(c, &hintRequest{Kind: store.Noise, Signature: c.Param("id")})
+	return respond.Done(c, views.SignaturePath(c.Param("id")), err)
 }

@@ -118,5 +118,5 @@ func (h *pasteHandlers) delete(c echo.Context) error {
 	if err := h.checkMayDelete(c); err != nil {
 		return err
 	}
-	return respond.Deleted(c, "/", h.store.DeletePaste(c.Request().Context(), c.Param("id")))
+	return respond.Done(c, "/", h.store.DeletePaste(c.Request().Context(), c.Param("id")))
 }

@@ -42,7 +42,7 @@ func (a *app) backupCommand() *cobra.Command {
 				fmt.Fprintln(a.stdout, "No key here opens these in the backup, which has no secret in clear. After a restore, enter them again:")
 			}
 			for _, lost := range archive.Lost {
-				fmt.Fprintln(a.stdout, " ", printable(lost.Remedy))
+				fmt.Fprintln(a.stdout, " ", words.Printable(lost.Remedy))
 			}
 			return nil
 		},
@@ -90,7 +90,7 @@ func (a *app) keyLocation() string {
 
 func (a *app) printLost(secrets []store.Fault) {
 	for _, lost := range secrets {
-		fmt.Fprintf(a.stdout, "To do: %s\n  Run: %s\n", printable(lost.Problem), printable(lost.Remedy))
+		fmt.Fprintf(a.stdout, "To do: %s\n  Run: %s\n", words.Printable(lost.Problem), words.Printable(lost.Remedy))
 	}
 }
 

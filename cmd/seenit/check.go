@@ -65,9 +65,9 @@ func (a *app) check(ctx context.Context) (checkup *follow.Checkup, err error) {
 
 func (a *app) printCheckup(c *follow.Checkup) {
 	for _, fault := range c.Faults {
-		fmt.Fprintln(a.stdout, "Fault:", printable(fault.Problem))
+		fmt.Fprintln(a.stdout, "Fault:", words.Printable(fault.Problem))
 		if fault.Remedy != "" {
-			fmt.Fprintln(a.stdout, "  Run:", printable(fault.Remedy))
+			fmt.Fprintln(a.stdout, "  Run:", words.Printable(fault.Remedy))
 		}
 	}
 	if len(c.Faults) == 0 {

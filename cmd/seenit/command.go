@@ -15,15 +15,26 @@ import (
 	"golang.org/x/term"
 
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
+// storeRun is the work of a command that has the store open.
+type storeRun func(ctx context.Context, s *store.Store, args []string) error
+
+// onStore returns a RunE that opens the store for run.
+func (a *app) onStore(run storeRun) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return a.withStore(cmd.Context(), func(s *store.Store) error { return run(cmd.Context(), s, args) })
+	}
+}
+
 // storeCommand makes a command that takes a number of arguments and needs only the store.
-func (a *app) storeCommand(use, short string, args int, run func(ctx context.Context, s *store.Store, args []string) error) *cobra.Command {
+func (a *app) storeCommand(use, short string, args int, run storeRun) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
 		if a.lacksStore() { // --data may be mistyped
 			a.printError("starting a new knowledge base in " + a.dataDir)
 		}
-		return a.withStore(cmd.Context(), func(s *store.Store) error { return run(cmd.Context(), s, args) })
+		return a.onStore(run)(cmd, args)
 	}}
 }
 
@@ -64,12 +75,20 @@ func (a *app) readSecret(what string, twice bool) (string, error) {
 	return secret, nil
 }
 
+// confirm prints what a command did, unless that failed with err, which it returns.
+func (a *app) confirm(err error, format string, args ...any) error {
+	if err == nil {
+		fmt.Fprintf(a.stdout, format+"\n", args...)
+	}
+	return err
+}
+
 // table prints rows in columns.
 func (a *app) table(rows ...[]string) error {
 	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i := range row {
-			row[i] = printable(strings.Join(strings.Fields(row[i]), " "))
+			row[i] = words.Printable(strings.Join(strings.Fields(row[i]), " "))
 		}
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}

@@ -34,15 +34,13 @@ func (a *app) deleteCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) (err error) {
-				for _, key := range keysIn(args) {
-					err = errors.Join(err, d.delete(cmd.Context(), s, key))
-				}
-				fmt.Fprint(a.stdout, d.summary())
-				return err
-			})
-		},
+		RunE: a.onStore(func(ctx context.Context, s *store.Store, args []string) (err error) {
+			for _, key := range keysIn(args) {
+				err = errors.Join(err, d.delete(ctx, s, key))
+			}
+			fmt.Fprint(a.stdout, d.summary())
+			return err
+		}),
 	}
 	cmd.Flags().BoolVar(&d.all, "all", false, "delete every report of the tracker")
 	cmd.Flags().BoolVar(&d.history, "history", false, "also delete their notes, rules and history, for good")
@@ -58,29 +56,17 @@ type deletion struct {
 }
 
 func (d *deletion) delete(ctx context.Context, s *store.Store, key store.Key) error {
-	written, err := s.CountEdits(ctx, key)
-	if err != nil {
-		return err
-	}
-	count := 1
-	if d.all {
-		count, err = s.DeleteTracker(ctx, key.Tracker)
-	} else {
-		err = s.DeleteReport(ctx, key)
-	}
-	if errors.Is(err, store.ErrNotFound) && d.history && written.Changes > 0 { // only its history is left
-		count, err = 0, nil
-	}
+	count, written, err := s.Delete(ctx, store.Deletion{Key: key, WholeTracker: d.all, History: d.history})
 	if err != nil {
 		return err
 	}
 	d.reports += count
-	if !d.history && key != store.HintsKey {
+	if d.history || key == store.HintsKey {
+		d.gone.Add(written)
+	} else {
 		d.kept.Add(written)
-		return nil
 	}
-	d.gone.Add(written)
-	return s.Forget(ctx, key)
+	return nil
 }
 
 func (d *deletion) summary() string {
@@ -99,16 +85,14 @@ func (a *app) undeleteCommand() *cobra.Command {
 		Use:   "undelete TRACKER [ID...]",
 		Short: "Allow deleted reports, or a deleted tracker, back",
 		Args:  cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error {
-				for _, key := range keysIn(args) {
-					if err := s.Undelete(cmd.Context(), key); err != nil {
-						return err
-					}
+		RunE: a.onStore(func(ctx context.Context, s *store.Store, args []string) error {
+			for _, key := range keysIn(args) {
+				if err := s.Undelete(ctx, key); err != nil {
+					return err
 				}
-				fmt.Fprintln(a.stdout, "Allowed back. The next sync or import brings the text, and what people wrote returns with it.")
-				return nil
-			})
-		},
+			}
+			fmt.Fprintln(a.stdout, "Allowed back. The next sync or import brings the text, and what people wrote returns with it.")
+			return nil
+		}),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -26,15 +27,13 @@ func (a *app) importCommand() *cobra.Command {
 			"elastic-recheck queries and reports saved as text, from files, folders and archives; \"-\" is standard input. The format is told from the\n" +
 			"content. Importing again updates reports and never doubles them. The exit status is 1 if any record was rejected.",
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error {
-				im, err := seeds.New(cmd.Context(), s, options, a.inputs(paths))
-				if err != nil {
-					return err
-				}
-				return a.runImport(cmd.Context(), im, asJSON)
-			})
-		},
+		RunE: a.onStore(func(ctx context.Context, s *store.Store, paths []string) error {
+			im, err := seeds.New(ctx, s, options, a.inputs(paths))
+			if err != nil {
+				return err
+			}
+			return a.runImport(ctx, im, asJSON)
+		}),
 	}
 	cmd.Flags().StringVar(&options.Tracker, "tracker", "", "file the reports under this tracker name")
 	cmd.Flags().StringVar(&options.Site, "site", "", "the address of the tracker or of any bug in it, for an export that names none")
@@ -80,9 +79,9 @@ func (a *app) runImport(ctx context.Context, im *seeds.Import, asJSON bool) erro
 func printSummary(w io.Writer, status *store.Import) {
 	fmt.Fprintln(w, views.ImportCounts(status))
 	for _, remark := range views.ImportRemarks(status) {
-		fmt.Fprintln(w, printable(remark))
+		fmt.Fprintln(w, words.Printable(remark))
 	}
 	for _, offer := range views.ImportOffers(status) {
-		fmt.Fprintln(w, printable(offer.Finding+" Run: "+offer.Command))
+		fmt.Fprintln(w, words.Printable(offer.Finding+" Run: "+offer.Command))
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/follow"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
 func main() {
@@ -107,7 +108,7 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
-func (a *app) printError(message string) { fmt.Fprintln(a.stderr, "seenit:", printable(message)) }
+func (a *app) printError(message string) { fmt.Fprintln(a.stderr, "seenit:", words.Printable(message)) }
 
 // withStore runs fn with the store open.
 func (a *app) withStore(ctx context.Context, fn func(*store.Store) error) error {

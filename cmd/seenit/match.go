@@ -10,6 +10,7 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/plaintext"
 	"github.com/seenit-kb/seenit/views/digest"
@@ -130,13 +131,10 @@ func (m *matchRun) addFile(ctx context.Context, path string) error {
 
 // addFolder skips binary and empty files, but a folder that has nothing else is an error.
 func (m *matchRun) addFolder(ctx context.Context, folder string) error {
-	files, skipped := 0, 0
-	for file, err := range filesIn(folder) {
-		files++
-		var text string
-		if err == nil {
-			text, err = m.readText(file)
-		}
+	files, skipped := seeds.Path(folder), 0
+	for _, in := range files {
+		file := in.Name
+		text, err := readInput(in)
 		reason := batch.ReasonToSkip(file, text)
 		if errors.Is(err, plaintext.ErrBinary) {
 			reason, err = batch.Binary, nil
@@ -153,9 +151,7 @@ func (m *matchRun) addFolder(ctx context.Context, folder string) error {
 			}
 		}
 	}
-	if files == 0 {
-		m.batcher.Refuse(folder, "the folder has no files")
-	} else if skipped == files {
+	if skipped == len(files) {
 		m.batcher.Refuse(folder, "the folder has only binary and empty files")
 	}
 	return ctx.Err()

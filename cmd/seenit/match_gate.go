@@ -12,6 +12,7 @@ import (
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
 // exitStatus is the status of a command that succeeded and reports its finding that way.
@@ -50,7 +51,7 @@ func (g *gate) declare(flags *pflag.FlagSet) {
 
 func (g *gate) add(name batch.LogName, a *answer.Answer) {
 	g.unknown = g.unknown || !isKnown(name, a)
-	line := printable(name.File) + "\t" + printable(name.Suite) + "\t" + printable(name.Test) + "\n"
+	line := words.Printable(name.File) + "\t" + words.Printable(name.Suite) + "\t" + words.Printable(name.Test) + "\n"
 	if !a.OnlyFlakes() {
 		g.hasNonFlake = true
 	} else if !g.listed[line] {

@@ -54,7 +54,7 @@ func (a *app) listSecretPatterns(ctx context.Context, s *store.Store, _ []string
 		fmt.Fprintln(a.stderr, "There are no patterns, so only the built-in rules apply.")
 	}
 	for _, p := range patterns {
-		fmt.Fprintf(a.stdout, "%d\t%s\t%s\n", p.Num, p.Added.Format(time.DateOnly), cmp.Or(printable(p.Expression), "(an exact text, which is not stored)"))
+		fmt.Fprintf(a.stdout, "%d\t%s\t%s\n", p.Num, p.Added.Format(time.DateOnly), cmp.Or(words.Printable(p.Expression), "(an exact text, which is not stored)"))
 	}
 	return err
 }
@@ -64,11 +64,7 @@ func (a *app) removeSecretPattern(ctx context.Context, s *store.Store, args []st
 	if err != nil {
 		return errors.New("name the pattern by its number in 'seenit redact list'")
 	}
-	if err := s.RemoveSecretPattern(ctx, num); err != nil {
-		return err
-	}
-	fmt.Fprintf(a.stdout, "Pattern %d removed.\n", num)
-	return nil
+	return a.confirm(s.RemoveSecretPattern(ctx, num), "Pattern %d removed.", num)
 }
 
 func (a *app) redactAgain(ctx context.Context, s *store.Store, _ []string) error {
@@ -84,7 +80,7 @@ func (a *app) redactAgain(ctx context.Context, s *store.Store, _ []string) error
 	}
 	if len(done.Named) > 0 {
 		fmt.Fprintf(a.stdout, "Ids never change, so a match stays in the name of %s, which 'seenit delete' removes: %s\n",
-			words.Count(len(done.Named), "report"), printable(fmt.Sprint(done.Named[:min(len(done.Named), maxNamed)])))
+			words.Count(len(done.Named), "report"), words.Printable(fmt.Sprint(done.Named[:min(len(done.Named), maxNamed)])))
 	}
 	if s.Shared() {
 		fmt.Fprintln(a.stdout, "PostgreSQL keeps the old text in its files until VACUUM FULL, which locks each table while it runs, and in its\n"+

@@ -22,9 +22,7 @@ func (a *app) reindexCommand() *cobra.Command {
 		Long: "Reindex derives everything again from the stored reports, and returns when that is done. A running server\n" +
 			"does the work, and answers from the old index meanwhile. Interrupting the command does not call the rebuild off.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.reindex(cmd.Context(), s, move) })
-		},
+		RunE: a.onStore(func(ctx context.Context, s *store.Store, _ []string) error { return a.reindex(ctx, s, move) }),
 	}
 	cmd.Flags().BoolVar(&move, "move", false, "keep the index where --search and --search-prefix say from now on; stop any server first")
 	return cmd
@@ -58,10 +56,7 @@ func (a *app) rebuild(ctx context.Context, s *store.Store) error {
 	if err == nil {
 		err = a.awaitRebuild(ctx, s, generation)
 	}
-	if err == nil {
-		fmt.Fprintln(a.stdout, "The index is rebuilt.")
-	}
-	return err
+	return a.confirm(err, "The index is rebuilt.")
 }
 
 // awaitRebuild waits for the process that is indexing to build a generation, and builds it itself

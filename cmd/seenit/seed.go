@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -15,14 +15,9 @@ func (a *app) seedCommand() *cobra.Command {
 		Short: "Load the built-in known issues",
 		Long:  "Seed loads well-known failures, with general advice, into the tracker \"starter\". Changes that people made to them stay.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error {
-				seeded, err := seeds.Seed(cmd.Context(), s, true)
-				if err == nil {
-					fmt.Fprintf(a.stdout, "Built-in known issues: %d added, %d updated, %d unchanged\n", seeded.Added, seeded.Updated, seeded.Unchanged)
-				}
-				return err
-			})
-		},
+		RunE: a.onStore(func(ctx context.Context, s *store.Store, _ []string) error {
+			seeded, err := seeds.Seed(ctx, s, true)
+			return a.confirm(err, "Built-in known issues: %d added, %d updated, %d unchanged", seeded.Added, seeded.Updated, seeded.Unchanged)
+		}),
 	}
 }

@@ -10,8 +10,10 @@ import (
 
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/words"
+	"github.com/seenit-kb/seenit/web/manage"
 )
 
 func (a *app) sourceCommand() *cobra.Command {
@@ -23,10 +25,7 @@ func (a *app) sourceCommand() *cobra.Command {
 			if err == nil {
 				err = seeds.TestSource(ctx, s, src)
 			}
-			if err == nil {
-				fmt.Fprintln(a.stdout, "The connection works.")
-			}
-			return err
+			return a.confirm(err, "The connection works.")
 		}),
 		a.storeCommand("confirm NAME COUNT", "Confirm that so many of a source's bugs have vanished, and withdraw them", 2, a.confirmVanished),
 		a.storeCommand("remove NAME", "Remove a source and its token; its reports stay", 1, func(ctx context.Context, s *store.Store, args []string) error {
@@ -68,10 +67,7 @@ func (a *app) addSourceCommand() *cobra.Command {
 			if err == nil {
 				err = seeds.AddSource(ctx, s, &src)
 			}
-			if err == nil {
-				fmt.Fprintf(a.stdout, "Added %s. A running server pulls its bugs into the tracker %s, as does 'seenit sync'.\n", src.Name, printable(src.Tracker))
-			}
-			return err
+			return a.confirm(err, "Added %s. A running server pulls its bugs into the tracker %s, as does 'seenit sync'.", src.Name, words.Printable(src.Tracker))
 		})
 	common.declare(cmd.Flags())
 	cmd.Flags().StringVar(&src.User, "user", "", "what goes with the token: Jira Cloud's e-mail address, Launchpad's consumer key, or Bugzilla's query, header or bearer")
@@ -121,10 +117,7 @@ func (a *app) webhookCommand() *cobra.Command {
 			return s.SetHookSecret(ctx, args[0], secret)
 		}
 		secret, err := s.NewHookSecret(ctx, args[0])
-		if err == nil {
-			fmt.Fprintln(a.stdout, secret)
-		}
-		return err
+		return a.confirm(err, "%s", secret)
 	})
 	cmd.Flags().BoolVar(&given, "secret-stdin", false, "read a secret that the tracker made from the terminal or standard input")
 	return cmd
@@ -155,7 +148,7 @@ func (a *app) listSources(ctx context.Context, s *store.Store, _ []string) error
 		fmt.Fprintln(a.stdout)
 	}
 	for _, note := range notes {
-		fmt.Fprintln(a.stdout, printable(note))
+		fmt.Fprintln(a.stdout, words.Printable(note))
 	}
 	return nil
 }
@@ -165,18 +158,12 @@ func sourceState(ctx context.Context, s *store.Store, name string) (views.Source
 	if err != nil {
 		return views.SourceState{}, err
 	}
-	status, err := s.SourceStatus(ctx, src)
-	if err != nil {
-		return views.SourceState{}, err
-	}
-	return views.NewSourceState(src, status), nil
+	return manage.StateOf(ctx, s, src)
 }
 
 // warningLines returns a source's warnings and troubled bugs, each after its name.
-func warningLines(src *views.SourceState) (lines []string) {
-	for _, warning := range src.Warnings {
-		lines = append(lines, src.Name+": "+warning)
-	}
+func warningLines(src *views.SourceState) []string {
+	lines := lists.Map(src.Warnings, func(warning string) string { return src.Name + ": " + warning })
 	for _, bug := range src.Status.Troubled {
 		lines = append(lines, fmt.Sprintf("%s: bug %s: %s", src.Name, bug.ID, views.Trouble(&bug)))
 	}
@@ -195,10 +182,6 @@ func (a *app) confirmVanished(ctx context.Context, s *store.Store, args []string
 	if err != nil {
 		return err
 	}
-	if err := seeds.Confirm(ctx, s, src.Source, count); err != nil {
-		return err
-	}
-	fmt.Fprintf(a.stdout, "Withdrew %s and emptied %s. What people taught is kept.\n",
+	return a.confirm(seeds.Confirm(ctx, s, src.Source, count), "Withdrew %s and emptied %s. What people taught is kept.",
 		words.Count(src.Status.Missing, "bug"), words.Count(src.Status.Emptied, "thread"))
-	return nil
 }

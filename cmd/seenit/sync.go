@@ -22,9 +22,7 @@ func (a *app) syncCommand() *cobra.Command {
 		Short: "Pull what has changed in the sources",
 		Long: "Sync pulls the named sources, or all. Once a day it also reads every bug again, and withdraws what was hidden or deleted. " +
 			"One that is interrupted or fails goes on where it stopped. The exit status is 1 if any failed, or left a warning.",
-		RunE: func(cmd *cobra.Command, names []string) error {
-			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.sync(cmd.Context(), s, names, reread) })
-		},
+		RunE: a.onStore(func(ctx context.Context, s *store.Store, names []string) error { return a.sync(ctx, s, names, reread) }),
 	}
 	cmd.Flags().BoolVar(&reread, "reread", false, "read every bug again now")
 	return cmd

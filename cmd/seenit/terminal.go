@@ -5,32 +5,19 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/digest"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// printable replaces the characters with which users' text could control a terminal or forge a line of output.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return '\ufffd'
-		}
-		return r
-	}, s)
-}
 
 // style is the parameter of an ANSI colour code.
 type style string
@@ -66,7 +53,7 @@ type terminal struct {
 func (t *terminal) blank() { t.out.WriteByte('\n') }
 
 func (t *terminal) line(indent int, s style, text string) {
-	text = printable(text)
+	text = words.Printable(text)
 	if t.colour && s != plain {
 		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 	}
@@ -154,11 +141,8 @@ func (t *terminal) best(m *answer.Match) {
 	} else if t.serverURL != "" {
 		t.line(4, plain, t.serverURL+views.ReportPath(m.Key))
 	}
-	why := []string{"It is " + string(m.Verdict) + ", " + digest.Grounds(m) + "."}
-	for _, e := range m.Evidence {
-		why = append(why, e.Summary)
-	}
-	t.line(2, faint, strings.Join(why, " "))
+	why := lists.Map(m.Evidence, func(e answer.Evidence) string { return " " + e.Summary })
+	t.line(2, faint, "It is "+string(m.Verdict)+", "+digest.Grounds(m)+"."+strings.Join(why, ""))
 	for _, e := range m.Evidence {
 		if m.Verdict != rank.Known && len(e.Rows) > 0 {
 			t.line(4, plain, "yours:  "+textOf(e.Rows[0].Yours))
@@ -182,9 +166,5 @@ func (t *terminal) note(n *store.Note) {
 }
 
 func textOf(pieces []answer.Piece) string {
-	var b strings.Builder
-	for _, p := range pieces {
-		b.WriteString(p.Text)
-	}
-	return b.String()
+	return strings.Join(lists.Map(pieces, func(p answer.Piece) string { return p.Text }), "")
 }

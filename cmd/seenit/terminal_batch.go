@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/seenit-kb/seenit/index/batch"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views/digest"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -20,38 +21,31 @@ func (t *terminal) batch(b *batch.Result) {
 	for _, g := range b.Groups {
 		t.blank()
 		t.line(0, verdictStyle(g.Verdict), "["+string(g.Verdict)+"] "+words.Count(len(g.Logs), "log")+": "+g.Summary)
-		t.names(g.Logs)
+		t.items(lists.Map(g.Logs, batch.LogName.String))
 		if g.Match != nil {
 			t.blank()
 			t.best(g.Match)
 		}
 	}
-	if len(b.NoFailure) > 0 {
-		t.blank()
-		t.line(0, bold, "No failure recognised")
-		t.names(b.NoFailure)
-	}
-	if len(b.Errors) > 0 {
-		t.blank()
-		t.line(0, bold, "Not answered")
-	}
-	for _, e := range b.Errors {
-		t.line(2, plain, "- "+e.String()+": "+e.Cause)
-	}
+	t.list("No failure recognised", lists.Map(b.NoFailure, batch.LogName.String))
+	t.list("Not answered", lists.Map(b.Errors, func(e batch.LogError) string { return e.String() + ": " + e.Cause }))
 }
 
 func (t *terminal) skipped(files []batch.SkippedFile) {
-	if len(files) > 0 {
+	t.list("Skipped", lists.Map(files, func(file batch.SkippedFile) string { return file.File + ": " + string(file.Reason) }))
+}
+
+// list writes a heading and its items, if there are any.
+func (t *terminal) list(heading string, items []string) {
+	if len(items) > 0 {
 		t.blank()
-		t.line(0, bold, "Skipped")
-	}
-	for _, file := range files {
-		t.line(2, plain, "- "+file.File+": "+string(file.Reason))
+		t.line(0, bold, heading)
+		t.items(items)
 	}
 }
 
-func (t *terminal) names(names []batch.LogName) {
-	for _, name := range names {
-		t.line(2, plain, "- "+name.String())
+func (t *terminal) items(items []string) {
+	for _, item := range items {
+		t.line(2, plain, "- "+item)
 	}
 }

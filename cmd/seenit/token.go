@@ -19,10 +19,7 @@ func (a *app) tokenCommand() *cobra.Command {
 			return fmt.Errorf("a token cannot do more than its account, whose role is %s", account.Role)
 		}
 		secret, err := s.Issue(ctx, token, time.Duration(days)*day)
-		if err == nil {
-			fmt.Fprintln(a.stdout, secret)
-		}
-		return err
+		return a.confirm(err, "%s", secret)
 	})
 	roleFlag(add, &token.Role, "the most that it may do")
 	add.Flags().Uint16Var(&days, "days", 0, "how long it lasts; 0 until it is revoked")

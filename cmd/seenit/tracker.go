@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -41,16 +40,10 @@ func (a *app) setSite(ctx context.Context, s *store.Store, args []string) error 
 		return err
 	}
 	changed, err := s.SetSite(ctx, args[0], site)
-	if err == nil {
-		fmt.Fprintln(a.stdout, views.SiteSummary(changed))
-	}
-	return err
+	return a.confirm(err, "%s", views.SiteSummary(changed))
 }
 
 func (a *app) renameTracker(ctx context.Context, s *store.Store, args []string) error {
 	done, err := s.RenameTracker(ctx, args[0], args[1])
-	if err == nil {
-		fmt.Fprintln(a.stdout, views.RenameSummary(done))
-	}
-	return err
+	return a.confirm(err, "%s", views.RenameSummary(done))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -55,10 +54,7 @@ func (a *app) addUserCommand() *cobra.Command {
 		if err == nil {
 			err = s.AddAccount(ctx, args[0], role, password)
 		}
-		if err == nil {
-			fmt.Fprintf(a.stdout, "Added %s, as %s\n", store.AccountName(args[0]), role)
-		}
-		return err
+		return a.confirm(err, "Added %s, as %s", store.AccountName(args[0]), role)
 	})
 	roleFlag(cmd, &role, "reader, editor or admin; by default reader, but admin for the first with a password")
 	cmd.Flags().BoolVar(&noPassword, "no-password", false, "for single sign-on, or an account that only holds tokens")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/release"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -98,7 +99,7 @@ type Match struct {
 	Evidence []Evidence `json:"evidence"`
 	Finding
 	// Advice is set if the paste shows a version or date that can be compared with the fix.
-	Advice *Advice `json:"advice,omitempty"`
+	Advice *release.Advice `json:"advice,omitempty"`
 	// Via is the duplicate of this report that matched, if it was not the report itself.
 	Via *Reference `json:"via,omitempty"`
 }
@@ -113,15 +114,6 @@ const (
 	BySignature   Basis = "signature"
 	ByResemblance Basis = "resemblance"
 )
-
-// Advice says whether a paste is from before or after a report's fix.
-type Advice struct {
-	// Kind is "upgrade" when the paste is from before the fix, and otherwise "regression".
-	Kind string `json:"kind"`
-	// Summary is one or two sentences, and Line the line of the paste that they rest on.
-	Summary string `json:"summary"`
-	Line    int    `json:"line"`
-}
 
 // Round rounds a confidence or a likeness to the four decimals that are shown.
 func Round(share float64) float64 { return math.Round(share*1e4) / 1e4 }

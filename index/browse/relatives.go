@@ -73,13 +73,10 @@ func (r *Relatives) addGroup(view *taught.View, m *duplicate.Member, limit int) 
 // abridged returns a report whole if it is short. Of a long one it copies the likeliest failures' lines, or else the opening.
 func abridged(r *Report) *store.Report {
 	const maxWhole, maxFailures, maxPiece = 256 << 10, 8, 24 << 10
-	texts, size := r.Texts(), 0
-	for _, text := range texts {
-		size += len(text)
-	}
-	if size <= maxWhole {
+	if r.Size() <= maxWhole {
 		return r.Report
 	}
+	texts := r.Texts()
 	if len(r.Failures) == 0 {
 		return &store.Report{Body: strings.Clone(answer.Clip(r.Body, maxPiece))}
 	}

@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -113,22 +114,18 @@ func (br *Browser) Signature(ctx context.Context, id string, offset, limit int) 
 		return nil, err
 	}
 	nums, err := br.ix.Store.PageWithSignature(ctx, id, offset, limit)
-	for _, step := range []func(){
-		func() { d.Having, err = br.listReports(ctx, view, d, nums) },
-		func() { d.Confirmed, err = br.listReports(ctx, view, d, confirmed) },
-		func() { d.Versions, err = br.ix.Store.AffectedVersions(ctx, id) },
-		func() { d.Reported, err = br.ix.Store.ReportedDays(ctx, id) },
-		func() { d.Sighted, err = br.ix.Sightings.SeenDays(ctx, id) },
-		func() { d.Seen, err = br.ix.Sightings.Seen(ctx, id) },
-		func() { d.Latest, err = br.ix.Sightings.Sightings(ctx, id, maxSightings) },
-		func() { err = br.addExamples(ctx, d, nums) },
-	} {
-		if err != nil {
-			break
-		}
-		step()
+	if err != nil {
+		return nil, err
 	}
-	return d, err
+	var errs [7]error
+	d.Having, errs[0] = br.listReports(ctx, view, d, nums)
+	d.Confirmed, errs[1] = br.listReports(ctx, view, d, confirmed)
+	d.Versions, errs[2] = br.ix.Store.AffectedVersions(ctx, id)
+	d.Reported, errs[3] = br.ix.Store.ReportedDays(ctx, id)
+	d.Sighted, errs[4] = br.ix.Sightings.SeenDays(ctx, id)
+	d.Seen, errs[5] = br.ix.Sightings.Seen(ctx, id)
+	d.Latest, errs[6] = br.ix.Sightings.Sightings(ctx, id, maxSightings)
+	return d, cmp.Or(cmp.Or(errs[:]...), br.addExamples(ctx, d, nums))
 }
 
 // addTaught adds what people taught, and returns the reports that they confirmed.

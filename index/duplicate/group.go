@@ -9,6 +9,7 @@ import (
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // group is the reports that people and trackers have linked as one bug.
@@ -44,12 +45,7 @@ func (m *Member) OutcomeSource(credits answer.Credits) *Member {
 	if credits.OutcomeFrom == nil {
 		return nil
 	}
-	for _, other := range m.group.withOutcome {
-		if other.Key == credits.OutcomeFrom.Key {
-			return other
-		}
-	}
-	return nil
+	return lists.Find(m.group.withOutcome, func(other *Member) bool { return other.Key == credits.OutcomeFrom.Key })
 }
 
 func alone(view *taught.View, b *store.Brief) *Member {

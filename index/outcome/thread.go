@@ -1,8 +1,6 @@
 package outcome
 
 import (
-	"strings"
-
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -48,7 +46,7 @@ func readThread(r *store.Report) *thread {
 		reverted:  map[string]bool{},
 		reasons:   map[state]passage{},
 	}
-	if !isTextID(r.ID) {
+	if !store.IsTextID(r.ID) {
 		t.id = r.ID
 	}
 	t.readDescription()
@@ -63,12 +61,6 @@ func readThread(r *store.Report) *thread {
 		}
 	}
 	return t
-}
-
-// isTextID reports whether id was made up for a report that came without one.
-func isTextID(id string) bool {
-	hash, ok := strings.CutPrefix(id, "t-")
-	return ok && len(hash) == 12 && lex.All(hash, isHex)
 }
 
 // readDescription looks only for a workaround. A description is written before the outcome, and the

@@ -26,10 +26,10 @@ type Fix struct {
 // Advice says whether a log is from before or after a fix.
 type Advice struct {
 	// Kind is "upgrade" or "regression".
-	Kind    string
-	Summary string
-	// Line is the log's line that shows the version or date.
-	Line int
+	Kind string `json:"kind"`
+	// Summary is one or two sentences, and Line the log's line that shows the version or date.
+	Summary string `json:"summary"`
+	Line    int    `json:"line"`
 }
 
 const (

@@ -107,10 +107,6 @@ func (p *pass) onLine(id int) bool {
 }
 
 func (p *pass) passesGate(gate [][]int) bool {
-	for _, literals := range gate {
-		if !slices.ContainsFunc(literals, func(literal int) bool { return p.literalLine[literal] == p.number }) {
-			return false
-		}
-	}
-	return true
+	inLine := func(literal int) bool { return p.literalLine[literal] == p.number }
+	return !slices.ContainsFunc(gate, func(literals []int) bool { return !slices.ContainsFunc(literals, inLine) })
 }

@@ -143,10 +143,6 @@ func (s *Set) longerFirst(a, b int) int { return s.patterns[b].length - s.patter
 
 // satisfied applies the rule to a line or a log, given which patterns that has.
 func (r *rule) satisfied(has func(id int) bool) bool {
-	for _, id := range r.all {
-		if !has(id) {
-			return false
-		}
-	}
-	return (len(r.anyOf) == 0 || slices.ContainsFunc(r.anyOf, has)) && !slices.ContainsFunc(r.none, has)
+	lacks := func(id int) bool { return !has(id) }
+	return !slices.ContainsFunc(r.all, lacks) && (len(r.anyOf) == 0 || slices.ContainsFunc(r.anyOf, has)) && !slices.ContainsFunc(r.none, has)
 }

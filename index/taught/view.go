@@ -9,6 +9,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/rules"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/store/redact"
 )
 
@@ -58,11 +59,7 @@ type Hit struct {
 // Hits returns the rules and the cause hints that fit a text.
 func (v *View) Hits(ctx context.Context, text string) ([]Hit, error) {
 	found, err := v.rules.Match(ctx, text)
-	hits := make([]Hit, len(found))
-	for i, hit := range found {
-		hits[i] = Hit{v.ruleEntries[hit.Rule], hit.Lines}
-	}
-	return hits, err
+	return lists.Map(found, func(hit rules.Hit) Hit { return Hit{v.ruleEntries[hit.Rule], hit.Lines} }), err
 }
 
 // Note returns a report's note, or nil.

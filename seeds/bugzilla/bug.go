@@ -50,6 +50,8 @@ type bug struct {
 	Releases       values `json:"target_release" xml:"target_release"`
 	FixedIn        values `json:"cf_fixed_in" xml:"cf_fixed_in"`
 	VersionFixedIn values `json:"cf_versionfixedin" xml:"cf_versionfixedin"`
+	// fault is about a field that a fetch could not read.
+	fault error
 }
 
 func (b *bug) record() record.Record {

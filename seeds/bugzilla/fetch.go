@@ -35,14 +35,8 @@ func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
 	return remote.Bug{ID: id, Updated: r.Report.Updated, Records: []record.Record{r}}, nil
 }
 
-type foundBug struct {
-	bug
-	// fault is about a field that could not be read.
-	fault error
-}
-
 // find fetches a bug through the search, which omits a hidden bug where a direct request gives 401.
-func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
+func (c *client) find(ctx context.Context, id string) (*bug, error) {
 	missing := fmt.Errorf("bug %.40q: %w in the product %s", id, store.ErrNotFound, c.config.Project)
 	if !bugNumber.MatchString(id) {
 		return nil, missing
@@ -56,7 +50,7 @@ func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	case len(found.Bugs) == 0:
 		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
-	b, fault, err := decodeBug(&record.Object{Data: found.Bugs[0]})
+	b, fault, err := record.DecodeLeniently[bug, essentials](&record.Object{Data: found.Bugs[0]})
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("bug %s: %w", id, err)
@@ -65,7 +59,8 @@ func (c *client) find(ctx context.Context, id string) (*foundBug, error) {
 	case !c.isProduct(b.Product):
 		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
-	return &foundBug{b, fault}, nil
+	b.fault = fault
+	return &b, nil
 }
 
 func (c *client) thread(ctx context.Context, id string) ([]comment, error) {

@@ -16,8 +16,8 @@ const skipStub = "error stub"
 var JSON = []record.JSONFormat{
 	{Recognises: isBug, Read: readBug},
 	{Recognises: isThread, Read: readThread},
-	{Recognises: isComment, Read: readComment},
-	{Recognises: isAttachment, Read: readAttachment},
+	{Recognises: isComment, Read: record.Reader(readComment)},
+	{Recognises: isAttachment, Read: record.Reader(readAttachment)},
 	{Recognises: isFault, Read: readFault},
 }
 
@@ -46,7 +46,7 @@ func isAttachment(o *record.Object) bool { return o.Has("bug_id", "file_name") }
 func isFault(o *record.Object) bool { return o.Has("error", "code", "message", "documentation") }
 
 func readBug(o *record.Object) record.Record {
-	b, fault, err := decodeBug(o)
+	b, fault, err := record.DecodeLeniently[bug, essentials](o)
 	if err != nil {
 		return record.Record{Err: err}
 	}
@@ -54,15 +54,6 @@ func readBug(o *record.Object) record.Record {
 	r := b.record()
 	r.LeaveOut(fault)
 	return r
-}
-
-// decodeBug fails only for an essential field. The fault is about any other.
-func decodeBug(o *record.Object) (b bug, fault, err error) {
-	b, fault = record.Decode[bug](o)
-	if fault != nil {
-		_, err = record.Decode[essentials](o)
-	}
-	return b, fault, err
 }
 
 func (b *bug) nameAuthors() {
@@ -91,21 +82,13 @@ func readThread(o *record.Object) record.Record {
 }
 
 // readComment reads a comment that stands alone, which only its count can show to be the description.
-func readComment(o *record.Object) record.Record {
-	c, err := record.Decode[comment](o)
-	if err != nil {
-		return record.Record{Err: err}
-	}
+func readComment(c comment) record.Record {
 	r := fragment(c.BugID.first())
 	c.addTo(&r, c.Count.first() == "0")
 	return r
 }
 
-func readAttachment(o *record.Object) record.Record {
-	a, err := record.Decode[attachment](o)
-	if err != nil {
-		return record.Record{Err: err}
-	}
+func readAttachment(a attachment) record.Record {
 	r := fragment(a.BugID.first())
 	a.addTo(&r)
 	if len(r.Report.Attachments) == 0 {

@@ -5,11 +5,11 @@ import (
 	"io"
 	"iter"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/seeds/record"
 	"github.com/seenit-kb/seenit/seeds/xmlstream"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // XML is what show_bug.cgi?ctype=xml writes.
@@ -30,10 +30,8 @@ func fromXML(b *xmlBug, root xml.StartElement) record.Record {
 		return record.Record{Skip: skipStub}
 	}
 	r := b.record()
-	var site string
-	if i := slices.IndexFunc(root.Attr, func(a xml.Attr) bool { return a.Name.Local == "urlbase" }); i >= 0 {
-		site = strings.TrimRight(strings.TrimSpace(root.Attr[i].Value), "/")
-	}
+	urlbase := lists.Find(root.Attr, func(a xml.Attr) bool { return a.Name.Local == "urlbase" })
+	site := strings.TrimRight(strings.TrimSpace(urlbase.Value), "/")
 	r.Report.Tracker = record.TrackerOf(site)
 	if r.Report.Tracker != "" && r.Report.ID != "" {
 		r.Report.URL = site + "/show_bug.cgi?id=" + url.QueryEscape(r.Report.ID)

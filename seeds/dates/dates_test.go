@@ -74,9 +74,9 @@ func TestParseCell(t *testing.T) {
 
 func TestParseOrder(t *testing.T) {
 	t.Parallel()
-	for _, order := range []dates.Order{dates.Unknown, dates.DayFirst, dates.MonthFirst} {
-		if got, err := dates.ParseOrder(order.String()); got != order || err != nil {
-			t.Errorf("ParseOrder(%q) = %v, %v", order, got, err)
+	for text, order := range map[string]dates.Order{"auto": dates.Unknown, "": dates.Unknown, "dmy": dates.DayFirst, "mdy": dates.MonthFirst} {
+		if got, err := dates.ParseOrder(text); got != order || err != nil {
+			t.Errorf("ParseOrder(%q) = %v, %v", text, got, err)
 		}
 	}
 	if _, err := dates.ParseOrder("ydm"); err == nil {

@@ -48,9 +48,6 @@ func nanoseconds(fraction string) int { return number((fraction + "000000000")[:
 
 // number reads a few digits that a pattern has matched. None are zero.
 func number(digits string) int {
-	n := 0
-	for _, digit := range digits {
-		n = n*10 + int(digit-'0')
-	}
+	n, _ := strconv.Atoi(digits)
 	return n
 }

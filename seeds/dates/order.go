@@ -7,38 +7,24 @@ import (
 )
 
 // Order says which of day and month comes first in a date such as 01/02/2024.
-type Order int
+type Order string
 
 // The orders.
 const (
-	Unknown Order = iota
-	DayFirst
-	MonthFirst
+	Unknown    Order = ""
+	DayFirst   Order = "dmy"
+	MonthFirst Order = "mdy"
 )
 
 // ParseOrder reads "dmy" or "mdy". A blank or "auto" is Unknown.
 func ParseOrder(s string) (Order, error) {
-	switch strings.ToLower(strings.TrimSpace(s)) {
-	case "", "auto":
+	switch order := Order(strings.ToLower(strings.TrimSpace(s))); order {
+	case Unknown, "auto":
 		return Unknown, nil
-	case "dmy":
-		return DayFirst, nil
-	case "mdy":
-		return MonthFirst, nil
+	case DayFirst, MonthFirst:
+		return order, nil
 	}
 	return Unknown, fmt.Errorf("the order of dates is dmy or mdy, not %q", s)
-}
-
-// String returns what ParseOrder reads.
-func (o Order) String() string {
-	switch o {
-	case DayFirst:
-		return "dmy"
-	case MonthFirst:
-		return "mdy"
-	default:
-		return "auto"
-	}
 }
 
 // Date is a written date, with its meaning in each order. The zero Date is a blank.

@@ -12,7 +12,7 @@ const source = "gitlab"
 // JSON are the shapes of issues and notes, and those that come with them and must not be taken for reports.
 var JSON = []record.JSONFormat{
 	{Recognises: isIssue, Read: readIssue},
-	{Recognises: isNote, Read: readNote},
+	{Recognises: isNote, Read: record.Reader(readNote)},
 	{Recognises: isMergeRequest, Read: skip("merge request")},
 	{Recognises: isOtherPart, Read: skip("not an issue")},
 }

@@ -66,14 +66,12 @@ func (n *name) UnmarshalJSON(data []byte) error {
 }
 
 func readIssue(o *record.Object) record.Record {
-	is, fault := record.Decode[issue](o)
-	r := record.Record{Source: source, Private: is.Confidential}
-	if fault != nil {
-		if _, err := record.Decode[essentials](o); err != nil {
-			return record.Record{Err: err}
-		}
-		r.LeaveOut(fault)
+	is, fault, err := record.DecodeLeniently[issue, essentials](o)
+	if err != nil {
+		return record.Record{Err: err}
 	}
+	r := record.Record{Source: source, Private: is.Confidential}
+	r.LeaveOut(fault)
 	r.Report = store.Report{
 		Key:    store.Key{Tracker: record.TrackerOf(is.WebURL), ID: string(is.IID)},
 		URL:    is.WebURL,

@@ -116,11 +116,8 @@ func (is *issue) thread() []note {
 }
 
 // readNote reads a note from REST, which names neither its site nor its project's path.
-func readNote(o *record.Object) record.Record {
-	n, err := record.Decode[note](o)
+func readNote(n note) record.Record {
 	switch {
-	case err != nil:
-		return record.Record{Err: err}
 	case n.On != "Issue" && n.On != "WorkItem":
 		return record.Record{Skip: "note that is not on an issue"}
 	case n.IID == "":

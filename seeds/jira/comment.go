@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/seenit-kb/seenit/seeds/dates"
 	"github.com/seenit-kb/seenit/seeds/record"
@@ -43,12 +44,8 @@ func (c *comment) addTo(rec *record.Record, private bool) {
 
 // isPrivate reports whether the comment is restricted or internal. The string "true" counts as true, as in the service desk.
 func (c *comment) isPrivate() bool {
-	for _, property := range c.Properties {
-		if property.Key == visibilityProperty && bytes.Contains(property.Value, []byte("true")) {
-			return true
-		}
-	}
-	return isSet(c.Visibility) || bytes.Contains(c.JSDPublic, []byte("false"))
+	isInternal := func(p property) bool { return p.Key == visibilityProperty && bytes.Contains(p.Value, []byte("true")) }
+	return slices.ContainsFunc(c.Properties, isInternal) || isSet(c.Visibility) || bytes.Contains(c.JSDPublic, []byte("false"))
 }
 
 func isComment(o *record.Object) bool {

@@ -39,20 +39,14 @@ func (c *client) Fetch(ctx context.Context, id string) (remote.Bug, error) {
 
 // needsListing reports whether the comments that came with an issue may be incomplete, or lack
 // the property that marks an internal one. Only the listing of comments has that.
-func (c *client) needsListing(found *foundIssue) bool {
+func (c *client) needsListing(found *issue) bool {
 	thread := found.Fields.Comment
 	return found.fault != nil || thread.Comments == nil || len(thread.Comments) < thread.Total ||
 		len(thread.Comments) > 0 && (!c.cloud || found.Fields.Project.mayHaveCustomers())
 }
 
-type foundIssue struct {
-	issue
-	// fault is about a field that could not be read.
-	fault error
-}
-
 // find checks the key of the reply too, since an old key leads to an issue that has moved.
-func (c *client) find(ctx context.Context, id, fields string) (*foundIssue, error) {
+func (c *client) find(ctx context.Context, id, fields string) (*issue, error) {
 	missing := fmt.Errorf("issue %.40q: %w in the project %s", id, store.ErrNotFound, c.config.Project)
 	key := strings.ToUpper(id)
 	if !c.owns(key) {
@@ -75,7 +69,8 @@ func (c *client) find(ctx context.Context, id, fields string) (*foundIssue, erro
 	case !c.owns(is.Key):
 		return nil, remote.ConfirmMissing(ctx, c, missing)
 	}
-	return &foundIssue{is, fault}, nil
+	is.fault = fault
+	return &is, nil
 }
 
 func (c *client) thread(ctx context.Context, key string) ([]comment, error) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 const source = "jira"
@@ -57,10 +59,5 @@ func original(status, resolution string, links []link) string {
 	if !duplicateWord.MatchString(resolution) && !duplicateWord.MatchString(status) {
 		return ""
 	}
-	for _, l := range links {
-		if l.leadsToOriginal() {
-			return l.key
-		}
-	}
-	return ""
+	return lists.Find(links, link.leadsToOriginal).key
 }

@@ -96,7 +96,7 @@ func FuzzJSON(f *testing.F) {
 	f.Add(recordtest.Fixture(f, "duplicate-v2.json"))
 	f.Add(recordtest.Fixture(f, "duplicate-v3.json"))
 	f.Fuzz(func(t *testing.T, object string) {
-		if rec := read(object); rec.Err == nil && rec.Skip == "" && rec.Report.ID == "" && rec.Report.Title == "" && rec.Size() == 0 {
+		if rec := read(object); rec.Err == nil && rec.Skip == "" && rec.Report.ID == "" && rec.Report.Title == "" && rec.Report.Size() == 0 {
 			t.Error("an empty record is accepted")
 		}
 	})

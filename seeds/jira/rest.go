@@ -38,6 +38,8 @@ type issue struct {
 	Self   string  `json:"self"`
 	Key    string  `json:"key"`
 	Fields *fields `json:"fields"`
+	// fault is about a field that a fetch could not read.
+	fault error
 }
 
 type fields struct {

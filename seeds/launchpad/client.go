@@ -121,7 +121,7 @@ func (c *client) load(ctx context.Context, b remote.Members) (remote.Bug, error)
 	}
 	records := []record.Record{whole}
 	for _, task := range tasks {
-		if r := readTask(task.Object()); r.Skip == "" {
+		if r := record.Reader(readTask)(task.Object()); r.Skip == "" {
 			r.Private = whole.Private || whole.Err != nil
 			records = append(records, r)
 		}

@@ -13,8 +13,8 @@ import (
 // JSON are the shapes of the API. A bug's status is in its tasks, and its thread in its messages.
 var JSON = []record.JSONFormat{
 	{Recognises: isBug, Read: readBug},
-	{Recognises: isTask, Read: readTask},
-	{Recognises: isMessage, Read: readMessage},
+	{Recognises: isTask, Read: record.Reader(readTask)},
+	{Recognises: isMessage, Read: record.Reader(readMessage)},
 	{Recognises: isMetadata, Read: skipMetadata},
 }
 
@@ -61,14 +61,12 @@ type bug struct {
 }
 
 func readBug(o *record.Object) record.Record {
-	b, fault := record.Decode[bug](o)
-	r := newRecord(cmp.Or(string(b.ID), bugID(b.Self, b.Web)))
-	if fault != nil {
-		if _, err := record.Decode[essentials](o); err != nil {
-			return record.Record{Err: err}
-		}
-		r.LeaveOut(fault)
+	b, fault, err := record.DecodeLeniently[bug, essentials](o)
+	if err != nil {
+		return record.Record{Err: err}
 	}
+	r := newRecord(cmp.Or(string(b.ID), bugID(b.Self, b.Web)))
+	r.LeaveOut(fault)
 	// A security bug that has been disclosed is "Public Security".
 	r.Private = b.Private || b.InformationType != "" && !strings.HasPrefix(strings.ToLower(strings.TrimSpace(b.InformationType)), "public")
 	r.Report.Title, r.Report.Body, r.Report.Labels = b.Title, b.Description, b.Tags
@@ -90,11 +88,7 @@ type message struct {
 // unmarkedVersion matches the links of the API's versions that lack "visible".
 var unmarkedVersion = regexp.MustCompile(`^https?://[^/]+(?:/api)?/(?:1\.0|beta)/`)
 
-func readMessage(o *record.Object) record.Record {
-	m, err := record.Decode[message](o)
-	if err != nil {
-		return record.Record{Err: err}
-	}
+func readMessage(m message) record.Record {
 	r := newFragment(bugID(m.Self, m.Web))
 	if m.isDescription() {
 		r.Report.Body, r.Report.Created = m.Content, r.Date(m.Created)

@@ -20,11 +20,7 @@ type task struct {
 
 // readTask lets only a project's or a package's own task give the bug its status. That
 // of a release series tracks a backport, and one with a watch mirrors another tracker.
-func readTask(o *record.Object) record.Record {
-	t, err := record.Decode[task](o)
-	if err != nil {
-		return record.Record{Err: err}
-	}
+func readTask(t task) record.Record {
 	r := newFragment(bugID(t.Bug, t.Self, t.Web))
 	if isFixed(t.Status) && t.Milestone != "" {
 		r.Report.FixedIn = []string{t.Milestone.last()}

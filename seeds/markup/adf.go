@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // ADF returns the text of a tree in the Atlassian Document Format. Null is
@@ -40,7 +43,7 @@ type adfNode struct {
 	Type    string
 	Text    string
 	Content []adfNode
-	Marks   []struct{ Attrs struct{ Href string } }
+	Marks   []adfMark
 	Attrs   struct {
 		Text, ShortName, Title, URL string
 		Timestamp                   json.RawMessage
@@ -48,13 +51,10 @@ type adfNode struct {
 	}
 }
 
+type adfMark struct{ Attrs struct{ Href string } }
+
 func (n *adfNode) deeperThan(levels int) bool {
-	for i := range n.Content {
-		if levels == 1 || n.Content[i].deeperThan(levels-1) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Content, func(child adfNode) bool { return levels == 1 || child.deeperThan(levels-1) })
 }
 
 func (n *adfNode) render(p *page) {
@@ -119,12 +119,7 @@ func (n *adfNode) renderContent(p *page) {
 
 // target returns where a text node links to.
 func (n *adfNode) target() string {
-	for _, mark := range n.Marks {
-		if n.Type == "text" && mark.Attrs.Href != "" {
-			return mark.Attrs.Href
-		}
-	}
-	return ""
+	return lists.Find(n.Marks, func(mark adfMark) bool { return n.Type == "text" && mark.Attrs.Href != "" }).Attrs.Href
 }
 
 func (n *adfNode) code() string {

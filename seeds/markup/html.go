@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 var (
@@ -176,12 +178,7 @@ func textOf(parent *html.Node) string {
 }
 
 func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
+	return lists.Find(n.Attr, func(a html.Attribute) bool { return a.Key == name }).Val
 }
 
 func hasClass(n *html.Node, class string) bool {

@@ -18,7 +18,7 @@ import (
 )
 
 // JSON is the format. It takes the plainest field names, so it must be tried last.
-var JSON = record.JSONFormat{Recognises: recognises, Read: read}
+var JSON = record.JSONFormat{Recognises: recognises, Read: record.Reader(read)}
 
 var fields = []string{
 	"tracker", "id", "url", "title", "body", "project", "component", "status", "resolution", "duplicate_of",
@@ -55,11 +55,7 @@ type line struct {
 	} `json:"comments"`
 }
 
-func read(o *record.Object) record.Record {
-	l, err := record.Decode[line](o)
-	if err != nil {
-		return record.Record{Err: err}
-	}
+func read(l line) record.Record {
 	rec := record.Record{Report: l.Report, Private: bool(l.Private)}
 	r := &rec.Report
 	r.Tracker = cmp.Or(r.Tracker, record.TrackerOf(r.URL))

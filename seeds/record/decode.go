@@ -24,6 +24,26 @@ func Decode[T any](o *Object) (T, error) {
 	return value, err
 }
 
+// DecodeLeniently is Decode that fails only for a field of Essentials. The fault is about any other.
+func DecodeLeniently[T, Essentials any](o *Object) (value T, fault, err error) {
+	value, fault = Decode[T](o)
+	if fault != nil {
+		_, err = Decode[Essentials](o)
+	}
+	return value, fault, err
+}
+
+// Reader returns a JSONFormat's Read, which rejects an object that cannot be decoded.
+func Reader[T any](read func(T) Record) func(*Object) Record {
+	return func(o *Object) Record {
+		value, err := Decode[T](o)
+		if err != nil {
+			return Record{Err: err}
+		}
+		return read(value)
+	}
+}
+
 // decodeMembers reads a well-formed object one member at a time, because
 // json.Unmarshal stops at the first error of a type that decodes itself.
 func decodeMembers[T any](data []byte) (value T, fault error) {

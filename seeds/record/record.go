@@ -105,16 +105,7 @@ func (r *Record) Date(date dates.Time) time.Time {
 
 // IsNotice reports whether the record is nothing but a notice.
 func (r *Record) IsNotice() bool {
-	return r.Notice != "" && r.Err == nil && r.Skip == "" && r.Report.ID == "" && r.Report.Title == "" && r.Size() == 0
-}
-
-// Size returns roughly how many bytes the record holds.
-func (r *Record) Size() int {
-	size := 0
-	for _, text := range r.Report.Texts() {
-		size += len(text)
-	}
-	return size
+	return r.Notice != "" && r.Err == nil && r.Skip == "" && r.Report.ID == "" && r.Report.Title == "" && r.Report.Size() == 0
 }
 
 // Failed yields the one record of a file that cannot be read at all.

@@ -24,10 +24,7 @@ func (m Members) Text(name string) string {
 
 // Time returns a member that is a date, or else zero.
 func (m Members) Time(name string) time.Time {
-	at, err := dates.Parse(m.Text(name))
-	if err != nil {
-		return time.Time{}
-	}
+	at, _ := dates.Parse(m.Text(name))
 	return at
 }
 

@@ -37,13 +37,7 @@ type row struct {
 
 // filled counts the cells that are not empty.
 func (r row) filled() int {
-	n := 0
-	for _, cell := range r.cells {
-		if cell != "" {
-			n++
-		}
-	}
-	return n
+	return lists.Count(r.cells, func(cell string) bool { return cell != "" })
 }
 
 // readRows yields the rows that are not blank. It goes on at the line after

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/transform"
+
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Limits on one record.
@@ -124,11 +126,8 @@ func (r *tokenReader) fits(size int) bool {
 	return r.overLimit == nil
 }
 
-func attributeSize(t xml.StartElement) (size int) {
-	for _, a := range t.Attr {
-		size += len(a.Value)
-	}
-	return size
+func attributeSize(t xml.StartElement) int {
+	return lists.Sum(t.Attr, func(a xml.Attr) int { return len(a.Value) })
 }
 
 // attachment decodes the text of the element that has just started.

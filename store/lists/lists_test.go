@@ -19,3 +19,21 @@ func TestResultsKeepTheirOrderAndAreNilWhenEmpty(t *testing.T) {
 		t.Error("an empty result is not nil")
 	}
 }
+
+func TestFindSumAndCount(t *testing.T) {
+	t.Parallel()
+	items := []string{"a", "bb", "cc"}
+	isLong := func(s string) bool { return len(s) > 1 }
+	if got := Find(items, isLong); got != "bb" {
+		t.Errorf("Find = %q, want the first long item", got)
+	}
+	if got := Find(items[:1], isLong); got != "" {
+		t.Errorf("Find = %q, want nothing", got)
+	}
+	if got := Sum(items, func(s string) int { return len(s) }); got != 5 {
+		t.Errorf("Sum = %d, want 5", got)
+	}
+	if got := Count(items, isLong); got != 2 {
+		t.Errorf("Count = %d, want 2", got)
+	}
+}

@@ -93,7 +93,7 @@ func (s *Set) At(text string, at int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		start := firstEight(text[at:])
 		for _, m := range s.groups[s.groupOf[hash(uint32(start))]] {
-			if start&m.mask == m.start && hasPrefixFold(text[at:], s.literals[m.index]) && !yield(m.index) {
+			if start&m.mask == m.start && HasPrefixFold(text[at:], s.literals[m.index]) && !yield(m.index) {
 				return
 			}
 		}
@@ -110,7 +110,8 @@ func (s *Set) Index(text string, from int) int {
 	return -1
 }
 
-func hasPrefixFold(s, prefix string) bool {
+// HasPrefixFold is strings.HasPrefix, ignoring ASCII case.
+func HasPrefixFold(s, prefix string) bool {
 	if len(s) < len(prefix) {
 		return false
 	}

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 // A syntax is a way of assigning a value to a name. The more a syntax resembles prose, the
 // more its value must look like a secret.
@@ -69,7 +73,7 @@ func (n name) assignment(s string) assignment {
 		return assignment{} // a branch that git fetched
 	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "->"):
 		return assignment{n, field, valueAfter(s, i+2, true)}
-	case hasPrefixFold(rest, "%3D"):
+	case literal.HasPrefixFold(rest, "%3D"):
 		return assignment{n, field, encodedValue(s, i+len("%3D"))}
 	case strings.HasPrefix(rest, "="):
 		if i == afterName && blanks[byteAt(s, i+1)] {

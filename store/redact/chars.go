@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
 )
 
 // A charset is a set of bytes.
@@ -80,27 +82,8 @@ func byteAt(s string, i int) byte {
 
 func isOneOf(c byte, chars string) bool { return strings.IndexByte(chars, c) >= 0 }
 
-func toLower(c byte) byte {
-	if uppercase[c] {
-		return c - 'A' + 'a'
-	}
-	return c
-}
-
-func hasPrefixFold(s, prefix string) bool {
-	if len(s) < len(prefix) {
-		return false
-	}
-	for i := range len(prefix) {
-		if toLower(s[i]) != toLower(prefix[i]) {
-			return false
-		}
-	}
-	return true
-}
-
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && hasPrefixFold(s[len(s)-len(suffix):], suffix)
+	return len(s) >= len(suffix) && literal.HasPrefixFold(s[len(s)-len(suffix):], suffix)
 }
 
 // A wordList is a list of ASCII words that match in either case.
@@ -109,11 +92,11 @@ type wordList []string
 func words(list string) wordList { return strings.Fields(list) }
 
 func (l wordList) has(s string) bool {
-	return slices.ContainsFunc(l, func(word string) bool { return len(s) == len(word) && hasPrefixFold(s, word) })
+	return slices.ContainsFunc(l, func(word string) bool { return len(s) == len(word) && literal.HasPrefixFold(s, word) })
 }
 
 func (l wordList) starts(s string) bool {
-	return slices.ContainsFunc(l, func(word string) bool { return hasPrefixFold(s, word) })
+	return slices.ContainsFunc(l, func(word string) bool { return literal.HasPrefixFold(s, word) })
 }
 
 func (l wordList) ends(s string) bool {

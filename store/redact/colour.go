@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 var (
 	// escapeForms are the ways in which the escape character reaches a log or a paste.
@@ -22,7 +26,7 @@ func colourLen(s string, i int) int {
 	}
 	last := max(i, afterBackslashes(s, i)-1) // nested JSON adds backslashes
 	for _, form := range escapeForms {
-		if !hasPrefixFold(s[last:], form) {
+		if !literal.HasPrefixFold(s[last:], form) {
 			continue
 		}
 		code := last + len(form)

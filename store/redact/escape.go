@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/lists"
+)
 
 // maxBackslashes is how many backslashes escape a character in JSON that is nested four deep.
 const maxBackslashes = 15
@@ -95,10 +99,5 @@ func quoteAt(s string, i int) string {
 	if !isOneOf(byteAt(s, i), "&%\xe2") {
 		return ""
 	}
-	for _, entity := range quoteEntities {
-		if strings.HasPrefix(s[i:], entity) {
-			return entity
-		}
-	}
-	return ""
+	return lists.Find(quoteEntities, func(entity string) bool { return strings.HasPrefix(s[i:], entity) })
 }

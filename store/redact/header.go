@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 var headerRules = []rule{
 	single("authorization", findAuthorization), // Proxy-Authorization: Basic VALUE
@@ -98,7 +102,7 @@ func findBearerToken(s string, cue span) span {
 
 // findCookies hides a whole list of cookies, since a cookie's name does not show whether it holds a session.
 func findCookies(s string, cue span) span {
-	if toLower(byteAt(s, cue.end)) == 's' {
+	if isOneOf(byteAt(s, cue.end), "sS") {
 		cue.end++
 	}
 	start, _, ok := headerValue(s, cue.end)
@@ -127,7 +131,7 @@ func readCookie(s string, i int) int {
 	if byteAt(s, end) != '=' {
 		return end
 	}
-	if near := s[end:min(len(s), end+1+len(date))]; hasPrefixFold(s[i:], "expires=") && lineEnd(near, 0) == len(near) {
+	if near := s[end:min(len(s), end+1+len(date))]; literal.HasPrefixFold(s[i:], "expires=") && lineEnd(near, 0) == len(near) {
 		if at := strings.Index(near, " GMT"); at >= 0 {
 			return end + at + len(" GMT")
 		}

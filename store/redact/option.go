@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 // A shortOption carries a secret on the command lines of certain programs.
 type shortOption struct {
@@ -64,7 +68,7 @@ var commandRules = func() []rule {
 var userOptions = []string{" -u ", " -U ", " --user", "'-u'", "'-U'", `"-u"`, `"-U"`}
 
 func (o shortOption) findSecret(s string, cue span) span {
-	if !strings.HasSuffix(cue.in(s), o.option) || hasPrefixFold(s[cue.start+1:], "-pass") {
+	if !strings.HasSuffix(cue.in(s), o.option) || literal.HasPrefixFold(s[cue.start+1:], "-pass") {
 		return span{}
 	}
 	if next := byteAt(s, cue.end); len(o.option) > len("-p") && nameChars[next] {
@@ -178,10 +182,10 @@ func findSQLPassword(s string, cue span) span {
 		return span{}
 	}
 	i := cue.end
-	if hasPrefixFold(s[i:], "with ") {
+	if literal.HasPrefixFold(s[i:], "with ") {
 		i = blanks.skip(s, nameChars.skip(upTo(s, i), i+len("with ")))
 	}
-	if !hasPrefixFold(s[i:], "by ") || quoteAt(s, i+len("by ")) == "" {
+	if !literal.HasPrefixFold(s[i:], "by ") || quoteAt(s, i+len("by ")) == "" {
 		return span{}
 	}
 	return unlessPlaceholder(s, readValue(s, i+len("by ")).span)

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 // These readers find values that are tied to their name by structure, without a separator such as "=".
 
@@ -60,10 +64,10 @@ func pairedValue(s string, n name) value {
 	}
 	near, m := upTo(s, n.end+maxContext), marginOf(s, pairOpeners.skipBack(s, nameStart(s, labelEnd)))
 	i := skipPairGlue(near, n.end, m)
-	if hasPrefixFold(near[i:], "name>") {
+	if literal.HasPrefixFold(near[i:], "name>") {
 		i = skipPairGlue(near, i+len("name>"), m)
 	}
-	if !hasPrefixFold(near[i:], "value") {
+	if !literal.HasPrefixFold(near[i:], "value") {
 		if quote := quoteAt(s, n.end); quote != "" && byteAt(s, n.end+len(quote)) == '>' {
 			return elementText(s, n.end+len(quote)+1) // <entry key="password">value</entry>
 		}

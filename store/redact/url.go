@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 var urlRules = []rule{
 	{"://", findUserInfo},               // amqp://user:VALUE@host
@@ -151,7 +155,7 @@ func findOracleLogon(s string, cue span) span {
 	if arg.empty() {
 		return span{}
 	}
-	if hasPrefixFold(arg.in(s), "userid=") {
+	if literal.HasPrefixFold(arg.in(s), "userid=") {
 		arg.start += len("userid=")
 	}
 	return oraclePassword(s, arg.start)

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/store/literal"
+)
 
 // A value is what a name is set to, without its quotes.
 type value struct {
@@ -78,7 +82,7 @@ func endsBare(s string, i int) bool {
 	case c == '\\':
 		return byteAt(s, i+1) == 't' && startsField(s, i+2) || strings.HasPrefix(s[i:], `\u0026`)
 	case c == '<':
-		return byteAt(s, i+1) == '/' || hasPrefixFold(s[i:], "<br")
+		return byteAt(s, i+1) == '/' || literal.HasPrefixFold(s[i:], "<br")
 	case isOneOf(c, "&;,"):
 		return startsField(s, i+1) || strings.HasPrefix(s[i:], "&amp;")
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/release"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -34,7 +35,7 @@ func sample() *answer.Answer {
 	best, other := match("shop", "12", "Checkout runs out of connections", rank.Known), match("shop", "31", "Pool is empty after failover", rank.Known)
 	best.URL = "https://bugs.example/12"
 	best.Outcome = store.Outcome{Kind: store.Fixed, Summary: "Fixed by commit 50cbd80", Fixes: []string{"https://git.example/c/50cbd80"}}
-	best.Advice = &answer.Advice{Kind: "upgrade", Summary: "Upgrade to 2.8.1, which has the fix.", Line: 2}
+	best.Advice = &release.Advice{Kind: "upgrade", Summary: "Upgrade to 2.8.1, which has the fix.", Line: 2}
 	best.Note = &store.Note{
 		Cause:      "The pool **leaks** when `max_idle` is 0.\nSee [the guide](https://docs.example/pool) or https://docs.example/a_b.",
 		Workaround: "1. Stop <name>\n   - gently\n2. Start it\n\n```sh\nshop --pool 50\n```",

@@ -14,6 +14,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
+	"github.com/seenit-kb/seenit/index/release"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -29,7 +30,7 @@ func filled(s string) *answer.Answer {
 	m := match(s, s, s, rank.Known)
 	m.URL, m.Via = "https://bugs.example/1", &answer.Reference{Key: m.Key, URL: "javascript:" + s}
 	m.Outcome = store.Outcome{Summary: s, Fixes: []string{"x" + s}}
-	m.Advice, m.Note = &answer.Advice{Summary: s}, &store.Note{FixedIn: []string{s}}
+	m.Advice, m.Note = &release.Advice{Summary: s}, &store.Note{FixedIn: []string{s}}
 	other := answer.Reference{Key: m.Key, URL: m.URL}
 	m.Credits = answer.Credits{OutcomeFrom: &other, OwnOutcome: &m.Outcome, NoteFrom: []answer.NoteSource{{Reference: other, Fields: []string{"fixed_in"}}}}
 	c := answer.Cause{Reference: m.Reference, Outcome: m.Outcome, Credits: m.Credits, Versions: []string{s}, Line: s}

@@ -7,6 +7,7 @@ import (
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views/words"
 )
 
@@ -88,11 +89,5 @@ func knownShare(known, all int) string {
 }
 
 func countVerdict(a *answer.Answer, verdict rank.Verdict) int {
-	n := 0
-	for i := range a.Failures {
-		if a.Failures[i].Verdict == verdict {
-			n++
-		}
-	}
-	return n
+	return lists.Count(a.Failures, func(f answer.Failure) bool { return f.Verdict == verdict })
 }

@@ -15,7 +15,7 @@ import (
 
 // prose adds a note's Markdown under a label.
 func (w *writer) prose(label, source string) {
-	source = strings.TrimSpace(printable(source))
+	source = strings.TrimSpace(printableLines(source))
 	if source == "" {
 		return
 	}
@@ -164,7 +164,7 @@ func (t translator) words(n ast.Node) string {
 		}
 		s = b.String()
 	}
-	return strings.ReplaceAll(printable(s), "\n", " ")
+	return strings.ReplaceAll(printableLines(s), "\n", " ")
 }
 
 // gist returns the words of a note's opening paragraph, or "" if it opens with something else.

@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/seenit-kb/seenit/store/lists"
+	"github.com/seenit-kb/seenit/views/words"
 )
 
 // The most characters that are kept of a line and of a code block's lines.
@@ -44,7 +44,7 @@ func (w *writer) list(label string, inlines []string) {
 
 // block adds a code block, without the middle of a long one: either end may say what went wrong.
 func (w *writer) block(s string) {
-	lines := strings.Split(strings.Trim(printable(s), "\n"), "\n")
+	lines := strings.Split(strings.Trim(printableLines(s), "\n"), "\n")
 	if over := len(lines) - maxBlockLines; over > 1 {
 		const half = maxBlockLines / 2
 		lines = append(append(lines[:half:half], fmt.Sprintf("… %d lines left out …", over)), lines[half+over:]...)
@@ -90,22 +90,13 @@ func webAddress(address string) string {
 	return b.String()
 }
 
-// printable replaces every control character except the line feed.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n':
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(s))
+// printableLines is words.Printable that keeps lines and their indentation.
+func printableLines(s string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(s), "\n")
+	return strings.Join(lists.Map(lines, words.Printable), "\n")
 }
 
-func oneLine(s string) string { return strings.Join(strings.Fields(printable(s)), " ") }
+func oneLine(s string) string { return strings.Join(strings.Fields(words.Printable(s)), " ") }
 
 func clipped(s string) string {
 	if short := fmt.Sprintf("%.*s", maxLine, s); len(short) < len(s) {

@@ -1,10 +1,12 @@
-// Package words writes numbers and days the same way in pages and in copied text.
+// Package words writes numbers, days and users' text the same way in pages, in terminals and in copied text.
 package words
 
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 )
 
 // Count writes "1 report" or "1,200 reports".
@@ -42,3 +44,16 @@ func Percent(confidence float64) string {
 
 // Day writes "2 Jan 2006".
 func Day(t time.Time) string { return t.Format("2 Jan 2006") }
+
+// Printable replaces the characters with which users' text could control a terminal or forge a line of output.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}

@@ -54,13 +54,7 @@ func Find(ctx context.Context, dataDir string) *Local {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	me, err := s.call(ctx, http.MethodGet, "/api/v1/me", "", nil)
-	if err != nil {
-		return nil
-	}
-	defer me.Close()
-	var visitor struct{ Role string }
-	if json.NewDecoder(me).Decode(&visitor) != nil || visitor.Role == "" {
+	if me, err := ask[struct{ Role string }](ctx, &s, http.MethodGet, "/api/v1/me"); err != nil || me.Role == "" {
 		return nil
 	}
 	return &s
@@ -87,16 +81,24 @@ func (s *Local) send(ctx context.Context, request *matchRequest) ([]batch.Reply,
 
 // Check asks the server to verify its database and index.
 func (s *Local) Check(ctx context.Context) (*follow.Checkup, error) {
-	body, err := s.call(ctx, http.MethodPost, "/api/v1/check", "", nil)
+	checkup, err := ask[follow.Checkup](ctx, s, http.MethodPost, "/api/v1/check")
+	if err == nil && checkup.Faults == nil {
+		err = fmt.Errorf("the running server %w", errNoAnswer)
+	}
+	return &checkup, err
+}
+
+// ask returns the JSON that a request without a body is answered with.
+func ask[T any](ctx context.Context, s *Local, method, path string) (reply T, err error) {
+	body, err := s.call(ctx, method, path, "", nil)
 	if err != nil {
-		return nil, err
+		return reply, err
 	}
 	defer body.Close()
-	var checkup follow.Checkup
-	if json.NewDecoder(body).Decode(&checkup) != nil || checkup.Faults == nil {
-		return nil, fmt.Errorf("the running server %w", errNoAnswer)
+	if json.NewDecoder(body).Decode(&reply) != nil {
+		err = fmt.Errorf("the running server %w", errNoAnswer)
 	}
-	return &checkup, nil
+	return reply, err
 }
 
 // call returns the body of a 200, which the caller closes.

@@ -153,10 +153,8 @@ func (h *Imports) Named(c echo.Context) (*store.Import, error) {
 
 // SeedPage imports the starter reports, and leads to the home page.
 func (h *Imports) SeedPage(c echo.Context) error {
-	if _, err := h.SeedAPI(c); err != nil {
-		return err
-	}
-	return respond.Redirect(c, "/")
+	_, err := h.SeedAPI(c)
+	return respond.Done(c, "/", err)
 }
 
 // SeedAPI imports the starter reports.

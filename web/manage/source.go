@@ -1,6 +1,7 @@
 package manage
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 
@@ -42,13 +43,14 @@ func (h *Sources) List(c echo.Context) (views.SourcesPage, error) {
 	sources, err := h.Store.Sources(c.Request().Context())
 	states := make([]views.SourceState, len(sources))
 	for i := 0; i < len(sources) && err == nil; i++ {
-		states[i], err = h.sourceState(c, sources[i])
+		states[i], err = StateOf(c.Request().Context(), h.Store, sources[i])
 	}
 	return views.SourcesPage{Sources: states}, err
 }
 
-func (h *Sources) sourceState(c echo.Context, src *store.Source) (views.SourceState, error) {
-	status, err := h.Store.SourceStatus(c.Request().Context(), src)
+// StateOf returns a source with its sync status.
+func StateOf(ctx context.Context, s *store.Store, src *store.Source) (views.SourceState, error) {
+	status, err := s.SourceStatus(ctx, src)
 	if err != nil {
 		return views.SourceState{}, err
 	}
@@ -59,7 +61,7 @@ func (h *Sources) sourceState(c echo.Context, src *store.Source) (views.SourceSt
 func (h *Sources) Named(c echo.Context) (page views.SourcePage, err error) {
 	src, err := h.namedSource(c)
 	if err == nil {
-		page.SourceState, err = h.sourceState(c, src)
+		page.SourceState, err = StateOf(c.Request().Context(), h.Store, src)
 	}
 	if err == nil {
 		page.Replies, err = h.replies(c, src)
@@ -105,7 +107,7 @@ func (h *Sources) replies(c echo.Context, src *store.Source) ([]views.Reply, err
 	for i := 0; i < len(bugs) && err == nil; i++ {
 		r := views.Reply{Key: bugs[i].Key, State: bugs[i].Reply, Problem: bugs[i].Problem, Time: bugs[i].Moved}
 		if r.State == store.ReplyPreviewed {
-			r.Preview, err = h.Replier.Comment(c.Request().Context(), src, r.Key)
+			r.Preview, _, err = h.Replier.Compose(c.Request().Context(), src, r.Key)
 		}
 		replies = append(replies, r)
 	}

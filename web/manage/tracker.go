@@ -19,12 +19,10 @@ type Trackers struct{ Store *store.Store }
 func (h *Trackers) Page(c echo.Context) error {
 	page := views.TrackerPage{NewName: c.QueryParam("name"), TypedSite: c.QueryParam("site")}
 	// The query string gives a form's result only as counts, so that a link cannot put words on the page.
-	for _, count := range []struct {
-		name string
-		into *int
-	}{{"addressed", &page.Addressed}, {"renamed", &page.Renamed.Reports}, {"merged", &page.Renamed.Merged}} {
-		*count.into, _ = body.Number(c.QueryParams(), count.name) // a count that is not a number is left out
-	}
+	// One that is not a number is left out.
+	page.Addressed, _ = body.Number(c.QueryParams(), "addressed")
+	page.Renamed.Reports, _ = body.Number(c.QueryParams(), "renamed")
+	page.Renamed.Merged, _ = body.Number(c.QueryParams(), "merged")
 	page.SiteSaved = c.QueryParams().Has("addressed")
 	return h.renderTracker(c, page, nil)
 }

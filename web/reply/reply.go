@@ -65,7 +65,7 @@ func (r *Replier) answerNext(ctx context.Context, src *store.Source) error {
 		return nil
 	}
 	for _, bug := range due {
-		text, named, err := r.compose(ctx, src, bug.Key)
+		text, named, err := r.Compose(ctx, src, bug.Key)
 		switch {
 		case err != nil:
 			return err
@@ -134,14 +134,8 @@ func (r *Replier) post(ctx context.Context, src *store.Source, bug store.Synced,
 	return errors.Join(failure, err)
 }
 
-// Comment returns the comment that Seenit would post on a source's bug now, in the tracker's markup, or "".
-func (r *Replier) Comment(ctx context.Context, src *store.Source, key store.Key) (string, error) {
-	text, _, err := r.compose(ctx, src, key)
-	return text, err
-}
-
-// compose is Comment, and also returns the reports that the comment names.
-func (r *Replier) compose(ctx context.Context, src *store.Source, key store.Key) (string, []store.Key, error) {
+// Compose returns the comment that Seenit would post on a source's bug now, in the tracker's markup, or "", and the reports that it names.
+func (r *Replier) Compose(ctx context.Context, src *store.Source, key store.Key) (string, []store.Key, error) {
 	visible, err := r.isVisible(ctx, src.Name, key)
 	if !visible || err != nil {
 		return "", nil, err

@@ -48,8 +48,8 @@ func RedirectBack(c echo.Context, path, fallback string) error {
 	return Redirect(c, path)
 }
 
-// Deleted returns err if that is set. Otherwise it answers the API's DELETE with no content, and a form with a redirect to next.
-func Deleted(c echo.Context, next string, err error) error {
+// Done returns err if that is set. Otherwise it answers the API's DELETE with no content, and a form with a redirect to next.
+func Done(c echo.Context, next string, err error) error {
 	switch {
 	case err != nil:
 		return err
