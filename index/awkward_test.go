@@ -14,6 +14,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/analysis"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/indextest"
 	"github.com/seenit-kb/seenit/index/teach"
 	"github.com/seenit-kb/seenit/store"
@@ -145,9 +146,12 @@ func TestCancellingStopsEachStageOfMatch(t *testing.T) {
 	storetest.Must(t, err)
 	text := strings.Repeat("INFO GET https://shop.example/till/17 gave the drawer and all that it held to the clerk\n", 150_000)
 	for name, stage := range map[string]func(context.Context) error{
-		"redaction":  func(ctx context.Context) error { _, err := analysis.Clean(ctx, nil, text); return err },
-		"extraction": func(ctx context.Context) error { _, err := analysis.Extract(ctx, nil, nil, text); return err },
-		"rules":      func(ctx context.Context) error { _, err := view.Hits(ctx, text); return err },
+		"redaction": func(ctx context.Context) error { _, err := analysis.Clean(ctx, nil, text); return err },
+		"extraction": func(ctx context.Context) error {
+			_, err := analysis.Extract(ctx, nil, extract.Reader{}, text)
+			return err
+		},
+		"rules": func(ctx context.Context) error { _, err := view.Hits(ctx, text); return err },
 	} {
 		ctx := newCountdown(t, minLooks)
 		if err := stage(ctx); !errors.Is(err, context.Canceled) || -ctx.left.Load() > maxLooksAfter+int64(runtime.GOMAXPROCS(0)) {

@@ -45,6 +45,7 @@ func (e *explainer) answer(ctx context.Context) (*answer.Answer, error) {
 	a := &answer.Answer{
 		Failures: make([]answer.Failure, len(e.failures)), Omitted: p.reading.Omitted, Noise: analysis.DescribeAll(p.reading.Noise),
 		Matches: matches, Reports: e.reports, Pending: pending, Degraded: e.degraded, Text: p.question.Text,
+		Passed: p.reading.Passed, Survived: analysis.DescribeAll(p.reading.Survived), AsText: len(e.failures) == 0 && p.inWords(),
 	}
 	for i := range a.Failures {
 		a.Failures[i], err = e.failure(ctx, i)
@@ -52,18 +53,18 @@ func (e *explainer) answer(ctx context.Context) (*answer.Answer, error) {
 			return nil, err
 		}
 	}
-	a.Verdict = verdictOf(a, p.inWords())
+	a.Verdict = verdictOf(a)
 	return a, nil
 }
 
-func verdictOf(a *answer.Answer, inWords bool) rank.Verdict {
+func verdictOf(a *answer.Answer) rank.Verdict {
 	switch {
 	case len(a.Failures) > 0 && a.Failures[0].Verdict == rank.Known:
 		return rank.Known
 	case slices.ContainsFunc(a.Failures, func(f answer.Failure) bool { return f.Verdict != rank.New }),
 		slices.ContainsFunc(a.Matches, func(m answer.Match) bool { return m.Verdict != rank.Weak }):
 		return rank.Similar
-	case len(a.Failures) > 0 || inWords:
+	case len(a.Failures) > 0 || a.AsText:
 		return rank.New
 	}
 	return rank.NoFailure

@@ -56,7 +56,7 @@ func (m *Matcher) Read(ctx context.Context, q Question) (*Paste, error) {
 			return nil, err
 		}
 	}
-	extracted, err := analysis.Extract(ctx, view.Redactor, view.IsHarmless, q.Text)
+	extracted, err := analysis.Extract(ctx, view.Redactor, extract.Reader{Harmless: view.IsHarmless, KeepSurvived: q.isDraft()}, q.Text)
 	if err != nil {
 		return nil, err
 	}

@@ -29,17 +29,12 @@ type Paste struct {
 
 func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question, extracted extract.Result) (*Paste, error) {
 	p := &Paste{question: q, view: view, extracted: extracted, reading: extracted}
-	p.reading.Failures = slices.Clone(extracted.Failures)
-	hits, err := p.allowedHits(ctx, s)
-	if err != nil {
-		return nil, err
-	}
+	p.reading.Failures, p.reading.Survived = slices.Clone(extracted.Failures), slices.Clone(extracted.Survived)
 	// Each step may put a failure first, so the one that takes precedence runs last.
-	if err := p.placeHits(ctx, hits); err != nil {
-		return nil, err
-	}
-	if err := p.promoteCause(ctx, hits); err != nil {
-		return nil, err
+	if !extracted.Passed {
+		if err := p.applyTaught(ctx, s); err != nil {
+			return nil, err
+		}
 	}
 	if err := p.promotePicked(ctx); err != nil {
 		return nil, err
@@ -47,10 +42,26 @@ func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question
 	return p, p.readSymptom(ctx)
 }
 
+// applyTaught adds and promotes the failures that rules and hints point at.
+func (p *Paste) applyTaught(ctx context.Context, s *store.Store) error {
+	hits, err := p.allowedHits(ctx, s)
+	if err != nil {
+		return err
+	}
+	if err := p.placeHits(ctx, hits); err != nil {
+		return err
+	}
+	return p.promoteCause(ctx, hits)
+}
+
 // Failure returns the failure with a signature or, if id is empty, the likeliest cause.
-// It looks among the noise too. If there is none, the error is a store.ErrInvalid.
+// It looks among the noise, and for a signature among what the run survived.
+// If there is none, the error is a store.ErrInvalid.
 func (p *Paste) Failure(id string) (*signature.Failure, error) {
 	failures := slices.Concat(p.reading.Failures, p.reading.Noise)
+	if id != "" {
+		failures = append(failures, p.reading.Survived...)
+	}
 	if p.symptom != nil {
 		failures = append(failures, *p.symptom)
 	}
@@ -104,6 +115,8 @@ func (p *Paste) promote(f signature.Failure) {
 		failures = slices.Delete(failures, i, i+1)
 	}
 	f.Aside, f.Minor = false, false
+	p.reading.Passed = false
+	p.reading.Survived = slices.DeleteFunc(p.reading.Survived, func(other signature.Failure) bool { return other.Signature == f.Signature })
 	p.reading.Failures = slices.Insert(failures, 0, f)
 }
 
@@ -139,8 +152,8 @@ func (p *Paste) placeHits(ctx context.Context, hits []taught.Hit) error {
 	return nil
 }
 
-// place finds the failure that a rule's lines point at. It returns nil for a hit on
-// noise, and for general advice that hits the name of a test that passed.
+// place finds the failure that a rule's lines point at. It returns nil for a hit on noise or
+// on what the run survived, and for general advice that hits the name of a test that passed.
 func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*override, error) {
 	for i := range p.reading.Failures {
 		f := &p.reading.Failures[i]
@@ -149,7 +162,8 @@ func (p *Paste) place(ctx context.Context, rule taught.Entry, lines []int) (*ove
 		}
 	}
 	at := slices.IndexFunc(lines, func(line int) bool {
-		return !slices.ContainsFunc(p.reading.Noise, func(f signature.Failure) bool { return f.Covers(line) })
+		covers := func(f signature.Failure) bool { return f.Covers(line) }
+		return !slices.ContainsFunc(p.reading.Noise, covers) && !slices.ContainsFunc(p.reading.Survived, covers)
 	})
 	if at < 0 {
 		return nil, nil
@@ -212,7 +226,7 @@ func (p *Paste) promotePicked(ctx context.Context) error {
 // readSymptom takes a short text without failures as a symptom. That counts as a failure once someone has confirmed its issue.
 func (p *Paste) readSymptom(ctx context.Context) error {
 	const maxBytes = 16 << 10
-	if len(p.reading.Failures) > 0 || len(p.reading.Noise) > 0 || len(p.question.Text) > maxBytes {
+	if len(p.reading.Failures) > 0 || len(p.reading.Noise) > 0 || p.reading.Passed || len(p.question.Text) > maxBytes {
 		return nil
 	}
 	whole, err := p.failuresOn(ctx, 1, len(p.question.Text))
@@ -238,5 +252,8 @@ func (p *Paste) signatures() []string {
 	return signatures
 }
 
-// inWords reports whether the question describes a symptom, which is then searched as text.
-func (p *Paste) inWords() bool { return p.reading.Prose || strings.TrimSpace(p.question.Title) != "" }
+// inWords reports whether the question is searched as text if it has no failure: it is a draft report,
+// a symptom in words, or a few lines that are not plainly healthy.
+func (p *Paste) inWords() bool {
+	return p.question.isDraft() || p.reading.Unclear || (p.reading.Prose && !p.reading.Passed)
+}

@@ -37,6 +37,9 @@ const (
 	MaxPicked    = 500
 )
 
+// isDraft reports whether the question is a draft report, rather than a log alone.
+func (q *Question) isDraft() bool { return strings.TrimSpace(q.Title) != "" }
+
 // Check returns a store.ErrInvalid if the question is empty or out of bounds.
 func (q *Question) Check() error {
 	switch {

@@ -227,6 +227,10 @@ func pasteListing(a *answer.Answer) listing {
 			repeats = append(repeats, highlight{lines, f.Message})
 		}
 	}
+	for i := range a.Survived {
+		f := &a.Survived[i]
+		highlights = append(highlights, highlight{answer.Lines{Line: f.Line, First: f.Line, Last: f.Line}, f.Message})
+	}
 	return newListing(a.Text, "L", append(highlights, repeats...), false)
 }
 

@@ -164,12 +164,15 @@ components:
             sight: &yes {type: boolean, default: true}
     Answer:
       type: object
-      required: [verdict, failures, omitted_failures, matches, noise, reports, pending, degraded]
+      required: [verdict, failures, omitted_failures, matches, passed, survived, searched_as_text, noise, reports, pending, degraded]
       properties:
         verdict: {type: string, enum: [known, similar, new, no_failure]}
         failures: {type: array, description: Likeliest cause first., items: {$ref: "#/components/schemas/AnsweredFailure"}}
         omitted_failures: *integer
         matches: *matches
+        passed: {type: boolean, description: The log is of a run that passed.}
+        survived: *failures
+        searched_as_text: {type: boolean, description: "No failure was found, so the text's words were searched."}
         noise: *failures
         reports: {type: integer, description: How many reports are indexed.}
         pending: {type: integer, description: How many more are not yet.}

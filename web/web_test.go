@@ -260,3 +260,9 @@ func TestLongLogGivesALightPage(t *testing.T) {
 		t.Errorf("the page has %d bytes", size)
 	}
 }
+
+func TestPassedRunListsWhatItSurvived(t *testing.T) {
+	t.Parallel()
+	w := submit(t, newHandler(t, voucherReport(t)), "text", drawerLog+"\nFinished: SUCCESS\n")
+	wantPage(t, w, http.StatusOK, "This run passed", "1 error that the run survived", "drawer spring snapped", `href="/search?q=`)
+}

@@ -24,7 +24,8 @@ var layout = []struct{ pkg, imports string }{
 	{"index/logtext", "store/literal index/lex"},
 	{"index/signature", "index/lex"},
 	{"index/dialect", "index/lex index/logtext index/signature"},
-	{"index/extract", "index/lex index/logtext index/signature index/dialect"},
+	{"index/linear", ""},
+	{"index/extract", "index/linear index/lex index/logtext index/signature index/dialect"},
 	{"index/terms", "index/lex"},
 	{"index/outcome", "store index/lex"},
 	{"index/release", "index/lex index/logtext"},
@@ -43,7 +44,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/batch", "store store/redact index index/answer index/rank index/testrun"},
 	{"index/search", "store index index/answer index/engine index/follow index/rules index/signature index/taught index/terms index/logtext"},
 	{"index/browse", "store index index/analysis index/answer index/duplicate index/rank index/signature index/taught index/extract index/logtext"},
-	{"index/teach", "store index index/analysis index/answer index/browse index/duplicate index/rules index/search index/signature index/taught index/logtext"},
+	{"index/teach", "store index index/analysis index/extract index/answer index/browse index/duplicate index/rules index/search index/signature index/taught index/logtext"},
 	{"index/indextest", "store store/storetest index index/* index/engine/searchtest"},
 	{"index/*", "store"},
 	{"views/words", ""},
@@ -56,6 +57,7 @@ var layout = []struct{ pkg, imports string }{
 	{"web", "store store/plaintext seeds seeds/record seeds/starter index index/answer index/batch index/browse index/follow index/search index/taught index/teach index/testrun views views/digest web/auth web/body web/manage web/reply web/respond"},
 	{"web/reply", "store seeds seeds/remote index index/answer index/browse index/engine index/rank views/digest"},
 	{"web/client", "index index/batch index/follow"},
+	{"cmd/fitorder", "index/extract index/linear index/signature"},
 	{"cmd/seenit", "* */*"},
 }
 

@@ -75,6 +75,16 @@ func (t *terminal) answer(a *answer.Answer) {
 	if len(a.Failures) == 0 {
 		t.matches(a.StrongMatches())
 	}
+	if len(a.Survived) > 0 {
+		t.blank()
+		t.line(0, faint, digest.SurvivedTitle(a)+":")
+	}
+	for _, f := range a.Survived[:min(len(a.Survived), maxFailures)] {
+		t.line(2, faint, fmt.Sprintf("line %d: %s", f.Line, f.Summary))
+	}
+	if more := len(a.Survived) - maxFailures; more > 0 {
+		t.line(2, faint, "And "+words.Number(more)+" more, which --json lists.")
+	}
 }
 
 func (t *terminal) failure(f *answer.Failure) {

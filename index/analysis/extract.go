@@ -19,7 +19,7 @@ func Clean(ctx context.Context, redactor *redact.Redactor, text string) (string,
 
 // ExtractReport extracts a report's failures. redactor may be nil.
 func ExtractReport(ctx context.Context, redactor *redact.Redactor, r *store.Report) (extract.Result, error) {
-	return Extract(ctx, redactor, nil, writtenTexts(r)...)
+	return Extract(ctx, redactor, extract.Reader{KeepSurvived: true}, writtenTexts(r)...)
 }
 
 // writtenTexts returns a report's texts, indexed by Part, without what bots posted in its thread.
@@ -50,11 +50,12 @@ func withoutNotices(comment string, notices []outcome.Notice) string {
 	return kept.String() + comment[end:]
 }
 
-// Extract finds the failures in redacted texts, and lists the harmless ones as noise. redactor and harmless may be nil.
-func Extract(ctx context.Context, redactor *redact.Redactor, harmless func(signature string) bool, texts ...string) (extract.Result, error) {
-	reading, err := extract.ReadIgnoring(ctx, harmless, texts...)
+// Extract finds the failures in redacted texts. redactor may be nil.
+func Extract(ctx context.Context, redactor *redact.Redactor, reader extract.Reader, texts ...string) (extract.Result, error) {
+	reading, err := reader.Read(ctx, texts...)
 	reading.Context = redactor.Text(reading.Context)
 	redactAll(redactor, reading.Failures)
+	redactAll(redactor, reading.Survived)
 	redactAll(redactor, reading.Noise)
 	return reading, err
 }

@@ -24,6 +24,11 @@ type Answer struct {
 	Pending int `json:"pending"`
 	// Degraded is set if the search engine was unavailable, so that only rules, corrections and signatures were matched. Reports is then 0.
 	Degraded bool `json:"degraded"`
+	// Passed is set for the log of a run that passed. Survived holds what a run logged and went on from, which is not among Failures.
+	Passed   bool            `json:"passed"`
+	Survived []store.Failure `json:"survived"`
+	// AsText is set if no failure was found, and the text was searched by its words instead.
+	AsText bool `json:"searched_as_text"`
 	// Noise holds the failures that were marked as harmless, and so are not among Failures.
 	Noise []store.Failure `json:"noise"`
 	// Text is the paste as it may be shown: redacted, with the same line numbers.

@@ -1,23 +1,33 @@
 package dialect
 
-import (
-	"regexp"
+import "github.com/seenit-kb/seenit/index/logtext"
 
-	"github.com/seenit-kb/seenit/index/lex"
-)
+// ciEvents are what GitHub Actions, Azure, GitLab, Jenkins, Travis, Buildkite, CircleCI, Zuul and Prow print around steps.
+var ciEvents = []eventRule{
+	onStart(StepStarted, "", "##[group]Run ", "##[section]Starting", "[Pipeline] sh", "[Pipeline] bat", "~~~ ", "#!/bin/"),
+	onStart(HeaderEnded, "", "##[endgroup]"),
+	onStart(CommandStarted, "", "$ ").matching("", `^\$ (.{1,40})`, "$ make test"),
+	onStart(CommandTraced, "", "+ "),
+	onStart(CleanUpStarted, "", "Running after_script", "Running after script", "[Pipeline] { (Declarative: Post Actions)", "Post stage"),
 
-// failedStepEnd is the line with which Travis, GitHub, GitLab, Jenkins, Buildkite,
-// CircleCI and Azure close a failed step.
-var failedStepEnd = regexp.MustCompile(`^(?:The command "(.*)" (?:failed and )?exited with [1-9]|Process completed with exit code [1-9]|` +
-	`Job failed: (?:exit|command terminated)|Build step '.*' marked build as failure|script returned exit code [1-9]|` +
-	`.{0,12}The command exited with status [1-9]|Exited with code exit status [1-9]|\w+ exited with code '[1-9])`)
+	onStart(StepPassed, "", `The command "`).matching("exited with 0", `^The command "(.{0,40}).*" exited with 0\.$`, `The command "make" exited with 0.`),
+	onStart(StepFailed, "", `The command "`).matching("exited with", `^The command "(.{0,40}).*" (?:failed and )?exited with [1-9]`, `The command "make" exited with 2.`),
+	onStart(StepFailed, "", "Process completed with", "Error: Process completed with", "script returned", "Exited with code", "Bash exited", "PowerShell exited", "Cmd.exe exited").
+		matching("", `(?:code|status) '?[1-9]`, "script returned exit code 1"),
+	onStart(StepFailed, "", "The command exited", "Error: The command exited", "🚨").matching("exited with status", `status [1-9]`, "🚨 Error: The command exited with status 1"),
+	onStart(StepFailed, "", "Build step '").matching("", `marked build as failure`, "Build step 'Execute shell' marked build as failure"),
+	onStart(StepFailed, "", "Job failed: exit", "Job failed: command terminated", "No output has been received in the last", "Too long with no output",
+		"The job exceeded the maximum", "The log length has exceeded the limit"),
 
-// EndsFailedStep reports whether a line is the one with which a CI system ends a failed step. It
-// returns the step's command, if the line names it.
-func EndsFailedStep(text string) (command string, ok bool) {
-	m := failedStepEnd.FindStringSubmatch(lex.Head(text, 600))
-	if m == nil {
-		return "", false
-	}
-	return m[1], true
+	onStart(RunPassed, "", "Finished: SUCCESS", "Done. Your build exited with 0.", "Job complete, result: SUCCESS", "Reporting job state 'succeeded'"),
+	onStart(RunPassed, "", "Job succeeded", "Status: successful").matching("", `^\S+ \w+$`, "Job succeeded"),
+	onStart(RunFailed, "", "Finished: FAILURE", "Finished: UNSTABLE", "Finished: ABORTED", "Job failed: ", "Done. Your build exited with ", "Your build has been stopped",
+		"Job complete, result: ", "Reporting job state '", "Status: failed"),
+	onStart(RunnerFinished, "", "Cleaning up orphan processes", "Start cleaning up orphan processes", "Post job cleanup."),
+}
+
+// endsFailedStep reports whether a line only says that a step failed.
+func endsFailedStep(l *logtext.Line) bool {
+	event, ok := eventOn(&logtext.Line{Text: l.Text})
+	return ok && event.Kind == StepFailed
 }

@@ -12,3 +12,12 @@ func Samples() map[string]bool {
 	}
 	return samples
 }
+
+// EventSamples maps the sample of each event rule to the kind of event that it must be.
+func EventSamples() map[string]EventKind {
+	samples := map[string]EventKind{}
+	for _, rule := range eventRules {
+		samples[rule.sample] = rule.kind
+	}
+	return samples
+}

@@ -53,7 +53,7 @@ var helpPrefixes = []string{
 // readErrorLine reads an error line that no other dialect recognised.
 func readErrorLine(w *Window, i int) int {
 	l := &w.Lines[i]
-	if !l.Trouble && l.Level < logtext.LevelError {
+	if !l.Trouble && l.Level < logtext.LevelError && (l.Level != logtext.LevelWarning || w.TraceAt(i+1) == nil) {
 		return i
 	}
 	f := w.errorOn(l)
@@ -89,7 +89,7 @@ func (w *Window) errorOn(l *logtext.Line) *Finding {
 	switch {
 	case l.Level == logtext.LevelWarning || lex.HasAnyPrefix(text, "warning:", "Warning:", "npm WARN", "npm warn", "W: "):
 		f.Warning = true
-	case l.Annotated && !failedStepEnd.MatchString(lex.Head(text, 600)):
+	case l.Annotated && !endsFailedStep(l):
 		f.CIReason = true
 	case l.Level == logtext.LevelFatal:
 		f.Fatal = true

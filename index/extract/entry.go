@@ -9,13 +9,35 @@ import (
 // entry is a failure while its occurrences are being counted.
 type entry struct {
 	signature.Failure
-	// features are those of the occurrence with the most weight.
-	features
-	// latest is the last occurrence, for which Spans may have no room.
-	latest signature.Span
-	// phrase holds the kept words of the message, each between spaces. tally.distinct sets it.
+	// finding is what the reader saw of the most detailed occurrence.
+	finding *dialect.Finding
+	// level is the highest at which it was logged.
+	level logtext.Level
+	// inTest is set for a stack trace below the name of a failed test.
+	inTest bool
+	// lastOutput is set for the last lines of a failed step, which no reader took for a failure.
+	lastOutput bool
+
+	occurrences []occurrence
+	// score says how likely it is to be the cause.
+	score float64
+	// phrase holds the kept words of the message, each between spaces. distinct sets it.
 	phrase string
 }
+
+// occurrence is one place in a text that has a failure.
+type occurrence struct {
+	signature.Span
+	lineRange
+	// test is the name of the failed test that it belongs to, or empty.
+	test string
+}
+
+// lineRange is a run of a text's clean lines, counted from 0. Unlike the user's line numbers,
+// these do not change when a log loses its line breaks.
+type lineRange struct{ first, last int }
+
+func (s lineRange) holds(line int) bool { return s.first <= line && line <= s.last }
 
 func newEntry(f *dialect.Finding) *entry {
 	return &entry{
@@ -23,7 +45,7 @@ func newEntry(f *dialect.Finding) *entry {
 			Dialect: f.Dialect, Kind: f.Kind, Message: f.Message, Context: f.Context, Subject: f.Subject, Frames: f.Frames,
 			Span: f.Span, Excerpt: f.Excerpt, Warning: f.Warning, Aside: f.Routine && f.Form != dialect.FailedTest,
 		},
-		features: features{finding: f},
+		finding: f,
 	}
 }
 
@@ -41,20 +63,33 @@ func (e *entry) addHeading(h dialect.Heading) {
 	e.Excerpt = logtext.Excerpt(h.Lines) + e.Excerpt
 }
 
-func (e *entry) sign(signer *signature.Signer) {
+// complete signs a new entry, and records its one occurrence.
+func (e *entry) complete(signer *signature.Signer, lines lineRange) {
 	signer.Sign(&e.Failure)
-	e.generic, e.located = e.Generic, len(e.Frames) > 0 || e.Subject != ""
+	e.occurrences = []occurrence{{Span: e.Span, lineRange: lines}}
+	if e.inTest || e.finding.Form == dialect.FailedTest || e.finding.Form == dialect.FailLine {
+		e.occurrences[0].test = e.Context
+	}
 }
 
 // absorb counts the occurrences of another entry as this one's.
 func (e *entry) absorb(other *entry) {
-	const maxSpans = 20
-	e.Count += other.Count
-	e.Spans = append(e.Spans, other.Spans[:min(len(other.Spans), maxSpans-len(e.Spans))]...)
-	e.latest = other.latest
-	if other.weight() > e.weight() {
-		e.features = other.features
+	e.occurrences = append(e.occurrences, other.occurrences...)
+	if other.detail() > e.detail() {
+		e.finding = other.finding
 	}
+	e.level, e.inTest = max(e.level, other.level), e.inTest || other.inTest
 	e.Aside = e.Aside && (other.Aside || len(other.Frames) == 0)
 	e.Warning = e.Warning && other.Warning
+}
+
+// failure returns the finished failure.
+func (e *entry) failure() signature.Failure {
+	const maxSpans = 20
+	f := e.Failure
+	f.Count = len(e.occurrences)
+	for _, o := range e.occurrences[:min(f.Count, maxSpans)] {
+		f.Spans = append(f.Spans, o.Span)
+	}
+	return f
 }

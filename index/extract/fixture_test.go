@@ -47,13 +47,16 @@ func extract(t testing.TB, texts ...string) Result {
 }
 
 func expectation(r Result) string {
-	if len(r.Failures) == 0 {
-		if r.Prose {
-			return "PROSE"
-		}
-		return "HEALTHY"
-	}
 	var lines []string
+	switch {
+	case len(r.Failures) > 0:
+	case r.Prose && !r.Passed:
+		return "PROSE"
+	case r.Unclear:
+		return "UNCLEAR"
+	default:
+		lines = append(lines, "HEALTHY")
+	}
 	for _, f := range r.Failures {
 		lines = append(lines, fmt.Sprintf("FAILURE: %s, line %d of %d-%d, count %d", f.Dialect, f.Line, f.FirstLine, f.LastLine, f.Count))
 		for _, field := range []struct{ name, value string }{
@@ -70,6 +73,9 @@ func expectation(r Result) string {
 			lines = append(lines, "  WARNING")
 		}
 	}
+	for _, f := range r.Survived {
+		lines = append(lines, fmt.Sprintf("SURVIVED: line %d, %s", f.Line, f.Template()))
+	}
 	return strings.Join(lines, "\n")
 }
 
@@ -79,7 +85,7 @@ func TestFixtures(t *testing.T) {
 		t.Run(f.name, func(t *testing.T) {
 			got := expectation(extract(t, f.log))
 			// So that -update cannot quietly accept a failure in a healthy log, or miss one in another.
-			if strings.HasPrefix(f.name, "healthy/") != (got == "HEALTHY") {
+			if strings.HasPrefix(f.name, "healthy/") != strings.HasPrefix(got, "HEALTHY") {
 				t.Fatalf("a fixture is healthy if and only if it is in that folder; got:\n%s", got)
 			}
 			if *update {

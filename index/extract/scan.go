@@ -13,31 +13,11 @@ import (
 
 var cleaner = logtext.NewCleaner(dialect.Hints())
 
-// window is a run of lines in which the dialects have looked for failures.
-type window struct {
-	*dialect.Window
-	// entries has an entry for each finding, in order.
-	entries []*entry
-	// err is set instead when the lines could not be read.
-	err error
-}
-
 // scanSection yields the windows of a section, with their failures read and signed.
 func scanSection(s logtext.Section, yield func(*window) bool) {
 	var signer signature.Signer
 	for lines := range cleaner.Windows(s) {
-		w := &window{Window: dialect.Read(cleaner, lines)}
-		w.entries = make([]*entry, len(w.Findings))
-		for i, f := range w.Findings {
-			w.entries[i] = newEntry(f)
-		}
-		for _, h := range w.Headings {
-			w.entries[h.Trace.Index].addHeading(h)
-		}
-		for _, e := range w.entries {
-			e.sign(&signer)
-		}
-		if !yield(w) {
+		if !yield(readWindow(lines, &signer)) {
 			return
 		}
 	}
@@ -45,7 +25,7 @@ func scanSection(s logtext.Section, yield func(*window) bool) {
 
 // scanned yields the windows of a text in order. The sections of a long text are scanned in parallel,
 // on at most four cores, because each holds some windows in memory.
-func scanned(ctx context.Context, text string) iter.Seq[*window] {
+func scanned(ctx context.Context, whole logtext.Section) iter.Seq[*window] {
 	return func(yield func(*window) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
@@ -60,8 +40,9 @@ func scanned(ctx context.Context, text string) iter.Seq[*window] {
 			running = running[1:]
 			return ctx.Err() == nil
 		}
-		for s := range cleaner.Sections(text) {
-			if len(s.Text) == len(text) { // nearly always
+		for s := range cleaner.Sections(whole.Text) {
+			s.Number += whole.Number - 1
+			if len(s.Text) == len(whole.Text) { // nearly always
 				scanSection(s, yield)
 				return
 			}

@@ -11,159 +11,160 @@ import (
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
-// A CI log says which step failed. The run survived the errors in the other steps, however serious
-// they look.
+// lastLines is how many lines count as the end of a step or a text.
+const lastLines = 12
 
-var (
-	// stepStarts begin a step in GitHub, Azure, Jenkins, Buildkite and CircleCI.
-	// Travis and GitLab show only the command, after "$ ".
-	stepStarts = []string{"##[group]Run ", "##[section]Starting", "[Pipeline] sh", "~~~ ", "#!/bin/"}
-	// cleanUps begin what GitLab and Jenkins run after a failure, and before they report it.
-	cleanUps = []string{"Running after_script", "Running after script", "[Pipeline] { (Declarative: Post Actions)", "Post stage"}
-)
-
-// steps follows the steps of one text, up to the first that failed. Later failures are likely to be
-// its consequences.
+// steps follows the steps of a CI run, to learn which of them failed.
 type steps struct {
 	// starts are the steps begun since the last one ended.
-	starts []logtext.Line
+	starts []stepStart
 	// marked is set once the log has shown that it marks its steps, so that "$ " is only output.
 	marked bool
-	// recent holds the last few lines of output.
+	// recent holds the last few lines of the windows so far.
 	recent []outputLine
-	// beforeCleanUp is the last step before the clean-up. If a failure is reported later, that step is the
-	// failed one.
-	beforeCleanUp, failed *failedStep
+	// beforeCleanUp is the last step before the clean-up. If a failure is reported later, that step is the failed one.
+	beforeCleanUp *failedStep
+	failed        []*failedStep
 }
 
-// outputLine is a line, and whether a dialect recognised it.
+type stepStart struct {
+	line    int
+	command string
+	// inHeader is set while GitHub may still be echoing the step's script, which is not its output.
+	inHeader bool
+}
+
+// outputLine is a line, its place among the text's clean lines, and whether a dialect recognised it.
 type outputLine struct {
 	logtext.Line
+	at      int
 	claimed bool
 }
 
 type failedStep struct {
-	first, last int
-	// lastOutput holds the step's last lines, which are used if no dialect finds an error in it.
-	lastOutput *dialect.Finding
+	lineRange
+	// tail holds the step's last lines.
+	tail []outputLine
 	// open is set while more errors of the same step may follow.
 	open bool
 }
 
-func (s *steps) add(w *dialect.Window) {
-	for i := 0; i < len(w.Lines) && (s.failed == nil || s.failed.open); i++ {
-		s.follow(w, i)
-	}
-	s.recent = s.outputBefore(w, len(w.Lines))
-}
-
-func (s *steps) follow(w *dialect.Window, i int) {
-	const maxStarts = 200
-	l := &w.Lines[i]
-	text := lex.Head(l.Text, 600)
-	marks := lex.HasAnyPrefix(text, stepStarts...)
-	switch {
-	case s.failed != nil:
-		s.failed.open = !marks
-		if l.Annotated {
-			s.failed.last = l.Number
+func (s *steps) follow(w *window, event dialect.Event) {
+	const maxFailed = 20
+	line := w.offset + event.At
+	switch event.Kind {
+	case dialect.StepStarted:
+		s.start(stepStart{line: line, inHeader: strings.HasPrefix(w.Lines[event.At].Text, "##[group]")})
+		s.marked = true
+	case dialect.HeaderEnded:
+		if len(s.starts) > 0 && s.starts[len(s.starts)-1].inHeader {
+			s.start(stepStart{line: line})
 		}
-	case marks || (text == "##[endgroup]" && s.inHeader()) || (!s.marked && strings.HasPrefix(text, "$ ")):
-		s.starts, s.marked = append(s.starts[max(len(s.starts)-maxStarts, 0):], *l), s.marked || marks
-	case lex.HasAnyPrefix(text, cleanUps...) && s.beforeCleanUp == nil:
-		s.beforeCleanUp = s.step("", l.Number, s.outputBefore(w, i))
-	case l.Annotated:
-		s.failed = s.step("", l.Number, s.outputBefore(w, i))
-		s.failed.open = true
-	case !l.Trouble || !lex.ContainsAny(text, "xited with", "exit code", "Job failed", "build as failure"):
-	case strings.HasSuffix(text, `" exited with 0.`):
-		s.starts = append(s.starts[:0], *l)
+	case dialect.CommandStarted:
+		if !s.marked {
+			s.start(stepStart{line: line, command: event.Name})
+		}
+	case dialect.CleanUpStarted:
+		s.beforeCleanUp = cmp.Or(s.beforeCleanUp, s.step(w, event))
+	case dialect.StepPassed:
+		s.starts = append(s.starts[:0], stepStart{line: line})
+	case dialect.StepFailed, dialect.ErrorAnnotated:
+		if last := s.lastFailed(); last != nil && last.open {
+			last.last = line
+		} else if len(s.failed) < maxFailed {
+			step := cmp.Or(s.beforeCleanUp, s.step(w, event))
+			step.open = event.Kind == dialect.ErrorAnnotated
+			s.failed, s.beforeCleanUp = append(s.failed, step), nil
+			s.starts = append(s.starts[:0], stepStart{line: line})
+		}
 	default:
-		if command, ok := dialect.EndsFailedStep(text); ok {
-			s.failed = cmp.Or(s.beforeCleanUp, s.step(command, l.Number, s.outputBefore(w, i)))
-		}
 	}
 }
 
-// inHeader reports whether GitHub is still echoing a step's script, which is not its output.
-func (s *steps) inHeader() bool {
-	return len(s.starts) > 0 && strings.HasPrefix(s.starts[len(s.starts)-1].Text, "##[group]")
+func (s *steps) start(start stepStart) {
+	const maxStarts = 200
+	s.starts = append(s.starts[max(len(s.starts)-maxStarts, 0):], start)
+	if last := s.lastFailed(); last != nil {
+		last.open = false
+	}
 }
 
-// outputBefore returns the last few lines before line end, reaching into earlier windows.
-func (s *steps) outputBefore(w *dialect.Window, end int) []outputLine {
-	const kept = 8
+func (s *steps) lastFailed() *failedStep {
+	if len(s.failed) == 0 {
+		return nil
+	}
+	return s.failed[len(s.failed)-1]
+}
+
+// outputBefore returns the last few lines before line end of a window, reaching into earlier windows.
+func (s *steps) outputBefore(w *window, end int) []outputLine {
 	output := slices.Clone(s.recent)
-	for i := max(end-kept, 0); i < end; i++ {
-		output = append(output, outputLine{w.Lines[i], w.Claimed(i)})
+	for i := max(end-lastLines, 0); i < end; i++ {
+		output = append(output, outputLine{w.Lines[i], w.offset + i, w.Claimed(i)})
 	}
-	return output[max(len(output)-kept, 0):]
+	return output[max(len(output)-lastLines, 0):]
 }
 
-// step describes the step that ends on line end. If the command is known, the step starts at its "$ "
-// line, since tools print such lines too.
-func (s *steps) step(command string, end int, recent []outputLine) *failedStep {
-	const maxLines = 3
-	step := &failedStep{last: end}
+// step describes the step that an event ends. If the event names the command, the step starts at that
+// command's "$ " line, since tools print such lines too.
+func (s *steps) step(w *window, end dialect.Event) *failedStep {
+	step := &failedStep{lineRange: lineRange{-1, w.offset + end.At}}
 	if len(s.starts) > 0 {
-		step.first = s.starts[len(s.starts)-1].Number
+		step.first = s.starts[len(s.starts)-1].line
 	}
-	for _, l := range s.starts {
-		if command != "" && strings.HasPrefix(l.Text, "$ "+lex.Head(command, 40)) {
-			step.first = l.Number
+	for _, start := range s.starts {
+		if end.Name != "" && strings.HasPrefix(start.command, end.Name) {
+			step.first = start.line
 		}
 	}
-	var output []logtext.Line
-	for _, l := range recent {
-		if l.Number > step.first && !l.claimed && !lex.HasAnyPrefix(l.Text, "travis_", "section_", "##[", "[Pipeline]", "+ ", "Cleaning up") {
-			output = append(output, l.Line)
-		}
-	}
-	if len(output) > 0 && step.first > 0 {
-		at := len(output) - 1
-		for at > 0 && len(output)-at < maxLines && !output[at].Gap {
-			at--
-		}
-		step.lastOutput = dialect.FromLines(output[at:], 0, dialect.Mention)
-	}
+	step.tail = slices.DeleteFunc(s.outputBefore(w, end.At), func(l outputLine) bool {
+		return l.at <= step.first || lex.HasAnyPrefix(l.Text, "travis_", "section_", "##[", "[Pipeline]", "+ ", "Cleaning up")
+	})
 	return step
 }
 
-// occurrenceInStep returns the occurrence of a failure that lies in the failed step.
-func (s *steps) occurrenceInStep(f *entry, part int) (signature.Span, bool) {
-	for _, span := range append(slices.Clip(f.Spans), f.latest) {
-		if span.Part == part && s.failed.first <= span.Line && span.Line <= s.failed.last {
-			return span, true
-		}
+// guess returns the first failed step's last output, unless the step has a trace, a failed test or
+// a crash, or an error among its last lines. It may return nil.
+func (s *steps) guess(entries []*entry) *entry {
+	explains := func(e *entry) bool {
+		o, step := s.placeOf(e)
+		isError := e.detail() > detailSummary || (e.detail() == detailMention && !e.Generic)
+		return step == 0 && (e.detail() >= detailTrace || (isError && s.failed[0].last-o.last < lastLines))
 	}
-	return signature.Span{}, false
+	if len(s.failed) == 0 || slices.ContainsFunc(entries, explains) {
+		return nil
+	}
+	return s.failed[0].lastOutput()
 }
 
-// applyTo sets aside the failures of a text that lie outside its failed step. If the
-// step holds nothing above a summary, its last output is added as a failure.
-func (s *steps) applyTo(t *tally, part int) {
-	if s.failed == nil {
-		return
+// lastOutput returns a step's last lines that no reader took for a failure, or nil.
+func (s *failedStep) lastOutput() *entry {
+	const maxLines = 3
+	output := slices.DeleteFunc(slices.Clone(s.tail), func(l outputLine) bool { return l.claimed })
+	if len(output) == 0 || s.first < 0 {
+		return nil
 	}
-	explained := false
-	for _, e := range t.entries {
-		if span, inside := s.occurrenceInStep(e, part); inside {
-			if e.Part == part {
-				e.Span = span
-			}
-			e.inFailedStep = true
-			explained = explained || e.weight() > weightSummary
-		} else if e.Part == part {
-			e.Aside = true
+	from := len(output) - 1
+	for from > 0 && len(output)-from < maxLines && !output[from].Gap {
+		from--
+	}
+	var lines []logtext.Line
+	for _, l := range output[from:] {
+		lines = append(lines, l.Line)
+	}
+	e := newEntry(dialect.FromLines(lines, 0, dialect.Mention))
+	e.complete(new(signature.Signer), lineRange{output[from].at, output[len(output)-1].at})
+	e.lastOutput, e.Generic = true, true // a guess must make nothing known
+	return e
+}
+
+// placeOf returns the occurrence of an entry that lies in the earliest failed step, and that step's
+// index. If there is none, it returns the first occurrence and -1.
+func (s *steps) placeOf(e *entry) (o *occurrence, step int) {
+	for step, failed := range s.failed {
+		if i := slices.IndexFunc(e.occurrences, func(o occurrence) bool { return failed.holds(o.last) }); i >= 0 {
+			return &e.occurrences[i], step
 		}
 	}
-	if explained || s.failed.lastOutput == nil {
-		return
-	}
-	e := newEntry(s.failed.lastOutput)
-	e.Part = part
-	e.sign(new(signature.Signer))
-	t.add(e)
-	// This is a guess, so it is marked generic and makes nothing known.
-	e.lastOutput, e.Generic = true, true
+	return &e.occurrences[0], -1
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"context"
+	"slices"
 
 	"github.com/seenit-kb/seenit/index/dialect"
 	"github.com/seenit-kb/seenit/index/logtext"
@@ -14,21 +15,23 @@ import (
 func Within(ctx context.Context, text string, first, last int) ([]signature.Failure, error) {
 	first = max(first, 1)
 	s := logtext.Section{Text: logtext.Lines(text, first, last), Number: first}
-	var found tally
 	var fallback *entry
-	scanSection(s, func(w *window) bool {
-		for _, e := range w.entries {
-			found.add(e)
-		}
-		if len(found.entries) == 0 && fallback == nil {
+	t, err := scanText(ctx, s, 0, func(w *window) {
+		if len(w.entries) == 0 && fallback == nil {
 			fallback = wordiest(w.Lines)
 		}
-		return ctx.Err() == nil
 	})
-	if len(found.entries) == 0 && fallback != nil {
-		found.add(fallback)
+	if err != nil {
+		return nil, err
 	}
-	return found.distinct(nil).Failures, ctx.Err()
+	Reader{}.score(t)
+	entries := slices.Concat(t.candidates, t.survived)
+	if len(entries) == 0 && fallback != nil {
+		entries = append(entries, fallback)
+	}
+	failures, _, _ := distinct(entries, nil)
+	failures.clearLeader()
+	return failures.failures(), nil
 }
 
 // wordiest makes one failure of all the lines. Its message is the line with the most words.
@@ -43,6 +46,6 @@ func wordiest(lines []logtext.Line) *entry {
 		return nil
 	}
 	e := newEntry(dialect.FromLines(lines, at, dialect.ErrorLine))
-	e.sign(new(signature.Signer))
+	e.complete(new(signature.Signer), lineRange{0, len(lines) - 1})
 	return e
 }

@@ -89,7 +89,7 @@ func (c *Cleaner) clearlyWrapped(previous, next string) bool {
 	_, message, _ := lex.ExceptionAtStart(text)
 	return (message != "" || p.Level > LevelRoutine) && (len(previous) >= minSentence || strings.HasSuffix(message, ":")) &&
 		!strings.HasSuffix(text, ".") &&
-		(lex.IsLower(next[0]) || next[0] == '"' || next[0] == '\'') && !strings.HasPrefix(next, "at ")
+		(lex.IsLower(next[0]) || next[0] == '"' || next[0] == '\'') && !strings.HasPrefix(next, "at ") && !lex.HasAnyPrefix(next, "npm ", "make: ", "exit ")
 }
 
 func isMailWidth(width int) bool { return 66 <= width && width <= 80 }

@@ -154,7 +154,7 @@ func spread(bugs []*bug, limit int) []*bug {
 // logIn cuts the failures out of a description, as someone would paste them
 // without the words around. It returns "" if there is none.
 func logIn(ctx context.Context, description string) (string, error) {
-	reading, err := extract.Read(ctx, description)
+	reading, err := extract.Reader{KeepSurvived: true}.Read(ctx, description)
 	if err != nil || len(reading.Failures) == 0 || (reading.Prose && reading.Failures[0].Dialect == signature.DialectLog) {
 		return "", err
 	}

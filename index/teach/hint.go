@@ -7,6 +7,7 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/browse"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -88,9 +89,10 @@ func (t *Teacher) allFailures(ctx context.Context, log string) ([]store.Example,
 	}
 	var examples []store.Example
 	seen := map[string]bool{}
+	reader := extract.Reader{Harmless: func(id string) bool { return seen[id] }, KeepSurvived: true}
 	// Grave failures hide lesser ones, so the log is read again with those found so far as noise.
 	for len(examples) < maxExamples {
-		reading, err := analysis.Extract(ctx, redactor, func(id string) bool { return seen[id] }, log)
+		reading, err := analysis.Extract(ctx, redactor, reader, log)
 		if err != nil {
 			return nil, err
 		}

@@ -33,6 +33,9 @@ func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
 	if len(a.Failures) == 0 {
 		d.list("Reports", d.matchLines(a.Matches))
 	}
+	if len(a.Survived) > 0 {
+		d.paragraph("Left out: " + SurvivedTitle(a) + ".")
+	}
 	return d.String()
 }
 

@@ -14,8 +14,21 @@ import (
 // Degraded is what an answer says while the search engine is unavailable.
 const Degraded = "Matching is degraded: the search engine is away, so only rules and exact signatures were tried. Similar reports are missing."
 
+const searchedAsText = "Nothing in this text reads as a failure, so its words were searched."
+
+// SurvivedTitle heads the list of what a run logged and went on from.
+func SurvivedTitle(a *answer.Answer) string {
+	return words.Count(len(a.Survived), "error") + " that the run survived"
+}
+
 // Headline puts an answer's verdict in plain words, with a sentence on what it rests on.
 func Headline(a *answer.Answer) (title, detail string) {
+	if a.Passed && len(a.Survived) > 0 {
+		return "No failure found", "This run passed, so the errors that it logged on the way do not count."
+	}
+	if a.Passed {
+		return "No failure found", "This run passed."
+	}
 	if len(a.Failures) == 0 && len(a.Noise) > 0 && a.Verdict != rank.Known && a.Verdict != rank.Similar {
 		return "No failure found", "Only errors that were marked as harmless were found."
 	}
@@ -30,7 +43,7 @@ func Headline(a *answer.Answer) (title, detail string) {
 			return "Similar to earlier reports", "Only errors that were marked as harmless were found, so the text's words were searched."
 		}
 		if len(a.Failures) == 0 {
-			return "Similar to earlier reports", "There is no failure output in this text, so its words were searched."
+			return "Similar to earlier reports", searchedAsText
 		}
 		return "Similar to earlier reports", "Nothing matches exactly. Compare the lines before you rely on an answer."
 	case rank.New:
@@ -40,9 +53,12 @@ func Headline(a *answer.Answer) (title, detail string) {
 		if a.Reports == 0 {
 			return "New", "The knowledge base is empty, so there is nothing to compare this with yet."
 		}
+		if a.AsText {
+			return "New", searchedAsText + " Nothing like them was found in " + words.Count(a.Reports, "report") + "."
+		}
 		return "New", "Nothing like this was found in " + words.Count(a.Reports, "report") + "."
 	}
-	return "No failure found", "This reads as healthy output. If something did break, paste more of the log, or describe the symptom in words."
+	return "No failure found", "Nothing in this output reads as a failure. If something did break, paste more of the log, or describe the symptom in words."
 }
 
 func knownDetail(a *answer.Answer) string {
