@@ -41,6 +41,7 @@ const (
 
 	TestStarted // the output that follows is this test's
 	TestPassed  // the lines that hang below it are its output too
+	SuitePassed // the same for a package or a file, with which a run may end
 	TestFailed
 	TestFlaked      // it failed, and passed when it was run again
 	HarmlessStarted // the output up to the next event is of something that passed or was optional
@@ -108,6 +109,9 @@ func eventOn(l *logtext.Line) (Event, bool) {
 	text := lex.Head(l.Text, 600)
 	if strings.Contains(text, " unreachable=") {
 		return ansibleRecap(text), true
+	}
+	if l.Logger != "" && l.Level != logtext.LevelNone && !strings.Contains(text, " ") {
+		return Event{}, false // a service's "OK" or "PASS" ends no run
 	}
 	first, numbered := text[0], lex.IsDigit(text[0])
 	if numbered {

@@ -7,7 +7,7 @@ var testEvents = []eventRule{
 	onStart(TestPassed, "", "--- PASS: ", "--- SKIP: ").matching("", `^--- \w+: (\S+)`, "--- PASS: TestCart (0.00s)"),
 	onStart(TestFailed, "", "--- FAIL: ").matching("", `^--- FAIL: (\S+)`, "--- FAIL: TestCart (0.00s)"),
 	onStart(TestFlaked, "", "PASS ").matching("(re-run ", `^PASS (\S+) \(re-run \d`, "PASS shop.TestCart (re-run 1) (0.31s)"),
-	onStart(TestPassed, "", "ok ", "ok\t").matching("", `^ok\s+(\S+)\s+(?:[\d.]+s|\(cached\))`, "ok  \tshop/cart\t0.012s"),
+	onStart(SuitePassed, "", "ok ", "ok\t").matching("", `^ok\s+(\S+)\s+(?:[\d.]+s|\(cached\))`, "ok  \tshop/cart\t0.012s"),
 	// GoogleTest
 	onStart(TestStarted, "", "[ RUN ").matching("", `^\[ RUN +\] (\S+)`, "[ RUN      ] Cart.Adds"),
 	onStart(TestPassed, "", "[       OK ] ").matching("", `\] (\S+)`, "[       OK ] Cart.Adds (3 ms)"),
@@ -20,7 +20,7 @@ var testEvents = []eventRule{
 	onStart(TestStarted, "", "Test Case '").matching("started", `^Test Case '(.+)' started`, "Test Case 'CartTests.testAdds' started."),
 	onStart(TestPassed, "", "Test Case '").matching("passed", `^Test Case '(.+)' passed`, "Test Case 'CartTests.testAdds' passed (0.1 seconds)."),
 	// Jest prints a file's console output below its result.
-	onStart(TestPassed, "", "PASS ").matching(".", `^PASS +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)\b`, "PASS src/cart.test.js"),
+	onStart(SuitePassed, "", "PASS ").matching(".", `^PASS +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)\b`, "PASS src/cart.test.js"),
 	// pytest, with -rP or -rR
 	onStart(HarmlessStarted, "", "==").matching(" ==", `^=+ (?:PASSES|RERUNS|XFAILURES|rerun test summary info) =+$`, "===== PASSES ====="),
 	onStart(SectionStarted, "", "==").matching(" ==", `^=+ (?:FAILURES|ERRORS|short test summary info|warnings summary) =+$`, "===== FAILURES ====="),

@@ -82,9 +82,12 @@ func (s *survival) follow(w *window, i int) {
 		s.passTool(event.Name, line)
 	case dialect.ToolFailed:
 		s.failTool(event.Name, line)
-	case dialect.TestPassed:
+	case dialect.TestPassed, dialect.SuitePassed:
 		s.passedOutput, s.passedTool = append(append(s.passedOutput, passed...), lineRange{line, w.offset + w.lastHanging(event.At)}), ""
-		s.succeed(line)
+		if event.Kind == dialect.SuitePassed {
+			s.boundary = line + 1
+			s.succeed(line)
+		}
 	case dialect.TestFailed:
 		s.fail(line)
 	case dialect.TestFlaked:
@@ -97,7 +100,9 @@ func (s *survival) follow(w *window, i int) {
 		s.block = &line
 	case dialect.HarmlessStarted:
 		s.block = &line
-	case dialect.TestStarted, dialect.SectionStarted:
+	case dialect.TestStarted:
+		s.hasSucceeded = false // the run goes on
+	case dialect.SectionStarted:
 	}
 }
 
@@ -163,8 +168,9 @@ func testKey(name string) string {
 
 // split parts a text's entries into those that may have ended the run, and those that it survived.
 // passed is set if it survived them all and its last word is success.
-func (s *survival) split(entries []*entry) (failures, survived []*entry, passed bool) {
-	endsWell := s.hasSucceeded && !slices.ContainsFunc(entries, func(e *entry) bool {
+func (s *survival) split(entries []*entry, lines int) (failures, survived []*entry, passed bool) {
+	isLastWord := s.hasSucceeded && (s.wholeRun != nil || lines-s.success <= lastLines)
+	endsWell := isLastWord && !slices.ContainsFunc(entries, func(e *entry) bool {
 		return e.occurrences[len(e.occurrences)-1].first > s.success && e.detail() > detailSummary
 	})
 	s.passedOutput, s.beforeSuccess = merged(s.passedOutput), merged(s.beforeSuccess)
@@ -189,7 +195,7 @@ func (s *survival) survives(e *entry, o *occurrence, endsWell bool) bool {
 		return true
 	case o.test != "" && e.finding.Form != dialect.FailLine: // a build can be told to ignore failed tests
 		return false
-	case anyHolds(s.passedOutput, o.last):
+	case anyHolds(s.passedOutput, o.first) && anyHolds(s.passedOutput, o.last):
 		return true
 	}
 	// A program that crashed did not print the success that follows.

@@ -29,7 +29,7 @@ func (t *testOutput) follow(event dialect.Event, line int) (passed []lineRange) 
 	switch event.Kind {
 	case dialect.TestStarted:
 		t.running, t.since = name, line
-	case dialect.TestPassed:
+	case dialect.TestPassed, dialect.SuitePassed:
 		passed = t.printed[name]
 		delete(t.printed, name)
 	case dialect.TestFailed:

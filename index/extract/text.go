@@ -41,7 +41,7 @@ func scanText(ctx context.Context, s logtext.Section, part int, visit func(*wind
 		t.steps.recent = t.steps.outputBefore(w, len(w.Lines))
 		visit(w)
 	}
-	t.candidates, t.survived, t.passed = t.survival.split(found.entries())
+	t.candidates, t.survived, t.passed = t.survival.split(found.entries(), t.lines)
 	t.dropped = found.dropped
 	if e := t.steps.guess(t.candidates); e != nil {
 		e.Part, e.occurrences[0].Part = part, part

@@ -8,6 +8,9 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
+// fewLines is the most lines of which someone is taken to have chosen each.
+const fewLines = 200
+
 // toneCounter tells who wrote a text, and whether it sounds healthy.
 type toneCounter struct {
 	// written and printed count the bytes in lines that people wrote and in lines that programs printed.
@@ -16,6 +19,8 @@ type toneCounter struct {
 	hasComplaint bool
 	// lines counts all lines, calm those that show that all is well, and neutral the commands and the heads of tables.
 	lines, calm, neutral int
+	// hasDoubt is set once a line warns, or speaks of trouble in passing.
+	hasDoubt bool
 }
 
 func (c *toneCounter) add(w *dialect.Window) {
@@ -29,6 +34,7 @@ func (c *toneCounter) add(w *dialect.Window) {
 		} else {
 			c.printed += len(l.Text)
 		}
+		c.hasDoubt = c.hasDoubt || (c.lines <= fewLines && !w.Claimed(i) && dialect.IsDoubtful(l))
 		if lex.HasAnyPrefix(l.Text, "$ ", "+ ") || isTableHead(l.Text) {
 			c.neutral++
 		} else if w.Claimed(i) || dialect.IsCalm(l) {
@@ -43,10 +49,9 @@ func (c *toneCounter) isProse() bool {
 	return c.written > c.printed && (c.hasComplaint || c.lines == 1)
 }
 
-// isUnclear reports whether a text is short enough for someone to have chosen its lines, and no more than half of its output is calm.
+// isUnclear reports whether a text is short, and has a doubtful line or is no more than half calm.
 func (c *toneCounter) isUnclear() bool {
-	const maxLines = 200
-	return c.lines > 0 && c.lines <= maxLines && 2*c.calm <= c.lines-c.neutral
+	return c.lines > 0 && c.lines <= fewLines && (c.hasDoubt || 2*c.calm <= c.lines-c.neutral)
 }
 
 func isTableHead(text string) bool {
