@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ type atFrame struct {
 func parseAtFrame(text string) (atFrame, bool) {
 	call, ok := strings.CutPrefix(text, "at ")
 	if !ok {
-		return atFrame{}, false
+		return parseTranslatedFrame(text)
 	}
 	call = lex.SkipSpace(lex.Head(call, 1000))
 	for _, parse := range []func(string) (atFrame, int){parseJVMFrame, parseNodeFrame, parseDotNetFrame} {
@@ -49,6 +50,17 @@ func parseAtFrame(text string) (atFrame, bool) {
 		}
 	}
 	return atFrame{}, false
+}
+
+// serial matches the hashes and long numbers in the names of generated classes and methods.
+var serial = regexp.MustCompile(`_+[0-9A-Fa-f]{16,}|\d{5,}`)
+
+// withoutSerials drops those from a frame's name: "Script1738577702310.run", "Order_5E43C6C196972BF0.get_Lines".
+func withoutSerials(name string) string {
+	if !lex.Any(name, lex.IsDigit) {
+		return name
+	}
+	return serial.ReplaceAllString(name, "")
 }
 
 // thrown is one exception of a chain. Line at states it.
@@ -61,6 +73,14 @@ type thrown struct {
 // readAtFrames reads a trace from its first frame, and looks back for the exception. The root cause
 // gives the failure its kind and message.
 func readAtFrames(w *Window, i int) int {
+	if !strings.HasPrefix(w.text(i), "at ") {
+		return i
+	}
+	return w.readTrace(i)
+}
+
+// readTrace is readAtFrames for a frame in any language.
+func (w *Window) readTrace(i int) int {
 	first, ok := parseAtFrame(w.text(i))
 	if !ok {
 		return i
@@ -172,7 +192,7 @@ func (w *Window) readChain(outer thrown, i int) (chain []thrown, end int) {
 				chain = append(chain[:min(len(chain), maxChain)], thrown{kind: kind, message: message, at: j})
 			}
 			end = j + 1
-		case lex.HasAnyPrefix(l.Text, "... ", "at ", "- locked", "- waiting", "- parking", "--- End of"):
+		case lex.HasAnyPrefix(l.Text, "... ", "at ", "- locked", "- waiting", "- parking", "--- End of"), isTraceDivider(l.Text):
 			end = j + 1
 		case !isThrown && w.free(j+1) && w.Lines[j+1].Number == l.Number:
 			// An unknown prefix, cut off the frame that follows it.

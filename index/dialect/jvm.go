@@ -14,7 +14,8 @@ var jvmLibraries = []string{
 	"java.", "javax.", "jakarta.", "sun.", "com.sun.", "jdk.", "scala.", "kotlin.", "kotlinx.", "groovy.", "clojure.",
 	"org.codehaus.groovy.", "android.", "com.android.", "dalvik.", "libcore.", "junit.", "org.junit.", "org.testng.",
 	"org.scalatest.", "org.hamcrest.", "org.assertj.", "org.mockito.", "org.apache.maven.surefire.",
-	"com.google.common.", "$Proxy",
+	"com.google.common.", "org.openqa.selenium.", "io.restassured.", "org.springframework.aop.", "org.springframework.cglib.",
+	"net.sf.cglib.", "org.hibernate.proxy.", "net.bytebuddy.", "javassist.",
 }
 
 // parseJVMFrame reads "java.base/org.example.Pool$1.take(Pool.java:41) ~[pool.jar:1.0]"
@@ -39,9 +40,15 @@ func parseJVMFrame(call string) (atFrame, int) {
 		return atFrame{}, 0
 	}
 	class, method := lex.AfterLast(qualified[:dot], "."), qualified[dot+1:]
-	generated := strings.HasPrefix(method, "access$") || lex.ContainsAny(class, "$$Lambda", "$$Enhancer", "$$FastClass")
+	generated := strings.HasPrefix(method, "access$") || strings.HasPrefix(class, "$Proxy") || lex.HasAnySuffix(class, "_ClientProxy", "_Subclass")
+	if mark := lex.ProxyMark(class); mark > 0 {
+		class, method, generated = class[:mark], strings.TrimPrefix(method, "CGLIB$"), true
+	}
+	for _, mark := range []string{"$original$", "$accessor$"} { // Byte Buddy's copies of a method end in random letters
+		method, _, _ = strings.Cut(method, mark)
+	}
 	return atFrame{dialect: dialectJVM, Frame: signature.Frame{
-		Name:    withoutNumbering(class) + "." + withoutNumbering(method),
+		Name:    withoutSerials(withoutNumbering(class) + "." + withoutNumbering(method)),
 		Library: generated || lex.HasAnyPrefix(qualified, jvmLibraries...),
 	}}, len(call) - len(rest)
 }

@@ -28,6 +28,9 @@ func parseNodeFrame(call string) (atFrame, int) {
 	}
 	file := strings.TrimRight(location, ":0123456789")
 	name := lex.FileStem(file)
+	if n := lex.BundleName(lex.AfterLast(file, `/\`)); n > 0 {
+		name = name[:n]
+	}
 	if method := lex.AfterLast(function, "."); method != "" && method != "<anonymous>" {
 		name += "." + method
 	}

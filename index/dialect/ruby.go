@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -79,15 +80,29 @@ func rubyFrameOf(m []string) signature.Frame {
 	path, label := m[1], m[2]
 	return signature.Frame{
 		// Ruby 3.4 adds the class to a label, and blocks add their depth.
-		Name:    lex.FileStem(path) + "." + lex.AfterLast(label, " #."),
+		Name:    lex.FileStem(path) + "." + rubyMethod(lex.AfterLast(label, " #.")),
 		Text:    strings.TrimSuffix(m[0], ": "+m[3]),
 		Library: strings.HasPrefix(path, "<internal") || lex.ContainsAny(path, "/rspec-", "/minitest") || (strings.Contains(path, "/lib/ruby/") && !strings.Contains(path, "/gems/")),
 	}
 }
 
+// rubyMethod drops the path and numbers from the name of a method that a template or a callback was
+// compiled to: "_app_views_carts_show_html_erb__4711_80", "__tilt_1240".
+func rubyMethod(label string) string {
+	if !strings.HasPrefix(label, "_") || !lex.Any(label, lex.IsDigit) {
+		return label
+	}
+	if _, view, ok := strings.Cut(label, "_app_views_"); ok {
+		label = view
+	}
+	parts := slices.DeleteFunc(strings.Split(label, "_"), func(part string) bool { return part == "" || lex.IsDigit(part[0]) })
+	return "_" + strings.Join(parts, "_")
+}
+
 func isWrappedRubyError(text, next string) (wrapped, ok bool) {
-	if matchIf(text, ":in ", rubyFrame) == nil {
-		return false, false
+	if matchIf(text, ":in ", rubyFrame) == nil { // it may be broken within the frame
+		joined := strings.Contains(text, ":in") && rubyFrame.MatchString(text+" "+next)
+		return joined, joined
 	}
 	return !strings.HasSuffix(text, ")") && rubyKind.MatchString(" "+next), true
 }

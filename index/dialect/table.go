@@ -17,6 +17,7 @@ var table = [][]*dialect{
 		&python,
 		&pytest,
 		&atFrames,
+		&translatedDotNet,
 		&golang,
 		&ruby,
 		&rust,

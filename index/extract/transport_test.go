@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
@@ -52,6 +54,11 @@ func wrapAt(width int) func(string) string {
 
 func flatten(log string) string { return strings.Join(strings.Fields(log), " ") }
 
+// throughChat curls the quotes, hardens the spaces and decomposes the accents.
+func throughChat(log string) string {
+	return norm.NFD.String(strings.NewReplacer(` "`, "\u00a0“", `"`, "”", " '", " ‘", "'", "’", "  ", "\u00a0\u202f").Replace(log))
+}
+
 type transport struct {
 	name  string
 	apply func(log string) string
@@ -73,6 +80,12 @@ var lineTransports = []transport{
 	{"Compose", prefixed("shop-web-1  | ")},
 	{"kubectl", prefixed("[pod/web-0/app] ")},
 	{"BuildKit", prefixed("#12 3.%02d ")},
+	{"Taskcluster", prefixed("[task 2025-02-03T10:15:%02d.123Z] ")},
+	{"Mozilla's harness", prefixed("[task 2025-02-03T10:15:%02d.123Z] 10:15:%02d     INFO - GECKO(4711) | ")},
+	{"xpcshell", prefixed("PID 4711 | ")},
+	{"Playwright", prefixed("[pid=4711][err] ")},
+	{"Ray", prefixed("(Worker pid=4711) ")},
+	{"chat", throughChat},
 	{"mail", prefixed("> > ")},
 	{"colour", eachLine(func(_ int, line string) string { return "\x1b[1;31m" + line + "\x1b[0m" })},
 	{"progress bar", prefixed("fetching 40%\r\x1b[K")},
@@ -148,6 +161,26 @@ func TestOneFailureInTwoFormatsHasOneSignature(t *testing.T) {
 	} {
 		if a, b := signaturesOf(pair[0]), signaturesOf(pair[1]); len(a) == 0 || !slices.Equal(a, b) {
 			t.Errorf("%s has %v, but %s has %v", pair[0], a, pair[1], b)
+		}
+	}
+}
+
+func TestDotNetFramesReadTheSameInEveryLanguage(t *testing.T) {
+	t.Parallel()
+	trace := func(at, place string) string {
+		return fmt.Sprintf("System.IO.IOException: The drawer is locked.\n   %[1]s Shop.Drawer.Open(Int32 slot) %[2]s\n   %[1]s Shop.Shift.Start()\n   %[1]s Shop.Program.Main() %[2]s\n",
+			at, fmt.Sprintf(place, `C:\src\Shop.cs`))
+	}
+	want := signatures(extract(t, trace("at", "in %s:line 4")))
+	for at, place := range map[string]string{
+		"v": "v %s:řádek 4", "bei": "in %s:Zeile 4.", "en": "en %s:línea 4", "à": "dans %s:ligne 4", "in": "in %s:riga 4",
+		"場所": "場所 %s:行 4", "위치:": "파일 %s:줄 4", "w": "w %s:wiersz 4", "em": "na %s:linha 4", "в": "в %s:строка 4",
+		"konum:": "%s içinde: satır 4", "在": "位置 %s:行号 4", "於": "於 %s: 行 4",
+	} {
+		for _, log := range []string{trace(at, place), flatten(trace(at, place))} {
+			if got := extract(t, log); !slices.Equal(signatures(got), want) {
+				t.Errorf("%s\ngives %s", log, expectation(got))
+			}
 		}
 	}
 }

@@ -69,3 +69,23 @@ func ExceptionAtStart(text string) (kind, message string, ok bool) {
 	}
 	return "", "", false
 }
+
+// proxyMarks follow a class's name in that of a proxy, mock or lambda which was generated for it at run time.
+var proxyMarks = []string{
+	"_$$_", "$$_", "$$Lambda", "$$Enhancer", "$$FastClass", "$$SpringCGLIB", "$$KeyFactory", "$HibernateProxy", "$HibernateBasicProxy",
+	"$HibernateInstantiator", "$HibernateAccessOptimizer", "$ByteBuddy", "$MockitoMock", "$SpockMock", "$Subclass", "$Proxy$", "$auxiliary$",
+}
+
+// ProxyMark returns where the generated part of a name such as "Order$HibernateProxy$k3JdQw9z" starts, or -1.
+func ProxyMark(name string) int {
+	first := -1
+	if !strings.Contains(name, "$") {
+		return first
+	}
+	for _, mark := range proxyMarks {
+		if at := strings.Index(name, mark); at > 0 && (first < 0 || at < first) {
+			first = at
+		}
+	}
+	return first
+}

@@ -86,3 +86,6 @@ func zoneLength(s string, yearLast bool) int {
 
 // IsCalendarWord reports whether a word is the short name of a month or weekday.
 func IsCalendarWord(word string) bool { return calendarWords.Has(word) }
+
+// IsZoneWord reports whether a word is AM, PM or the name of a common time zone.
+func IsZoneWord(word string) bool { return zoneWords.Has(word) }

@@ -65,6 +65,10 @@ func (c *Cleaner) cutLayer(p *Prefix, s string) (string, bool) {
 	if rest, ok := p.cutLogcat(s); ok {
 		return rest, true
 	}
+	if rest, ok := cutProcess(s); ok {
+		p.Level = LevelNone // a harness relays all of a process's output at one level
+		return rest, true
+	}
 	return c.cutStreamName(s)
 }
 
@@ -90,7 +94,7 @@ func stripJobColumns(s string) string {
 func (p *Prefix) cutTime(s string) (string, bool) {
 	n := lex.TimestampLength(s)
 	if s[0] == '[' {
-		if inner, rest, ok := lex.CutGroup(s); ok && (lex.TimestampLength(inner) > 0 || isUptime(inner)) {
+		if inner, rest, ok := lex.CutGroup(s); ok && (lex.TimestampLength(inner) > 0 || isUptime(inner) || isLabelledTime(inner)) {
 			n = len(s) - len(rest)
 			for word := range strings.FieldsFuncSeq(inner, func(r rune) bool { return r == ' ' || r == ':' || r == '/' }) {
 				p.Level = max(p.Level, parseLevel(word))
@@ -102,6 +106,12 @@ func (p *Prefix) cutTime(s string) (string, bool) {
 	}
 	p.Stamped, p.Timed = true, true
 	return cutSeparator(s[n:]), true
+}
+
+// isLabelledTime recognises the "task 2025-02-03T10:15:02.310Z" that Taskcluster puts in brackets.
+func isLabelledTime(s string) bool {
+	label, stamp, _ := strings.Cut(s, " ")
+	return len(stamp) >= len("0000-00-00T00:00:00") && lex.IsLower(s[0]) && parseLevel(label) == LevelNone && lex.TimestampLength(stamp) == len(stamp)
 }
 
 func isUptime(s string) bool {

@@ -1,6 +1,7 @@
 package logtext
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -38,6 +39,28 @@ func (p *Prefix) cutLogcat(s string) (string, bool) {
 	}
 	p.Level, p.Stamped, p.Logger = l, true, name
 	return s[n+1+len(tag)+1:], true
+}
+
+// processPrefix matches the ways in which harnesses name the process that printed a line:
+//
+//	GECKO(4182) | …      PID 4182 | …      [Parent 4182, Main Thread] …
+//	[pid=4182][err] …    (Worker pid=4182) …      [1,0]<stderr>:…
+var processPrefix = regexp.MustCompile(`^(?:(?:[A-Za-z][\w-]*\(\d+\)|PID \d+|PROCESS \| \d+) \||` +
+	`\[(?:Parent|Child|GPU|RDD|Socket|Utility|GMP) \d+(?:[,:] [^\]]+)?\]:?|` +
+	`\[pid[=: ] ?\d+\](?:\[(?:out|err)\])?|\((?:\S+ )?pid=\d+(?:, ip=[\d.]+)?\)|\[\d+,\d+\]<std(?:out|err)>:)`)
+
+// cutProcess removes a processPrefix.
+func cutProcess(s string) (string, bool) {
+	head := lex.Head(s, 60)
+	switch {
+	case s[0] == '[' && lex.HasAnyPrefix(head[1:], "Parent ", "Child ", "GPU ", "RDD ", "Socket ", "Utility ", "GMP ", "pid", "1,"):
+	case s[0] == '(' && strings.Contains(lex.Head(s, 100), "pid="):
+	case lex.IsLetter(s[0]) && strings.IndexByte(head, '|') > 0:
+	default:
+		return s, false
+	}
+	n := len(processPrefix.FindString(lex.Head(s, 120)))
+	return s[n:], n > 0
 }
 
 // cutStreamName removes the name of the container, node or task that a line came from:

@@ -13,11 +13,23 @@ import (
 
 // Visible returns one line as a terminal would show it: without colour codes and other
 // control sequences, and with only the last of the texts that carriage returns overwrite.
+// Its characters are [lex.Normalize]d.
 func Visible(s string) string {
 	s = strings.TrimRight(s, "\r")
-	if !hasControl(s) {
-		return s
+	hasControl, isASCII := classify(s)
+	if hasControl {
+		s = withoutControl(s)
 	}
+	switch {
+	case isASCII:
+		return s
+	case strings.Contains(s, `"`): // any curly quotes are the program's own, and may be inside a JSON string
+		return lex.Normalize(s)
+	}
+	return lex.StraightenQuotes(lex.Normalize(s))
+}
+
+func withoutControl(s string) string {
 	var shown string
 	var current strings.Builder
 	grow := func(rest string) {
@@ -43,9 +55,6 @@ func Visible(s string) string {
 			shown = cmp.Or(current.String(), shown)
 			current.Reset()
 			grow(s[i+1:])
-		case strings.HasPrefix(s[i:], "\u00a0"):
-			current.WriteByte(' ')
-			i++
 		case c >= ' ' && c != 0x7f, c == '\t':
 			current.WriteByte(c)
 		}
@@ -64,17 +73,20 @@ var ordinary = func() (table [256]bool) {
 	return table
 }()
 
-func hasControl(s string) bool {
+func classify(s string) (hasControl, isASCII bool) {
+	isASCII = true
 	for i := range len(s) {
 		switch c := s[i]; {
 		case ordinary[c]:
-		case c < ' ' && c != '\t', c == 0x7f, c == 0xa0:
-			return true
+		case c > 0x7f:
+			isASCII = false
+		case c < ' ' && c != '\t', c == 0x7f:
+			hasControl = true
 		case c == '[' && i+2 < len(s) && lex.IsDigit(s[i+1]) && bareColourLength(s[i:]) > 0:
-			return true
+			hasControl = true
 		}
 	}
-	return false
+	return hasControl, isASCII
 }
 
 // escapeSpellings are the ways in which the escape character survives in a log.

@@ -78,6 +78,8 @@ var (
 	// A number after one of these words is a code, not a quantity.
 	codeLabels = lex.NewWordSet(`errno http status code exit exited signal error err rc returned response sqlstate
 		statuscode exitcode winerror`)
+	// After one of these words, even a few random letters are an id.
+	idNouns = lex.NewWordSet("id uid session token request trace nonce key ref ticket transaction correlation job")
 	// A hyphenated word after one of these is something's name.
 	resourceNouns = lex.NewWordSet(`node host pod namespace cluster container user instance volume server stack job project tenant`)
 )
@@ -88,14 +90,16 @@ type tokenizer struct {
 	// previous is the last kept word, which decides how the next token is read.
 	previous  string
 	keepNames bool
+	// keepStatuses is set in a failed check of an HTTP status.
+	keepStatuses bool
 }
 
 // tokenize appends the tokens of a message. With keepNames, quoted names are not masked.
 func tokenize(tokens []Token, s string, keepNames bool) []Token {
-	t := tokenizer{keepNames: keepNames, tokens: tokens}
+	t := tokenizer{keepNames: keepNames, keepStatuses: checksStatus(s), tokens: tokens}
 	for at := 0; at < len(s); {
 		rest := s[at:]
-		if n := lex.TimestampLength(rest); n > 0 {
+		if n := max(lex.TimestampLength(rest), dateLength(rest), systemDetailsLength(rest)); n > 0 {
 			t.mask(rest[:n])
 			at += n
 		} else if open, n := t.quotedName(s, at); n > 0 {
@@ -183,6 +187,8 @@ func (t *tokenizer) atom(s, after string) {
 		t.tokens = append(t.tokens, Token{Text: s})
 	case isCode(s) || (lex.All(s, lex.IsDigit) && t.isCodeNumber(s, after)) || isStatusHex(s, t.previous):
 		t.keep(s)
+	case lex.ProxyMark(s) > 0:
+		t.proxy(s, after)
 	case t.isPackageName(s):
 		t.packageName(s)
 	case strings.Contains(s, "://"):
@@ -193,10 +199,10 @@ func (t *tokenizer) atom(s, after string) {
 		t.path(s)
 	case strings.ContainsAny(s, ":@/"):
 		t.split(s, strings.IndexAny(s, ":@/"), after)
-	case isGenerated(s):
+	case idNouns.Has(t.previous) && lex.LooksRandom(s):
 		t.mask(s)
 	default:
-		t.keep(s)
+		t.name(s, 0, len(s))
 	}
 }
 
@@ -215,13 +221,9 @@ func (t *tokenizer) split(s string, at int, after string) {
 	}
 }
 
-var httpReasons = []string{
-	" Bad ", " Unauthorized", " Forbidden", " Not ", " Conflict", " Internal", " Service", " Gateway", " Too Many",
-	" Client Error", " Server Error",
-}
-
 func (t *tokenizer) isCodeNumber(digits, after string) bool {
-	return (codeLabels.Has(t.previous) && len(digits) <= 5) || (len(digits) == 3 && lex.HasAnyPrefix(after, httpReasons...))
+	return (codeLabels.Has(t.previous) && len(digits) <= 5) || (len(digits) == 3 && lex.HasAnyPrefix(after, httpReasons...)) ||
+		(t.keepStatuses && t.previous != "line" && isStatus(digits, after))
 }
 
 // isStatusHex recognises the 0x80070005 of "error 0x80070005".

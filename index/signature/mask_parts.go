@@ -15,11 +15,42 @@ func (t *tokenizer) path(s string) {
 	name := lex.AfterLast(s, `/\`)
 	file, _, _ := strings.Cut(name, ":")
 	wellKnown := strings.Contains(file, ".") || lex.ContainsAny(s, "/etc/", "/dev/", "bin/")
-	if file == "" || !wellKnown || isGenerated(file) {
+	if file == "" || !wellKnown {
 		t.mask(s)
 		return
 	}
-	t.keepWithin(s, len(s)-len(name), len(s)-len(name)+len(file))
+	t.name(s, len(s)-len(name), len(s)-len(name)+len(file))
+}
+
+// name keeps what is stable of the name s[start:end], and masks the rest of s.
+func (t *tokenizer) name(s string, start, end int) {
+	if n := stableLength(s[start:end]); n > 0 {
+		t.keepWithin(s, start, start+n)
+	} else {
+		t.mask(s)
+	}
+}
+
+// stableLength measures the start of a name that is the same in every run. A bundle's hash is not part of it.
+func stableLength(name string) int {
+	if n := lex.BundleName(name); n > 0 {
+		name = name[:n]
+	}
+	if isGenerated(name) {
+		return 0
+	}
+	return len(name)
+}
+
+// proxy keeps the class that a proxy stands for and any member that follows, and masks the generated part between them.
+func (t *tokenizer) proxy(s, after string) {
+	start := lex.ProxyMark(s)
+	end := start + lex.Span(s[start:], func(c byte) bool { return c != '.' })
+	t.atom(s[:start], s[start:])
+	t.mask(s[start:end])
+	if end < len(s) {
+		t.split(s[end:], 0, after)
+	}
 }
 
 // isPackageName reports whether s is the name of a library, package or image,
@@ -38,6 +69,9 @@ func (t *tokenizer) packageName(s string) {
 	if so := strings.Index(s[start:end], ".so."); so >= 0 {
 		end = start + so + len(".so")
 	}
+	if n := lex.BundleName(s[start:end]); n > 0 {
+		end = start + n
+	}
 	t.keepWithin(s, start, end)
 }
 
@@ -48,8 +82,8 @@ func (t *tokenizer) url(s string) {
 	end := lex.Span(s, func(c byte) bool { return c != '?' && c != '#' })
 	for end > pathStart {
 		start := strings.LastIndexByte(s[:end], '/') + 1
-		if part := s[start:end]; len(part) > 2 && !isGenerated(part) {
-			t.keepWithin(s, start, end)
+		if part := s[start:end]; len(part) > 2 && stableLength(part) > 0 {
+			t.name(s, start, end)
 			return
 		}
 		end = start - 1

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/seenit-kb/seenit/index/lex"
 )
@@ -59,9 +60,11 @@ func (s *Signer) mask(f *Failure) {
 	s.cache[key] = masked{f.Message, f.words}
 }
 
-var plainQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
-
-// squeeze puts the start of s on one line, with single spaces and plain quotes.
+// squeeze puts the start of s on one line, with single spaces and plain characters.
 func squeeze(s string) string {
-	return plainQuotes.Replace(strings.Join(strings.Fields(lex.Head(s, 4*MaxMessage)), " "))
+	s = lex.Head(s, 4*MaxMessage)
+	if lex.Any(s, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		s = lex.StraightenQuotes(lex.Normalize(s))
+	}
+	return strings.Join(strings.Fields(s), " ")
 }

@@ -46,8 +46,11 @@ var technicalWords = lex.NewWordSet(`utf8 utf-8 utf16 utf-16 utf8mb4 latin1 x509
 
 // isGenerated recognises ids, hashes, quantities, versions and generated names:
 //
-//	4711   3.5s   0x7f3a   blk_-1073   req-9f0c11de   node4   tmpk3j_x9   web-bcdfg
+//	4711   3.5s   0x7f3a   blk_-1073   req-9f0c11de   node4   tmpk3j_x9   web-bcdfg   cus_kTqBwZnRxe
 func isGenerated(s string) bool {
+	if hasRandomLetters(s) {
+		return true
+	}
 	if !lex.Any(s, lex.IsDigit) {
 		isTempName := strings.HasPrefix(s, "tmp") && len(s) >= len("tmp")+6
 		return hasRandomSuffix(s) || (len(s) >= 8 && lex.All(s, lex.IsHex)) || isTempName
@@ -81,4 +84,27 @@ func isClassName(s string) bool {
 func hasRandomSuffix(s string) bool {
 	suffix := lex.AfterLast(s, "-")
 	return len(suffix) == 5 && suffix != s && lex.All(suffix, lex.IsLower) && !strings.ContainsAny(suffix, "aeiouy") && suffix != "https"
+}
+
+// hasRandomLetters reports whether a name has a run of letters that is long enough to be told for an id by itself.
+func hasRandomLetters(s string) bool {
+	const minMixed, minOneCase = 10, 12
+	for len(s) >= minMixed {
+		run := s[:lex.Span(s, lex.IsAlnum)]
+		isLong := len(run) >= minOneCase || (len(run) >= minMixed && lex.Any(run[1:], lex.IsUpper) && lex.Any(run, lex.IsLower))
+		if isLong && lex.LooksRandom(run) {
+			return true
+		}
+		s = s[min(len(run)+1, len(s)):]
+	}
+	return false
+}
+
+// systemDetailsLength measures what Selenium and Appium add to the end of every message: the browser, build, machine and driver.
+func systemDetailsLength(s string) int {
+	if lex.HasAnyPrefix(s, "(Session info: ", "(Driver info: ", "Build info: version", "System info: ", "Host info: host", "Driver info: ",
+		"For documentation on this error", "Command duration or timeout: ", "(WARNING: The server did not provide") {
+		return len(s)
+	}
+	return 0
 }
