@@ -25,6 +25,7 @@ var atFrames = dialect{
 		},
 		InFailure:  []string{"at "},
 		Escaped:    []string{`\tat `, `\n    at `, `\n   at `},
+		OpensTrace: opensAtFrames,
 		Wrapped:    isWrappedAtFrame,
 		StartsLine: func(text string) bool { return text == "at" || lex.HasAnyPrefix(text, "at ", "Caused by") },
 	},
@@ -201,6 +202,14 @@ func (w *Window) readChain(outer thrown, i int) (chain []thrown, end int) {
 		}
 	}
 	return chain, end
+}
+
+func opensAtFrames(text, next string) bool {
+	if !strings.HasPrefix(next, "at ") || lex.HasAnyPrefix(text, "at ", "Caused by", "Suppressed", "[cause]") {
+		return false
+	}
+	_, _, isThrown := findException(text)
+	return isThrown
 }
 
 func isWrappedAtFrame(text, next string) (wrapped, ok bool) {

@@ -99,7 +99,7 @@ func readDiagnostic(w *Window, i int) int {
 func (w *Window) claimListing(f *Finding, end int) int {
 	for j := end; j < end+2 && w.free(j); j++ {
 		if lex.All(w.text(j), func(c byte) bool { return c == '^' || c == '~' || c == ' ' }) {
-			f.Span.LastLine = w.Lines[j].LastNumber
+			f.Span.Include(w.Lines[j].Number, w.Lines[j].LastNumber)
 			return w.claim(f, end, j+1)
 		}
 	}

@@ -66,7 +66,10 @@ func FromLines(lines []logtext.Line, at int, form Form) *Finding {
 
 // place sets the fields that follow from a finding's lines and the line that states it.
 func (f *Finding) place(lines []logtext.Line, stated *logtext.Line) {
-	f.Span = signature.Span{Line: stated.Number, FirstLine: lines[0].Number, LastLine: lines[len(lines)-1].LastNumber}
+	f.Span = signature.Span{Line: stated.Number, FirstLine: stated.Number, LastLine: stated.LastNumber}
+	for i := range lines {
+		f.Span.Include(lines[i].Number, lines[i].LastNumber)
+	}
 	f.Excerpt += logtext.Excerpt(lines)
 	f.Context = cmp.Or(f.Context, lines[0].Logger)
 	f.Routine = len(f.Frames) > 0 && loggedAsRoutine(lines)

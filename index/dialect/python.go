@@ -20,8 +20,11 @@ var python = dialect{
 			logtext.Exactly(pythonCause, `[^:]+:`),
 			logtext.Exactly(pythonContext, `[^:]+:`),
 		},
-		InFailure:  []string{`File "`},
-		Escaped:    []string{`", line `},
+		InFailure: []string{`File "`},
+		Escaped:   []string{`", line `},
+		OpensTrace: func(text, next string) bool {
+			return strings.HasPrefix(text, tracebackHeader) && strings.HasPrefix(next, `File "`)
+		},
 		Wrapped:    isWrappedPythonFrame,
 		StartsLine: func(text string) bool { return lex.HasAnyPrefix(text, "File ", "Traceback ") },
 	},

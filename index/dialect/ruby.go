@@ -101,7 +101,7 @@ func rubyMethod(label string) string {
 
 func isWrappedRubyError(text, next string) (wrapped, ok bool) {
 	if matchIf(text, ":in ", rubyFrame) == nil { // it may be broken within the frame
-		joined := strings.Contains(text, ":in") && rubyFrame.MatchString(text+" "+next)
+		joined := strings.Contains(text, ":in") && text[0] != '{' && rubyFrame.MatchString(text+" "+next)
 		return joined, joined
 	}
 	return !strings.HasSuffix(text, ")") && rubyKind.MatchString(" "+next), true

@@ -59,7 +59,7 @@ func (e *entry) addHeading(h dialect.Heading) {
 	}
 	e.inTest = e.inTest || h.Test
 	e.Aside = e.Aside && !h.Test && h.Lines[0].Level <= logtext.LevelRoutine
-	e.FirstLine = min(e.FirstLine, h.Lines[0].Number)
+	e.Include(h.Lines[0].Number, h.Lines[0].LastNumber)
 	e.Excerpt = logtext.Excerpt(h.Lines) + e.Excerpt
 }
 

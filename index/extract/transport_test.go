@@ -59,6 +59,56 @@ func throughChat(log string) string {
 	return norm.NFD.String(strings.NewReplacer(` "`, "\u00a0“", `"`, "”", " '", " ‘", "'", "’", "  ", "\u00a0\u202f").Replace(log))
 }
 
+// numbered puts before each line a prefix whose %04d counts them.
+func numbered(prefix string) func(string) string {
+	return eachLine(func(n int, line string) string {
+		return strings.ReplaceAll(prefix, "%04d", fmt.Sprintf("%04d", n)) + line
+	})
+}
+
+// newestFirst lists a transport's lines from the last to the first.
+func newestFirst(apply func(string) string) func(string) string {
+	return func(log string) string {
+		lines := strings.Split(apply(log), "\n")
+		slices.Reverse(lines)
+		return strings.Join(lines, "\n")
+	}
+}
+
+// amongOthers prefixes a log's lines, and puts another writer's line before two of every three.
+func amongOthers(prefix, other string) func(string) string {
+	return eachLine(func(n int, line string) string {
+		if n%3 == 0 {
+			return prefix + line
+		}
+		return other + "served a page\n" + prefix + line
+	})
+}
+
+// inHalves splits each line into two records, with some text between them.
+func inHalves(record func(text string, isLast bool) string, between string) func(string) string {
+	return eachLine(func(_ int, line string) string {
+		half := lex.Head(line, len(line)/2)
+		return record(half, false) + "\n" + between + record(line[len(half):], true)
+	})
+}
+
+func criRecord(text string, isLast bool) string {
+	if isLast {
+		return "2025-02-03T10:15:02.1Z stderr F " + text
+	}
+	return "2025-02-03T10:15:02.1Z stderr P " + text
+}
+
+func dockerRecord(text string, isLast bool) string {
+	if isLast {
+		text += "\n"
+	}
+	return `{"log":` + quoteJSON(text) + `,"stream":"stderr","time":"2025-02-03T10:15:02.1Z"}`
+}
+
+func quoteCSV(s string) string { return `"` + strings.ReplaceAll(s, `"`, `""`) + `"` }
+
 type transport struct {
 	name  string
 	apply func(log string) string
@@ -85,6 +135,23 @@ var lineTransports = []transport{
 	{"xpcshell", prefixed("PID 4711 | ")},
 	{"Playwright", prefixed("[pid=4711][err] ")},
 	{"Ray", prefixed("(Worker pid=4711) ")},
+	{"Grafana", newestFirst(numbered("2025-02-03 10:15:02.%04d\t"))},
+	{"Grafana's download", newestFirst(numbered("173857770%04d\t2025-02-03T10:15:02.%04dZ\t"))},
+	{"logcli", newestFirst(numbered(`2025-02-03T10:15:02.%04dZ {app="shop", pod="web-0"} `))},
+	{"Kibana", newestFirst(numbered("Feb 3, 2025 @ 10:15:02.%04d\tweb-0\t"))},
+	{"Kibana's CSV", newestFirst(eachLine(func(n int, line string) string {
+		return fmt.Sprintf(`"Feb 3, 2025 @ 10:15:02.%04d",web-0,%s`, n, quoteCSV(line))
+	}))},
+	{"one CSV row", func(log string) string { return "2025-02-03T10:15:02Z,web-0," + quoteCSV(log) }},
+	{"JSON, newest first", newestFirst(eachLine(func(n int, line string) string {
+		return fmt.Sprintf(`{"@timestamp":"2025-02-03T10:15:02.%04dZ","message":%s}`, n, quoteJSON(line))
+	}))},
+	{"CRI's partial records", inHalves(criRecord, "")},
+	{"CRI's partial records among standard output", inHalves(criRecord, "2025-02-03T10:15:02.1Z stdout F served a page\n")},
+	{"Docker's partial records", inHalves(dockerRecord, "")},
+	{"Compose with other containers", amongOthers("shop-web-1  | ", "proxy       | ")},
+	{"kubectl with other pods", amongOthers("[pod/web-0/app] ", "[pod/web-1/app] ")},
+	{"stern with other pods", amongOthers("web-6d4cf56db6-x2x9k app ", "proxy-7kq2v envoy ")},
 	{"chat", throughChat},
 	{"mail", prefixed("> > ")},
 	{"colour", eachLine(func(_ int, line string) string { return "\x1b[1;31m" + line + "\x1b[0m" })},
@@ -140,7 +207,9 @@ func TestSignaturesSurviveTransport(t *testing.T) {
 		want := extract(t, f.log)
 		for _, transport := range transports {
 			changed := transport.apply(f.log)
-			if got := extract(t, changed); folder != "prose" && !slices.Equal(signatures(got), signatures(want)) {
+			got := extract(t, changed)
+			checkResult(t, changed, got)
+			if folder != "prose" && !slices.Equal(signatures(got), signatures(want)) {
 				t.Errorf("%s, by %s:\n%s\nwant:\n%s", f.name, transport.name, expectation(got), expectation(want))
 			}
 		}
@@ -157,6 +226,7 @@ func TestOneFailureInTwoFormatsHasOneSignature(t *testing.T) {
 		{"ansible/json-over-many-lines", "ansible/yaml-callback"},
 		{"go/verbose-test", "go/test-json"},
 		{"log/json-record", "log/logfmt"},
+		{"log/structlog-frames", "python/structlog-frames-as-printed"},
 		{"rust/panic", "rust/older-panic-with-backtrace"},
 	} {
 		if a, b := signaturesOf(pair[0]), signaturesOf(pair[1]); len(a) == 0 || !slices.Equal(a, b) {

@@ -28,6 +28,9 @@ func TimestampLength(s string) int {
 
 // dateWordLength measures one word of a date with the separator after it.
 func dateWordLength(s string) int {
+	if strings.HasPrefix(s, "@ ") { // Kibana's "Mar 1, 2024 @ 10:00:00.123"
+		return len("@ ")
+	}
 	n := 0
 	for n < len(s) && n < 12 {
 		if IsUpper(s[n]) && calendarWords.Has(Head(s[n:], 3)) {

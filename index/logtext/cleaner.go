@@ -1,6 +1,6 @@
 // Package logtext turns a text into clean, numbered lines. It undoes what happened to
-// a log on its way: prefixes, structured records, markup, colours, and line breaks
-// that were lost or added. All that it knows of failure formats comes from Hints.
+// a log on its way: prefixes, structured records, markup, colours, line breaks that were lost
+// or added, and an order that was reversed or mixed with others' lines. All that it knows of failure formats comes from Hints.
 package logtext
 
 import (
@@ -56,10 +56,10 @@ func (c *Cleaner) quotesOutput(text string) bool {
 // Windows cleans a section and yields its non-blank lines, some thousands at a time.
 func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
 	return func(yield func([]Line) bool) {
-		state := cleaning{Cleaner: c, yield: yield, lines: make([]Line, 0, min(strings.Count(s.Text, "\n")+1, maxWindow))}
+		state := cleaning{Cleaner: c, gaps: map[string]bool{}, yield: yield, lines: make([]Line, 0, min(strings.Count(s.Text, "\n")+1, maxWindow))}
 		// In a text without line feeds, carriage returns end the lines.
 		bareReturns := strings.Contains(s.Text, "\r") && !strings.Contains(strings.TrimSpace(s.Text), "\n") && s.Text[0] != '\n'
-		for source := range c.unwrapped(s) {
+		for source := range c.sourceLines(s) {
 			state.source = source
 			if bareReturns {
 				state.addEach(strings.SplitSeq(source.text, "\r"), Prefix{}, 0)
@@ -77,9 +77,12 @@ func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
 // cleaning is the state of one call of Windows.
 type cleaning struct {
 	*Cleaner
-	source  sourceLine
-	lines   []Line
+	source sourceLine
+	writer writer
+	lines  []Line
+	// gap is set after a blank line. gaps keeps it for the containers whose turn it is not.
 	gap     bool
+	gaps    map[string]bool
 	yield   func([]Line) bool
 	stopped bool
 }
@@ -88,6 +91,9 @@ type cleaning struct {
 func (c *cleaning) add(text string, outer Prefix, depth int) {
 	p, rest := c.StripPrefix(text)
 	p = p.within(outer)
+	if depth == 0 && p.writer != c.writer {
+		c.turnTo(p.writer)
+	}
 	if depth == maxNesting {
 		c.addPieces(rest, p)
 		return
@@ -103,6 +109,14 @@ func (c *cleaning) add(text string, outer Prefix, depth int) {
 	} else {
 		c.addPieces(rest, p)
 	}
+}
+
+// turnTo makes w the writer of the lines that follow.
+func (c *cleaning) turnTo(w writer) {
+	if c.writer.isContainer && w.isContainer {
+		c.gaps[c.writer.name], c.gap = c.gap, c.gaps[w.name]
+	}
+	c.writer = w
 }
 
 // addEach adds the lines that one line held. The outer prefix applies only to the first.
@@ -153,6 +167,7 @@ func (c *cleaning) push(text string, p Prefix) {
 		c.flush()
 		c.lines = make([]Line, 0, size)
 	}
+	p.writer = c.writer
 	c.lines = append(c.lines, Line{
 		Prefix: p, Text: trimmed, Number: c.source.number, LastNumber: c.source.lastNumber,
 		Indent: indentation(text), Gap: c.gap, Trouble: c.SoundsLikeTrouble(trimmed),
@@ -162,7 +177,7 @@ func (c *cleaning) push(text string, p Prefix) {
 
 func (c *cleaning) flush() {
 	if len(c.lines) > 0 && !c.stopped {
-		c.stopped = !c.yield(c.lines)
+		c.stopped = !c.yield(untangle(c.lines))
 	}
 	c.lines = nil
 }

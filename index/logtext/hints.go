@@ -19,6 +19,10 @@ type Hints struct {
 	// neither unescaped nor broken at the markers of other formats.
 	QuotesOutput func(text string) bool
 
+	// OpensTrace reports whether text is the first line of a trace and next its second. That
+	// shows which way up lines are listed when their times do not.
+	OpensTrace func(text, next string) bool
+
 	// Wrapped reports whether text was broken by hard wrapping, with next as its rest.
 	// It returns ok == false for a line of another format.
 	Wrapped func(text, next string) (wrapped, ok bool)

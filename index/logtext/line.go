@@ -12,7 +12,8 @@ type Line struct {
 	Prefix
 	// Text has no prefix and no space at either end.
 	Text string
-	// Number and LastNumber differ when the line was wrapped.
+	// Number and LastNumber differ when the line was wrapped or split. They are the user's, so they
+	// need not rise from one line to the next.
 	Number, LastNumber int
 	Indent             int
 	// Gap is set when a blank line came before.

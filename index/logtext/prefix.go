@@ -19,6 +19,8 @@ type Prefix struct {
 	Margin int
 	// Annotated is set for "##[error]", with which GitHub and Azure say why a step failed.
 	Annotated bool
+
+	writer writer
 }
 
 // within fills the fields that an inner prefix lacks from the outer one.
@@ -37,7 +39,7 @@ func (p Prefix) within(outer Prefix) Prefix {
 func (c *Cleaner) StripPrefix(text string) (Prefix, string) {
 	const maxLayers = 8
 	var p Prefix
-	text = stripJobColumns(stripQuote(text))
+	text = stripColumns(stripQuote(text))
 	for range maxLayers {
 		s := lex.SkipSpace(text)
 		if s == "" {
@@ -54,7 +56,11 @@ func (c *Cleaner) StripPrefix(text string) (Prefix, string) {
 
 func (c *Cleaner) cutLayer(p *Prefix, s string) (string, bool) {
 	if rest, ok := p.cutTime(s); ok {
-		return c.cutOrigin(p, rest, lex.IsLetter(s[0])), true
+		rest = c.cutOrigin(p, rest, lex.IsLetter(s[0]))
+		if column, ok := strings.CutPrefix(rest, "\t"); ok { // the tab ends the prefix, as a space would
+			rest = " " + column
+		}
+		return rest, true
 	}
 	if rest, ok := p.cutLevel(s); ok {
 		return rest, true
@@ -69,7 +75,7 @@ func (c *Cleaner) cutLayer(p *Prefix, s string) (string, bool) {
 		p.Level = LevelNone // a harness relays all of a process's output at one level
 		return rest, true
 	}
-	return c.cutStreamName(s)
+	return c.cutStreamName(p, s)
 }
 
 // stripQuote removes mail quoting.
@@ -80,9 +86,12 @@ func stripQuote(s string) string {
 	return s
 }
 
-// stripJobColumns removes the "job<TAB>step<TAB>" that precedes the time in GitHub's logs.
-func stripJobColumns(s string) string {
-	if job, rest, ok := strings.Cut(lex.Head(s, 300), "\t"); ok && job != "" {
+// stripColumns removes what precedes the time: "job<TAB>step<TAB>" in GitHub's logs, and the same time in milliseconds in Grafana's.
+func stripColumns(s string) string {
+	if job, rest, ok := strings.Cut(lex.Head(s, 300), "\t"); ok && job != "" && lex.TimestampLength(job) < len(job) {
+		if lex.All(job, lex.IsDigit) && rest != "" && lex.TimestampLength(rest) > 0 {
+			return s[len(job)+1:]
+		}
 		if step, rest, ok := strings.Cut(rest, "\t"); ok && lex.TimestampLength(strings.TrimPrefix(rest, "\ufeff")) > 0 {
 			return strings.TrimPrefix(s[len(job)+len(step)+2:], "\ufeff")
 		}

@@ -68,21 +68,32 @@ func cutProcess(s string) (string, bool) {
 //	web-1  | …       [pod/web-0/app] …      [junit] …
 //	#12 3.456 …      remote: …              (nova.rpc): …
 //	web-6d4cf56db6-x2x9k app …
-func (c *Cleaner) cutStreamName(s string) (string, bool) {
+func (c *Cleaner) cutStreamName(p *Prefix, s string) (string, bool) {
 	field, rest := lex.FirstField(s)
 	next := lex.SkipSpace(rest)
 	switch {
 	case lex.IsLetter(s[0]) && (next == "|" || lex.HasAnyPrefix(next, "| ", "|\t")):
+		// After a time, a plain name is one of Zuul's nodes, whose lines are in the order of the job's tasks.
+		if isHostName(field) && lex.IsLower(s[0]) && (!p.Timed || isContainerName(field)) {
+			p.nameWriter(field, true)
+		}
 		return next[1:], isHostName(field)
 	case field == "jvm" && len(next) > 2 && lex.IsDigit(next[0]):
 		next = lex.SkipSpace(next[1:])
 		return strings.TrimPrefix(next, "|"), strings.HasPrefix(next, "|")
 	case isReplicaName(field) && len(rest)-len(next) == 1:
 		container, rest := lex.FirstField(next)
-		return rest, lex.All(container, func(b byte) bool { return lex.IsLower(b) || lex.IsDigit(b) || b == '-' }) && !c.SoundsLikeTrouble(container)
+		if !lex.All(container, func(b byte) bool { return lex.IsLower(b) || lex.IsDigit(b) || b == '-' }) || c.SoundsLikeTrouble(container) {
+			return s, false
+		}
+		p.nameWriter(s[:len(s)-len(rest)], true)
+		return rest, true
 	case field == "remote:":
 		return rest, true
 	case len(field) > 3 && field[0] == '[' && lex.IsLower(field[1]) && lex.HasAnySuffix(field, "]"):
+		if strings.HasPrefix(field, "[pod/") {
+			p.nameWriter(field, true)
+		}
 		return rest, true
 	case len(field) > 3 && field[0] == '(' && lex.IsLower(field[1]) && lex.HasAnySuffix(field, "):"):
 		return rest, true
@@ -93,12 +104,16 @@ func (c *Cleaner) cutStreamName(s string) (string, bool) {
 	return s, false
 }
 
-// isReplicaName recognises the pod of a deployment: a name, a hash and five characters.
+// isReplicaName recognises the pod of a deployment: a name, a hash and five characters. It also
+// recognises that of a daemon set or a job, which has no hash, if the five cannot be a word.
 func isReplicaName(s string) bool {
 	cut := len(s) - len("-x2x9k")
 	if cut <= 0 || s[cut] != '-' {
 		return false
 	}
 	hash := lex.AfterLast(s[:cut], "-")
-	return len(hash) < cut && len(hash) >= 8 && len(hash) <= 10 && lex.Any(hash, lex.IsDigit) && isHostName(s)
+	hasHash := len(hash) < cut && len(hash) >= 8 && len(hash) <= 10 && lex.Any(hash, lex.IsDigit)
+	suffix := s[cut+1:]
+	isDrawn := strings.Trim(suffix, "bcdfghjklmnpqrstvwxz2456789") == "" && lex.Any(suffix, lex.IsDigit) && lex.Any(suffix, lex.IsLower)
+	return (hasHash || isDrawn) && isHostName(s)
 }

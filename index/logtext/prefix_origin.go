@@ -1,6 +1,7 @@
 package logtext
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -14,10 +15,19 @@ func (c *Cleaner) cutOrigin(p *Prefix, s string, syslog bool) string {
 	second, afterSecond := lex.FirstField(lex.SkipSpace(afterFirst))
 	switch {
 	case (first == "stdout" || first == "stderr") && (second == "F" || second == "P"):
+		p.nameWriter(first, true)
 		return afterSecond
+	case strings.HasPrefix(s, "\t") && strings.HasPrefix(s[1:], first+"\t") && isContainerName(first): // a log viewer's column
+		p.nameWriter(first, true)
+		return afterFirst
 	case len(first) >= 3 && lex.IsHex(first[0]) && lex.IsDigit(first[1]) && lex.HasAnyPrefix(first[2:], "O", "E"):
 		return strings.TrimPrefix(lex.SkipSpace(s)[3:], "+") // a GitLab runner's stream
+	case lex.HasAnyPrefix(first, "{") && lokiLabels.MatchString(lex.Head(s, 600)):
+		labels := lokiLabels.FindString(s)
+		p.nameWriter(labels, true)
+		return s[len(labels):]
 	case hasProcessID(first):
+		p.nameWriter(first, false)
 		return afterFirst
 	}
 	if rest, ok := skipToLevel(s); ok {
@@ -25,12 +35,21 @@ func (c *Cleaner) cutOrigin(p *Prefix, s string, syslog bool) string {
 	}
 	if isHostName(first) && (hasProcessID(second) || c.isSyslogTag(first, second, syslog)) {
 		p.Logger = second[:strings.IndexAny(second, "[:")]
+		p.nameWriter(second, false)
 		return afterSecond
 	}
 	if strings.HasPrefix(first, "[") {
 		return p.cutAttributes(s, false)
 	}
 	return s
+}
+
+// lokiLabels matches the labels that logcli prints after the time.
+var lokiLabels = regexp.MustCompile(`^ \{(?:\w+="[^"]*"(?:, )?)*\}`)
+
+// isContainerName recognises the name of a pod or of a service's replica, such as "web-0".
+func isContainerName(field string) bool {
+	return isHostName(field) && lex.IsLower(field[0]) && strings.ContainsAny(field, "-_") && lex.Any(field, lex.IsDigit)
 }
 
 // hasProcessID recognises "sshd[812]:", "App[812:4711]" and "app[web.1]:".

@@ -19,7 +19,9 @@ func parseRecord(text string) (message string, l Level, ok bool) {
 		if json.Unmarshal([]byte(text), &r) != nil {
 			return "", LevelNone, false
 		}
-		return r.unwrap()
+		message, l, ok = r.unwrap()
+		isBlankLine := r.Timestamp != "" && lex.ContainsAny(text, `"message":""`, `"message": ""`)
+		return message, l, ok || isBlankLine
 	case lex.HasAnyPrefix(text, "time=", "ts=", "t=", "level=", "lvl="):
 		return parseLogfmt(text)
 	}
@@ -32,9 +34,11 @@ type jsonRecord struct {
 	Msg, Message, Log, Output, TextPayload, Event, Body LooseText
 	Level, Severity, SeverityText, LevelName            LooseText
 	DottedLevel                                         LooseText `json:"log.level"`
+	Timestamp                                           LooseText `json:"@timestamp"`
 	Priority, Action                                    LooseText
 	Error, Err                                          LooseText
-	Exception, Stack, StackTrace, Traceback             LooseText
+	Exception                                           exceptionText
+	Stack, StackTrace, Traceback                        LooseText
 	SnakeStackTrace                                     LooseText `json:"stack_trace"`
 	DottedStackTrace                                    LooseText `json:"error.stack_trace"`
 	ExcInfo                                             LooseText `json:"exc_info"`
@@ -48,7 +52,7 @@ func (r *jsonRecord) unwrap() (message string, l Level, ok bool) {
 		return r.unwrapBatch(), LevelNone, true
 	}
 	text := cmp.Or(r.Msg, r.Message, r.Log, r.Output, r.TextPayload, r.Event, r.Body)
-	trace := cmp.Or(r.Exception, r.Stack, r.StackTrace, r.Traceback, r.SnakeStackTrace, r.DottedStackTrace, r.ExcInfo)
+	trace := cmp.Or(r.Exception.LooseText, r.Stack, r.StackTrace, r.Traceback, r.SnakeStackTrace, r.DottedStackTrace, r.ExcInfo)
 	cause := cmp.Or(r.Error, r.Err)
 	if strings.Contains(string(cause), "\n") {
 		trace, cause = cause, ""
@@ -111,6 +115,19 @@ func (t *LooseText) UnmarshalJSON(data []byte) error {
 		*t = LooseText(data)
 	}
 	return nil
+}
+
+// exceptionText is a LooseText that also decodes structlog's list of frames, as the traceback that Python prints.
+type exceptionText struct{ LooseText }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *exceptionText) UnmarshalJSON(data []byte) error {
+	var chain []structlogStack
+	if data[0] == '[' && json.Unmarshal(data, &chain) == nil && len(chain) > 0 && chain[0].Type != "" {
+		t.LooseText = LooseText(strings.Join(pythonTraceback(chain), "\n"))
+		return nil
+	}
+	return t.LooseText.UnmarshalJSON(data)
 }
 
 // parseLogfmt reads `level=error msg="cannot sync" err="timeout"`.

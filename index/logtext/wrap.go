@@ -7,13 +7,6 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 )
 
-// sourceLine is a line of the user's text, or several that were one before a
-// mail client or editor wrapped it.
-type sourceLine struct {
-	text               string
-	number, lastNumber int
-}
-
 // unwrapped yields the lines of a text, rejoined if it was hard-wrapped.
 func (c *Cleaner) unwrapped(from Section) iter.Seq[sourceLine] {
 	const maxJoined = 20

@@ -53,6 +53,11 @@ type Span struct {
 	Line, FirstLine, LastLine int
 }
 
+// Include widens the span to hold lines first to last.
+func (s *Span) Include(first, last int) {
+	s.FirstLine, s.LastLine = min(s.FirstLine, first), max(s.LastLine, last)
+}
+
 // Frame is one call in a stack trace.
 type Frame struct {
 	// Name has no path, package or line number: "Class.method" or "module.function".
