@@ -23,15 +23,22 @@ var compiler = dialect{
 	},
 }
 
+// position follows a file's name: ":41", ":41:7", ":41:7-9", "(41)", "(41,7)" or ":(41,7)-(42,9)".
+const position = `(?::\d+(?:[:.]\d+(?:-\d+)?)?|:?\(\d+(?:, ?\d+)?\)(?:-\(\d+,\d+\))?)`
+
 // diagnostics are the errors of compilers and linkers. The source file is
 // context only: one missing header breaks whichever file comes first.
 var diagnostics = []lineRule{
-	newRule("rror:", `^(?P<context>\S.*?\.\w+)(?::\d+){1,2}: (?:fatal )?[Ee]rror:\s*(?P<message>.*)`, CompileError,
+	newRule("rror:", `^(?:❌\s+)?(?P<context>\S.*?\.\w+)`+position+`: ?(?:fatal |syntax )?[Ee]rror:(?: \[GHC-\d+\]| \[-W.*\]$)?\s*(?P<message>.*)`, CompileError,
 		"src/cart.c:41:7: error: 'total' undeclared"),
+	newRule("internal compiler error", `^(?:(?P<context>\S+?)`+position+`: |[\w+]+: )?(?P<message>internal compiler error: .+)`, Crash,
+		"cart.go:41: internal compiler error: out of fixed registers"),
+	newRule("error: ", `^(?:[\w.-]+-)?(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|cc1|cc1plus|gfortran|<unknown>:0)(?:-[\d.]+)?: (?:fatal )?error: (?P<message>(?:un|no |[^l]\S*: ).+)`, CompileError,
+		"gcc: error: unrecognized command-line option '-mcart'"),
+	newRule(": error ", `^(?P<context>\S+?)(?:\([\d,]+\))? ?: error (?P<kind>[A-Z]+\d+)?: (?P<message>.*?)(?: \[\S+(?:proj|sln)\])?$`, CompileError,
+		"/src/Shop.csproj : error NU1101: Unable to find package Cart. [/src/Shop.sln]"),
 	newRule("error ", `^(?P<context>\S.*?\.\w+)(?:\([\d,]+\) ?:|:\d+:\d+ -) (?:fatal )?error (?P<kind>[A-Z]+\d+): (?P<message>.*?)(?: \[\S+proj\])?$`, CompileError,
 		"src/cart.ts(41,7): error TS2304: Cannot find name 'total'."),
-	newRule("error[", `^error\[(?P<kind>E\d+)\]: (?P<message>.+)`, CompileError,
-		"error[E0425]: cannot find value `total` in this scope"),
 	newRule("undefined reference", `(?P<message>undefined reference to .+)`, CompileError,
 		"cart.o:(.text+0x3e): undefined reference to `total'"),
 	newRule("multiple definition", `(?P<message>multiple definition of [^;]+)`, CompileError,
@@ -56,10 +63,14 @@ var bareDiagnostics = []lineRule{
 	newRule(".go:", `^(?:vet: )?(?P<context>\S+\.go):\d+:\d+: (?P<message>.+)`, CompileError, "./cart.go:41:7: undefined: total"),
 	newRule(".java:", `^(?P<context>\S+\.java):\[\d+,\d+\] (?P<message>.+)`, CompileError, "/src/Cart.java:[41,7] cannot find symbol"),
 	newRule(".kt:", `^e: (?P<context>\S+\.kts?):(?:\d+:\d+| \(\d+, \d+\):) (?P<message>.+)`, CompileError, "e: /src/Cart.kt:41:7 Unresolved reference: total"),
-	newRule(".py:", `^(?P<context>\S+\.py):\d+:\d+: (?P<kind>[A-Z]+\d+):? (?P<message>.+)`, ToolReport, "cart.py:41:1: F401 'os' imported but unused"),
-	newRule(": ", `^(?P<context>\S+\.rb):\d+:\d+: [CWEF]: (?P<message>.+)`, ToolReport, "cart.rb:41:1: C: Style/Next: Use next to skip iteration."),
-	newRule(" error ", `^\d+:\d+\s+error\s+(?P<message>.+)`, ToolReport, "41:7  error  'total' is not defined  no-undef"),
-	newRule("✖", `^\d+:\d+\s+✖\s+(?P<message>.+)`, ToolReport, "41:7  ✖  Unexpected empty block"),
+	newRule(".go:", `^(?P<context>\S+\.go):\d+: (?P<message>.*\b(?:undefined|redeclared|and not used|not enough arguments|too many arguments|syntax error|`+
+		`cannot (?:use|convert|assign|refer)|invalid (?:operation|recursive|indirect)|missing return|in struct literal|copies lock|unkeyed fields|printf verb)\b.*)`,
+		CompileError, "./cart.go:41: total redeclared in this block"),
+	newRule("rl:", `^(?P<context>\S+\.[ehxy]rl):\d+(?::\d+)?: (?P<message>[a-z].+)`, CompileError, "src/cart.erl:41: function total/1 undefined"),
+	newRule(".groovy: ", `^(?P<context>\S+\.groovy): -?\d+: (?P<message>.+)`, CompileError, "/src/Cart.groovy: 41: unable to resolve class Total"),
+	newRule("hs:", `^(?P<context>\S+\.l?hs)`+position+`:(?P<message>)$`, CompileError, "src/Cart.hs:41:7:\n    Not in scope: 'total'"),
+	newRule(":", `^(?P<context>\S+\.(?:tex|sty|cls)):\d+: (?P<message>[A-Z].+)`, CompileError, "./cart.tex:41: Undefined control sequence."),
+	newRule("): ", `^(?P<context>\S+\.tsx?) ?\(\d+,\d+\): (?P<message>[A-Z].+)`, CompileError, "src/cart.ts (41,7): Cannot find name 'total'. (2304)"),
 }
 
 // levelledDiagnostics is a diagnostic whose severity stands in the prefix, as sbt and Maven put it.
@@ -69,14 +80,15 @@ var levelledDiagnostics = []lineRule{
 
 func readDiagnostic(w *Window, i int) int {
 	l := &w.Lines[i]
-	if l.Level == logtext.LevelWarning || (l.Trouble && lex.ContainsAny(l.Text, ": warning: ", ": note: ")) {
+	positioned := startsWithPosition(l.Text)
+	if l.Level == logtext.LevelWarning || ((l.Trouble || positioned) && isRemark(l.Text)) {
 		return i
 	}
 	var f *Finding
 	if l.Trouble {
 		f = match(diagnostics, l.Text)
 	}
-	if field, _ := lex.FirstField(l.Text); f == nil && strings.Contains(field, ":") && (lex.Any(field, lex.IsDigit) || field == "e:" || field == "vet:") {
+	if f == nil && positioned {
 		f = match(bareDiagnostics, l.Text)
 		if f == nil && l.Level >= logtext.LevelError {
 			f = match(levelledDiagnostics, l.Text)
@@ -93,6 +105,21 @@ func readDiagnostic(w *Window, i int) int {
 		}
 	}
 	return w.claimListing(f, w.emitLine(f, i))
+}
+
+// startsWithPosition is a quick test that passes every line that starts with a place in a source file.
+func startsWithPosition(text string) bool {
+	field, rest := lex.FirstField(text)
+	if field == "e:" || field == "vet:" {
+		return true
+	}
+	return strings.Contains(field, ".") && (strings.ContainsAny(field, ":([") || strings.HasPrefix(rest, " ("))
+}
+
+// isRemark recognises what compilers print at a position that is no error: warnings, notes and optimisations.
+func isRemark(text string) bool {
+	return lex.ContainsAny(lex.Head(text, 400), ": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ",
+		": can inline ", ": inlining call ", " does not escape", " escapes to heap", ": moved to heap", ": leaking param")
 }
 
 // claimListing adds the source line and caret that compilers print below a diagnostic.

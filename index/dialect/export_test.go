@@ -1,13 +1,17 @@
 package dialect
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Samples maps the sample of each line rule in the table to whether that rule reads it.
 func Samples() map[string]bool {
 	samples := map[string]bool{}
 	for _, d := range slices.Concat(table...) {
 		for i, rule := range d.rules {
-			samples[rule.sample] = match(d.rules[i:i+1], rule.sample) != nil
+			first, _, _ := strings.Cut(rule.sample, "\n")
+			samples[rule.sample] = match(d.rules[i:i+1], first) != nil
 		}
 	}
 	return samples

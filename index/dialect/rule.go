@@ -18,10 +18,20 @@ type lineRule struct {
 	form    Form
 	// sample is a line that the rule reads, which a test checks.
 	sample string
+
+	// Only a ruleSet heeds the other fields.
+
+	// starts are what the line may start with.
+	starts []string
+	// always is set for a rule without starts whose lines have no word of trouble.
+	always bool
+	// below must match one of the next reach lines, and captures as pattern does.
+	below *regexp.Regexp
+	reach int
 }
 
 func newRule(gate, pattern string, form Form, sample string) lineRule {
-	return lineRule{gate, regexp.MustCompile(pattern), form, sample}
+	return lineRule{gate: gate, pattern: regexp.MustCompile(pattern), form: form, sample: sample}
 }
 
 // matchIf matches a pattern against the start of a text, but only if that contains the gate.
@@ -36,30 +46,43 @@ func matchIf(text, gate string, pattern *regexp.Regexp) []string {
 // match returns the failure that the first fitting rule reads from a line, or nil.
 func match(rules []lineRule, text string) *Finding {
 	for i := range rules {
-		r := &rules[i]
-		m := matchIf(text, r.gate, r.pattern)
-		if m == nil {
-			continue
+		if f := rules[i].read(text); f != nil {
+			return f
 		}
-		f := &Finding{Form: r.form}
-		if len(m) == 1 {
-			f.Message = text
-		}
-		for group, name := range r.pattern.SubexpNames() {
-			switch name {
-			case "kind":
-				f.Kind += m[group]
-			case "message":
-				f.Message += m[group]
-			case "context":
-				f.Context = m[group]
-			case "subject":
-				f.Context, f.Subject = m[group], m[group]
-			}
-		}
-		return f
 	}
 	return nil
+}
+
+func (r *lineRule) read(text string) *Finding {
+	m := matchIf(text, r.gate, r.pattern)
+	if m == nil {
+		return nil
+	}
+	f := &Finding{Form: r.form}
+	if len(m) == 1 {
+		f.Message = text
+	}
+	f.capture(r.pattern, m)
+	return f
+}
+
+// capture fills the fields that a pattern's groups name.
+func (f *Finding) capture(pattern *regexp.Regexp, m []string) {
+	for group, name := range pattern.SubexpNames() {
+		if m[group] == "" {
+			continue
+		}
+		switch name {
+		case "kind":
+			f.Kind += m[group]
+		case "message":
+			f.Message += m[group]
+		case "context":
+			f.Context = m[group]
+		case "subject":
+			f.Context, f.Subject = m[group], m[group]
+		}
+	}
 }
 
 // applyRules records the failure that a rule reads from line i, with the lines that hang below it.

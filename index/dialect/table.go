@@ -18,6 +18,7 @@ var table = [][]*dialect{
 		&pytest,
 		&atFrames,
 		&translatedDotNet,
+		&ginkgo,
 		&golang,
 		&ruby,
 		&rust,
@@ -32,10 +33,14 @@ var table = [][]*dialect{
 		&testRunners,
 		&heat,
 		&kubectl,
+		&annotated,
 		&compiler,
+		&linters,
+		&tools,
 		&packages,
 	},
 	{ // Whatever is left.
+		&testResults,
 		&fallback,
 	},
 }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 var testRunners = dialect{
 	name:  "test",
 	read:  readTestFailure,
-	rules: testHeadings,
+	rules: testHeadings.rules,
 	hints: logtext.Hints{
 		Gates: []string{"--- FAIL: "},
 		Markers: []logtext.Marker{
@@ -22,72 +23,83 @@ var testRunners = dialect{
 	},
 }
 
-// testHeadings are the lines with which test runners announce a failed test.
-var testHeadings = []lineRule{
-	newRule("--- FAIL: ", `^--- FAIL: (?P<subject>\S+)`, FailedTest, "--- FAIL: TestCart (0.03s)"),
-	newRule("<<< ", `^(?P<subject>[^\s,]+)\s+(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!`, FailedTest,
-		"adds(shop.CartTest)  Time elapsed: 0.02 s  <<< FAILURE!"),
-	newRule(" FAILED", `^(?P<subject>\S+ > .+) FAILED$`, FailedTest, "shop.CartTest > adds FAILED"),
-	newRule("*** FAILED", `^(?:- )?(?P<subject>.+) \*\*\* FAILED \*\*\*`, FailedTest, "- adds an item *** FAILED ***"),
-	newRule("FAILED ", `^FAILED (?P<subject>\S+::\S+)(?: - (?P<message>.+))?`, Summary, "FAILED tests/test_cart.py::test_add - assert 1 == 2"),
-	newRule("[FAIL]", `^(?:\[xUnit[^\]]*\]\s*)?(?P<subject>\S.*) \[FAIL\]$`, FailedTest, "Shop.CartTests.Adds [FAIL]"),
-	newRule("[FAIL", `^(?:• )?\[FAIL(?:ED)?\] (?P<message>[^\[].+)`, FailedTest, "[FAILED] Expected the cart to hold one item"),
-	newRule("Failed ", `^Failed (?P<subject>\S+) \[[\d<. ]+m?s\]$`, FailedTest, "Failed Shop.CartTests.Adds [12 ms]"),
-	newRule("[  FAILED  ]", `^\[  FAILED  \] (?P<subject>\w+[./]\S+)`, ToolReport, "[  FAILED  ] CartTest.Adds (3 ms)"),
-	newRule("FAIL", `^FAIL:? (?P<subject>\S.*)`, FailLine, "FAIL: test_add (tests.CartTest)"),
-	newRule("FAIL", `^(?:test )?(?P<subject>\S.*?)(?: \.\.\. |\s{3,})(?:FAIL(?:ED)?|ERROR)$`, ErrorLine, "test cart::adds ... FAILED"),
-	newRule("[-] ", `^\[-\] (?P<subject>.+?)(?: [\d.]+m?s(?: \(.*\))?| -> .*)$`, FailedTest, "[-] adds an item 12ms"),
-	newRule("#test_", `^(?P<subject>[\w:]+#test_\S+)(?: \[\S+\])?:$`, FailedTest, "CartTest#test_adds [test/cart_test.rb:9]:"),
-	newRule(" failed", `^(?:✗ )?(?P<subject>test\w+), (?P<message>.*failed.*)`, FailedTest, "testAdds, XCTAssertTrue failed"),
-	newRule(" FAILED", `^\w[\w ]* [\d.]+ \([^)]+\) (?P<subject>.+) FAILED$`, FailedTest, "Firefox 130.0 (Linux x86_64) cart adds an item FAILED"),
-	newRule("not ok ", `^not ok \d+ (?:- )?(?P<subject>[^#]+)$`, FailedTest, "not ok 3 - adds an item"),
-	newRule("● ", `^● (?P<subject>.+ › .+|Test suite failed to run)`, FailedTest, "● cart › adds an item"),
-	newRule("✕ ", `^✕ (?P<subject>.+?)(?: \(\d+ ?ms\))?$`, Summary, "✕ adds an item (3 ms)"),
-}
-
-// numberedTest is how RSpec, Mocha, PHPUnit and ExUnit list failures. People
-// number their steps the same way, so it counts only above an error.
-var numberedTest = regexp.MustCompile(`^\d+\) (\S.*?):?$`)
-
 // readTestFailure reads a failed test: its name, and the trace or message below.
 func readTestFailure(w *Window, i int) int {
-	f := w.testHeading(i)
+	f, at := w.testHeading(i)
 	if f == nil {
 		return i
 	}
-	if trace, start := w.traceBelow(i); trace != nil {
+	if f.Subject == "" {
+		f.Subject = w.googleTestAbove(i)
+		f.Context = cmp.Or(f.Subject, f.Context)
+	}
+	if trace, start := w.traceBelow(at); trace != nil {
 		return w.emitHeading(Heading{Trace: trace, Test: true, Context: f.Context}, i, start)
 	}
 	if lex.HasAnyPrefix(w.text(i+1), "--- FAIL: "+f.Subject+"/", "--- PASS: "+f.Subject+"/") {
 		return w.claim(ignored, i, i+1) // it failed because its subtest did
 	}
-	first, at, end := i, i, w.indentedAfter(i)
+	first, end := i, max(w.indentedAfter(i), w.indentedAfter(at))
 	if f.Message == "" {
-		first, at, end = w.testMessage(f, i, end)
+		first, at, end = w.testMessage(f, at, end)
 	}
-	return w.emit(f, first, at, end)
+	f.Message, end = w.continued(f.Message, at, end)
+	if kind, message, ok := lex.ExceptionAtStart(f.Message); ok {
+		f.Kind, f.Message = kind, message
+	} else if f.Message == "" {
+		f.Message = "Test failed: " + f.Subject
+	}
+	return w.emit(f, min(first, i), at, end)
 }
 
-func (w *Window) testHeading(i int) *Finding {
-	l := &w.Lines[i]
-	if l.Trouble || lex.HasAnyPrefix(l.Text, "not ok", "●", "✕", "[-] ") || strings.Contains(l.Text, "#test_") {
-		if f := match(testHeadings, l.Text); f != nil {
-			return f
+// testHeading reads the heading that starts on line i, and returns its last line.
+func (w *Window) testHeading(i int) (*Finding, int) {
+	if f, at := w.find(testHeadings, i); f != nil {
+		return f, at
+	}
+	return w.numberedTest(i)
+}
+
+var (
+	// listItem is how RSpec, Mocha, Jasmine, PHPUnit, ExUnit, Hspec and JUnit list failures. People
+	// number their steps the same way, so it counts only above an error.
+	listItem = regexp.MustCompile(`^\d+\) (\S.*?):?$`)
+	// assertionOpenings start the explanation of a failed test.
+	assertionOpenings = []string{
+		"Failure/Error", "Failed asserting", "** (", "Assertion with", "Assertion failed", "Expected ", "expected: ", "Message:", "Failed: ",
+		"match (=) failed", "match (match?) failed", "Doctest failed", "No message matching", "Unexpectedly received", "Got 2 failures",
+		"uncaught exception: ", "Falsifi", "predicate failed", "- Expected", "- Failed", "Uncaught ", "Timeout of ", "Expectation failed",
+	}
+)
+
+func (w *Window) numberedTest(i int) (*Finding, int) {
+	const maxNesting, maxDistance = 8, 3
+	if !lex.IsDigit(w.Lines[i].Text[0]) {
+		return nil, i
+	}
+	m := matchIf(w.Lines[i].Text, ") ", listItem)
+	if m == nil || strings.HasPrefix(w.text(i+1), "# ") { // RSpec's reason why the test is pending
+		return nil, i
+	}
+	// Mocha gives each level of the name a line, and ends the last with a colon.
+	name, last := m[1], i
+	for j := i + 1; j-i <= maxNesting && w.free(j) && w.Lines[j].Indent > w.Lines[j-1].Indent && !startsAssertion(w.text(j)); j++ {
+		if strings.HasSuffix(w.text(j), ":") {
+			name, last = name+" "+strings.TrimSuffix(w.join(i+1, j+1), ":"), j
+			break
 		}
 	}
-	if !lex.IsDigit(l.Text[0]) || i+1 == len(w.Lines) {
-		return nil
-	}
-	m := matchIf(l.Text, ") ", numberedTest)
-	if m == nil {
-		return nil
-	}
-	for _, below := range w.Lines[i+1 : min(i+4, len(w.Lines))] {
-		if _, _, thrown := lex.ExceptionAtStart(below.Text); thrown || lex.HasAnyPrefix(below.Text, "Failure/Error", "Failed asserting", "** (", "Assertion with") {
-			return &Finding{Context: m[1], Subject: m[1], Form: FailedTest}
+	for j := last + 1; j <= last+maxDistance && j < len(w.Lines) && matchIf(w.Lines[j].Text, ") ", listItem) == nil; j++ {
+		if startsAssertion(w.Lines[j].Text) || (j == last+1 && w.TraceAt(j) != nil) {
+			return &Finding{Context: name, Subject: name, Form: FailedTest}, last
 		}
 	}
-	return nil
+	return nil, i
+}
+
+func startsAssertion(text string) bool {
+	_, _, thrown := lex.ExceptionAtStart(text)
+	return thrown || lex.HasAnyPrefix(text, assertionOpenings...)
 }
 
 // traceBelow returns the stack trace that starts just below line i, and where.
@@ -97,11 +109,16 @@ func (w *Window) traceBelow(i int) (*Finding, int) {
 		if trace := w.TraceAt(j); trace != nil {
 			return trace, j
 		}
-		if !w.free(j) || (w.Lines[j].Trouble && match(testHeadings, w.Lines[j].Text) != nil) {
+		if !w.free(j) || w.isTestHeading(j) {
 			break
 		}
 	}
 	return nil, 0
+}
+
+func (w *Window) isTestHeading(i int) bool {
+	f, _ := w.testHeading(i)
+	return f != nil
 }
 
 var goTestOutput = regexp.MustCompile(`^\S+\.go:\d+: ?(.*)`)
@@ -121,29 +138,47 @@ func (w *Window) testMessage(f *Finding, i, end int) (first, at, newEnd int) {
 		for first == i && w.free(end) && isGoTestOutput(&w.Lines[end]) {
 			end++
 		}
-	} else if end == i+1 && w.free(end) && w.testHeading(end) == nil &&
-		(w.Lines[end].Indent > w.Lines[i].Indent || lex.HasAnyPrefix(w.text(end), "Failed asserting", "Error", "Expected")) {
+	} else if end == i+1 && w.free(end) && !w.isTestHeading(end) &&
+		(w.Lines[end].Indent > w.Lines[i].Indent || startsAssertion(w.text(end)) || lex.HasAnyPrefix(w.text(end), "Error", "Expected")) {
 		end = w.indentedAfter(end)
+	}
+	if lex.HasAnyPrefix(w.text(i), "not ok", "#") {
+		end = w.tapCommentsEnd(end)
 	}
 	at = i
 	for j := first; j < end; j++ {
-		text := w.Lines[j].Text
+		text := strings.TrimLeft(w.Lines[j].Text, "# ")
 		if m := matchIf(text, ".go:", goTestOutput); m != nil {
 			text = m[1]
 		}
-		if j == i || text == "" || lex.HasAnyPrefix(text, "Error Trace:", "Error Message:", "---") || lex.All(text, isPathByte) {
+		if j == i || text == "" || lex.HasAnyPrefix(text, "Error Trace:", "Error Message:", "---", "(in test file", "Failed test", "at t/", "duration_ms:", "failureType:") || lex.All(text, isPathByte) {
 			continue
 		}
 		if at == i || (!w.Lines[at].Trouble && w.Lines[j].Trouble) {
 			f.Message, at = text, j
 		}
 	}
-	if kind, message, ok := lex.ExceptionAtStart(f.Message); ok {
-		f.Kind, f.Message = kind, message
-	} else if f.Message == "" {
-		f.Message = "Test failed: " + f.Subject
-	}
 	return first, at, end
+}
+
+// tapCommentsEnd returns the index after the comments, from line i, that explain one failed test.
+func (w *Window) tapCommentsEnd(i int) int {
+	end := i
+	for strings.HasPrefix(w.text(end), "# ") && !w.Lines[end].Gap && !strings.HasPrefix(w.text(end), "# Looks like") && (end == i || !w.isTestHeading(end)) {
+		end++
+	}
+	return end
+}
+
+// googleTestAbove returns the name of the test that GoogleTest started not far above line i, or "".
+func (w *Window) googleTestAbove(i int) string {
+	const maxDistance = 100
+	for j := i - 1; j >= max(i-maxDistance, 0) && !lex.HasAnyPrefix(w.Lines[j].Text, "[       OK ]", "[  FAILED  ]"); j-- {
+		if name, ok := strings.CutPrefix(w.Lines[j].Text, "[ RUN      ] "); ok {
+			return name
+		}
+	}
+	return ""
 }
 
 func isPathByte(c byte) bool { return lex.IsNameByte(c) || c == '/' || c == ':' || c == '-' }

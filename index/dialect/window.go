@@ -21,6 +21,8 @@ type Window struct {
 	cleaner *logtext.Cleaner
 	// reading is the dialect whose reader is running.
 	reading *dialect
+	// explained holds the names of the failed tests whose reports were read. testResults fills it.
+	explained map[string]bool
 }
 
 // ignored owns the lines that look like a failure and are none.

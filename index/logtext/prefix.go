@@ -196,8 +196,14 @@ func isThreadAndCounter(s string) bool {
 	return ok && s[0] == '(' && lex.All(counter, func(c byte) bool { return lex.IsDigit(c) || c == ',' })
 }
 
+// outcomeMarks are what test runners and checkers put in brackets before a name or message.
+var outcomeMarks = lex.NewWordSet("RUN OK PASSED FAILED FAIL Fail PANICKED PANICKED! Panic! TIMEDOUT INTERRUPTED ABORTED ! ✖")
+
 func isAttribute(inner, rest string) bool {
 	if rest != "" && strings.IndexByte(" \t:[(", rest[0]) < 0 {
+		return false
+	}
+	if outcomeMarks.Has(strings.TrimSpace(inner)) {
 		return false
 	}
 	return parseLevel(inner) == LevelNone && !lex.HasAnyPrefix(inner, "Errno", "WinError", "SSL") && !lex.IsExceptionName(inner)

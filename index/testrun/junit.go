@@ -14,20 +14,6 @@ import (
 // junitRoots are the elements that a report may begin with. Eclipse exports a testrun.
 var junitRoots = []string{"testsuites", "testsuite", "testrun", "testcase"}
 
-func isJUnit(text string) bool {
-	const start = 16 << 10
-	d := newDecoder(text[:min(len(text), start)])
-	for {
-		token, err := d.Token()
-		if root, ok := token.(xml.StartElement); ok {
-			return slices.Contains(junitRoots, root.Name.Local)
-		}
-		if chars, _ := token.(xml.CharData); err != nil || strings.TrimSpace(string(chars)) != "" {
-			return false
-		}
-	}
-}
-
 // element is an XML element, with what its children said so far.
 type element struct {
 	xml.StartElement
@@ -169,7 +155,7 @@ func (r *junitReader) addTests(suite *element) {
 		}
 		log := Log{Suite: cmp.Or(test.attr("classname"), suite.attr("name")), Test: cmp.Or(test.attr("name"), "unnamed test")}
 		for _, log.Text = range failureTexts(test.failures, output) {
-			r.logs = append(r.logs, withPytestHeading(log))
+			r.logs = append(r.logs, withGinkgoHeading(withPytestHeading(log)))
 		}
 	}
 	suite.failedTests = nil

@@ -1,8 +1,11 @@
-// Package testrun splits a test runner's report, JUnit XML or the output of
+// Package testrun splits a test runner's report, in XML or the output of
 // "go test -json", into one log for each failure of a test.
 package testrun
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Log is one failure of a test. Without a Test it is of a suite or
 // package that failed as a whole, and without a Suite too, of no test at all.
@@ -17,8 +20,11 @@ const noOutput = "(no output)"
 // Split returns the logs in a text: none for a report in which all passed, and
 // the text itself if it is no report. A damaged report gives an error, along with the logs before the damage.
 func Split(ctx context.Context, text string) ([]Log, error) {
-	if isJUnit(text) {
+	switch root := xmlRoot(text); {
+	case slices.Contains(junitRoots, root):
 		return splitJUnit(text)
+	case nativeFormats[root] != "":
+		return splitNative(text, nativeFormats[root])
 	}
 	if r := readGoTest(text); r != nil {
 		return r.logs(ctx), r.damage

@@ -28,6 +28,13 @@ func TestSplitGivesALogForEachFailure(t *testing.T) {
 			{"till", "prints", "OSError: \x1b[31mno paper\n\ntray 2"},
 			{"scales", "", "could not start"},
 		},
+		"testng.xml": {{"shop.TillTest", "prints", "shop.JamException: no paper\nat shop.Till.print(Till.java:9)"}},
+		"xunit.xml": {
+			{"Shop.TillTests", "", "System.IO.IOException: still open"},
+			{"Shop.dll", "Shop.TillTests.Prints", "Shop.JamException : no paper\n   at Shop.Till.Print()"},
+		},
+		"nunit.xml":   {{"Shop.TillTests", "Prints", "Expected: 4"}, {"Scales.dll", "", "Could not load Scales.dll"}},
+		"results.trx": {{"", "Prints (2)", "no paper\n   at Shop.Till.Print()"}, {"unnamed suite", "", "Test host process crashed"}},
 		"several.xml": {
 			{"tests.test_till", "test_shuts", "___ test_shuts ___\nE   OSError: jammed\ntests/test_till.py:4: OSError"},
 			{"tests.test_till", "test_shuts", "___ test_shuts ___\nE   KeyError: 'float'\ntests/conftest.py:9: KeyError"},
@@ -115,6 +122,25 @@ func TestEachFailedTestStatesOneFailure(t *testing.T) {
 	}
 }
 
+func TestASpecHasOneSignatureInXMLAndInTheConsole(t *testing.T) {
+	t.Parallel()
+	logs, err := Split(t.Context(), fixture(t, "ginkgo.xml"))
+	if err != nil || len(logs) != 2 {
+		t.Fatalf("got %q, %v", logs, err)
+	}
+	signatures := map[string]bool{}
+	for _, log := range append(logs, Log{Text: fixture(t, "ginkgo.txt")}) {
+		reading, err := extract.Read(t.Context(), log.Text)
+		if err != nil || len(reading.Failures) != 1 || reading.Failures[0].Message != "the paper tray is empty" {
+			t.Fatalf("%q: got %+v, %v", log.Text, reading.Failures, err)
+		}
+		signatures[reading.Failures[0].Signature] = true
+	}
+	if len(signatures) != 1 {
+		t.Errorf("got %d signatures", len(signatures))
+	}
+}
+
 func TestSplitLeavesOtherTextsWhole(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"", "ERROR in <testsuite>", "<html>", `{"action": "login"}`, "# a heading\ntext", `{"Action": "start"}`,
@@ -130,6 +156,10 @@ func TestSplitReportsDamage(t *testing.T) {
 	start, _, _ := strings.Cut(fixture(t, "retries.xml"), "tray 2")
 	if got, err := Split(t.Context(), start); err == nil || len(got) != 2 {
 		t.Errorf("cut short: got %q, %v", got, err)
+	}
+	start, _, _ = strings.Cut(fixture(t, "nunit.xml"), "no scales")
+	if got, err := Split(t.Context(), start); err == nil || len(got) != 1 {
+		t.Errorf("NUnit's cut short: got %q, %v", got, err)
 	}
 	if _, err := Split(t.Context(), `{"Action":"pass","Package":"shop"}`+"\n"+`{"Action":"sta`); err == nil {
 		t.Error("half an event was accepted")

@@ -31,3 +31,18 @@ func newDecoder(text string) *xml.Decoder {
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	return d
 }
+
+// xmlRoot returns the name of a document's first element, or "" for a text that is not XML.
+func xmlRoot(text string) string {
+	const start = 16 << 10
+	d := newDecoder(text[:min(len(text), start)])
+	for {
+		token, err := d.Token()
+		if root, ok := token.(xml.StartElement); ok {
+			return root.Name.Local
+		}
+		if chars, _ := token.(xml.CharData); err != nil || strings.TrimSpace(string(chars)) != "" {
+			return ""
+		}
+	}
+}
