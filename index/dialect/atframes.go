@@ -15,10 +15,12 @@ import (
 var atFrames = dialect{
 	read: readAtFrames,
 	hints: logtext.Hints{
-		Gates: []string{" at ", "\tat ", "Caused by: "},
+		Gates: []string{" at ", "\tat ", "Caused by: ", "[cause]: ", "[errors]: ["},
 		Markers: []logtext.Marker{
 			{Start: "at ", Length: func(s string) int { frame, _ := parseAtFrame(s); return len(frame.Text) }},
 			logtext.Starting("Caused by: ", `Caused by: [\w.$]+(?:Exception|Error)`),
+			logtext.Always("[cause]: "),
+			logtext.Always("[errors]: ["),
 			logtext.Starting("Suppressed: ", `Suppressed: [\w.$]+(?:Exception|Error)`),
 			logtext.Exactly("... ", `\.\.\. \d+ (?:more|common frames omitted)`),
 			logtext.Exactly(innerTraceEnd, `--- End of inner exception stack trace ---`),
@@ -148,7 +150,7 @@ func (w *Window) messageEnd(j, frame int) int {
 
 // thrownOn reads the exception on a line above frames, where any qualified class name is one.
 func thrownOn(text string) (kind, message string, ok bool) {
-	text = strings.TrimPrefix(text, "Caused by: ")
+	text = withoutCauseLabel(strings.TrimPrefix(text, "Caused by: "))
 	if kind, message, ok := findException(text); ok {
 		return kind, message, true
 	}
@@ -171,7 +173,7 @@ func (w *Window) readChain(outer thrown, i int) (chain []thrown, end int) {
 	chain = []thrown{outer}
 	suppressed := false
 	end = i
-	for j := i; w.free(j) && j-end <= maxStray; j++ {
+	for j := i; w.free(j) && (j-end <= maxStray || w.inProperties(end, j)); j++ {
 		l, last := &w.Lines[j], &chain[len(chain)-1]
 		if frame, ok := parseAtFrame(l.Text); ok {
 			if len(last.frames) == 0 && len(chain) > 1 && !suppressed {
@@ -187,7 +189,7 @@ func (w *Window) readChain(outer thrown, i int) (chain []thrown, end int) {
 		switch {
 		case strings.HasPrefix(l.Text, "Suppressed: "):
 			suppressed, end = true, j+1
-		case isThrown && lex.HasAnyPrefix(l.Text, "Caused by", "[cause]"):
+		case isThrown && (strings.HasPrefix(l.Text, "Caused by") || w.isNodeCause(j)):
 			suppressed = suppressed && l.Indent > w.Lines[last.at].Indent
 			if !suppressed {
 				chain = append(chain[:min(len(chain), maxChain)], thrown{kind: kind, message: message, at: j})

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,12 +52,9 @@ func readConditions(w *Window, i int) int {
 	case !c.unhealthy() || c.message+c.reason == "":
 		return w.claim(ignored, i, end)
 	}
-	f := &Finding{Message: c.message, Context: c.kind, Form: UnhealthyCondition}
+	f := &Finding{Message: c.account(), Context: c.kind, Form: UnhealthyCondition}
 	if c.kind == "Warning" {
 		f.Context, f.Form = c.reason, ToolReport
-	}
-	if f.Message == "" {
-		f.Message = c.kind + " is " + c.status + ": " + c.reason
 	}
 	return w.emit(f, i, c.at, end)
 }
@@ -135,6 +133,11 @@ func unquoteYAML(s string) string {
 		return logtext.Unescape(inner)
 	}
 	return s
+}
+
+// account returns the message, or says what is known of a condition that has none.
+func (c *condition) account() string {
+	return cmp.Or(c.message, c.kind+" is "+c.status+": "+c.reason)
 }
 
 // unhealthy reports whether the status is a bad one for the type: "Ready" should be true, and

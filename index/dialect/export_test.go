@@ -17,6 +17,15 @@ func Samples() map[string]bool {
 	return samples
 }
 
+// RemarkSamples maps the sample of each remark to whether it is read as that remark.
+func RemarkSamples() map[string]bool {
+	samples := map[string]bool{}
+	for i, r := range remarks {
+		samples[r.sample] = remarkOn(r.sample) == &remarks[i]
+	}
+	return samples
+}
+
 // EventSamples maps the sample of each event rule to the kind of event that it must be.
 func EventSamples() map[string]EventKind {
 	samples := map[string]EventKind{}

@@ -48,6 +48,8 @@ var progressPrefixes = []string{
 var helpPrefixes = []string{
 	"Re-run Maven using", "To see the full stack trace", "After correcting the problems", "For more information about",
 	"[Help 1] ", "-> [Help ", "mvn <goals>", "mvn <args>", "Please refer to ", "Run with --",
+	"The cluster should be accessible for troubleshooting", "https://docs.openshift.com/", "The 'wait-for install-complete' subcommand",
+	"Link to step on registry", "Link to job on registry",
 }
 
 // readErrorLine reads an error line that no other dialect recognised.
@@ -57,14 +59,27 @@ func readErrorLine(w *Window, i int) int {
 		return i
 	}
 	f := w.errorOn(l)
-	// A line at a serious level, or one that names no other exception, is the log record of the trace below it.
-	if trace := w.TraceAt(i + 1); trace != nil && (l.Level >= logtext.LevelWarning || f != nil && (f.Kind == "" || f.Kind == trace.Kind)) {
+	if trace := w.TraceAt(i + 1); trace != nil && isRecordOf(trace, l, f) {
 		return w.emitHeading(Heading{Trace: trace, Context: l.Logger}, i, i+1)
 	}
 	if f == nil {
 		return i
 	}
+	if t, end := w.withReason(thrown{kind: f.Kind, message: f.Message}, i); end > i+1 || t.kind != f.Kind || t.message != f.Message {
+		f.Kind, f.Message = t.kind, t.message
+		return w.emit(f, i, i, end)
+	}
 	return w.emitLine(f, i)
+}
+
+// isRecordOf reports whether the line above a trace is the record with which it was logged. f is the line's
+// error, or nil.
+func isRecordOf(trace *Finding, l *logtext.Line, f *Finding) bool {
+	serious := l.Level >= logtext.LevelWarning
+	if r := remarkOn(trace.Message); r != nil && r.after == errorAbove { // any other line is the failed command's own
+		return serious && (l.Timed || l.Logger != "")
+	}
+	return serious || (f != nil && (f.Kind == "" || f.Kind == trace.Kind))
 }
 
 func (w *Window) errorOn(l *logtext.Line) *Finding {
@@ -100,6 +115,9 @@ func (w *Window) errorOn(l *logtext.Line) *Finding {
 // isListing recognises source code, a position in it, and a compiler's note. Tools
 // print those at the level of the error that they explain.
 func isListing(text string) bool {
+	if strings.HasPrefix(text, "<?xml ") && strings.HasSuffix(text, "?>") {
+		return true
+	}
 	if !strings.Contains(text, " ") {
 		return lex.HasAnySuffix(text, ");", ",") || (lex.IsPath(text) && lex.IsDigit(text[len(text)-1]))
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // Finding is what a reader saw of one occurrence of a failure. It does not change
-// once the reader has returned.
+// once Read has returned.
 type Finding struct {
 	// Index is its place in Window.Findings.
 	Index int

@@ -42,15 +42,52 @@ func parseNodeFrame(call string) (atFrame, int) {
 	}}, len(text)
 }
 
+// maxProperties is the most lines that are read of the properties that Node.js prints after an error's frames.
+const maxProperties = 20
+
+// nodeCauseLabels are the properties that hold an error's cause, and the members of an AggregateError.
+var nodeCauseLabels = []string{"[cause]: ", "cause: ", "[errors]: [", "errors: ["}
+
+// withoutCauseLabel returns the error on a line that may start with one of nodeCauseLabels. An
+// error without frames is printed in brackets.
+func withoutCauseLabel(text string) string {
+	for _, label := range nodeCauseLabels {
+		if rest, ok := strings.CutPrefix(text, label); ok {
+			text = lex.SkipSpace(rest)
+			if inner, _, grouped := lex.CutGroup(text); grouped {
+				return inner
+			}
+		}
+	}
+	return text
+}
+
+// isNodeCause reports whether the error on line j is a cause, or the first member of an
+// AggregateError. The later members are failures of their own.
+func (w *Window) isNodeCause(j int) bool {
+	return lex.HasAnyPrefix(w.text(j), nodeCauseLabels...) || lex.HasAnySuffix(w.text(j-1), "[errors]: [", "errors: [")
+}
+
+// inProperties reports whether line j may be among the properties of an error whose frames end before line end.
+func (w *Window) inProperties(end, j int) bool {
+	return j-end < maxProperties && w.opensProperties(end) && w.text(j-1) != "}"
+}
+
+func (w *Window) opensProperties(end int) bool {
+	return strings.HasPrefix(w.text(end), "{") || strings.HasSuffix(w.Lines[end-1].Text, " {")
+}
+
 // nodeExtent widens a trace by what Node.js prints around an uncaught error: its
 // position, source line and caret above, and its properties below.
 func (w *Window) nodeExtent(first, end int) (newFirst, newEnd int) {
-	const maxProperties = 20
 	if lex.All(w.text(first-1), func(c byte) bool { return c == '^' }) && w.free(first-2) && w.free(first-3) {
 		first -= 3
 	}
-	if w.text(end) == "{" || strings.HasSuffix(w.Lines[end-1].Text, " {") {
+	if w.opensProperties(end) {
 		for j := end; w.free(j) && j-end < maxProperties; j++ {
+			if _, _, isMember := lex.ExceptionAtStart(w.text(j)); isMember {
+				return first, j
+			}
 			if strings.HasSuffix(w.text(j), "}") {
 				return first, j + 1
 			}

@@ -12,7 +12,7 @@ var packages = dialect{
 	read:  readPackageError,
 	rules: packageErrors,
 	hints: logtext.Hints{
-		Trouble: []string{"no match", "nothing provides", "requested package", "unrecognized", "unmet"},
+		Trouble: []string{"no match", "nothing provides", "requested package", "unrecognized", "unmet", "no package", "is being loaded", "is already loaded"},
 	},
 }
 
@@ -29,11 +29,18 @@ var packageErrors = []lineRule{
 	newRule("Failed to execute goal", `^Failed to execute goal (?P<context>\S+) .*?on project [\w.-]+: (?P<message>.+?)(?: -> \[Help \d\])?$`, ErrorLine,
 		"Failed to execute goal org.example:plugin:1.0:run (default) on project cart: Missing licence header -> [Help 1]"),
 	newRule("No match for", `^No match for argument: `, MissingDependency, "No match for argument: cart-devel"),
+	newRule("No matching package", `^No matching package to install: `, MissingDependency, "No matching package to install: 'cart-devel'"),
+	newRule("Unable to find a match", `(?P<message>Unable to find a match: .+)`, MissingDependency, "Error: Unable to find a match: cart-devel"),
 	newRule("nothing provides", `(?P<message>nothing provides .+)`, MissingDependency, "- nothing provides libcart.so.2 needed by shop-1.0"),
 	newRule("go: ", `^go: (?P<message>\S+: (?:reading|invalid|unrecognized|missing|module) .+)`, MissingDependency,
 		"go: example.com/cart@v1.2.0: invalid version: unknown revision v1.2.0"),
 	newRule("he requested package", `(?P<message>[Tt]he requested package \S+.{0,80})`, MissingDependency,
 		"- The requested package shop/cart could not be found in any version"),
+	newRule("No package ", `^(?:-- +)?(?P<message>No package '.+' found)`, ErrorLine, "No package 'cart-1.0' found"),
+	newRule(" is required", `^(?:Error.*: )?(?P<message>(?:namespace|package) \S+ \S+ (?:is being loaded|was found|is already loaded), but .+ is required.*)`, MissingDependency,
+		"namespace 'cart' 1.0 is being loaded, but >= 1.2 is required"),
+	newRule("not installed to", `^dh_missing: (?P<message>\S+ exists in \S+ but is not installed to anywhere)`, ErrorLine,
+		"dh_missing: usr/bin/cart exists in debian/tmp but is not installed to anywhere"),
 	newRule("An error occur", `^An error occur+ed while installing `, ToolReport, "An error occurred while installing pg (1.5.4), and Bundler cannot continue."),
 }
 

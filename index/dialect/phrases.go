@@ -12,6 +12,9 @@ var (
 	systemErrors = []string{
 		"command not found", "no such file or directory", "permission denied", "connection refused", "no space left on device",
 		"segmentation fault", "bus error", "cannot allocate memory", "operation not permitted", "not found",
+		"no route to host", "network is unreachable", "connection timed out", "connection reset by peer", "i/o timeout", "no such host",
+		"read-only file system", "input/output error", "address already in use", "too many open files", "device or resource busy",
+		"disk quota exceeded", "exec format error", "is a directory", "not a directory", "directory not empty",
 	}
 	// errorOpenings start an error, which may follow the name of its program.
 	errorOpenings = []string{
@@ -23,6 +26,16 @@ var (
 		"denied", "refused", "timed out", "unexpected", "mismatch", "not found", "no such", "killed", "out of memory", "unreachable",
 		"corrupt", "corrupted", "deadlock", "forbidden", "unauthorized", "does not exist", "invalid", "exceeded", "has expired",
 		"rejected", "dropping", "too many", "too large", "too long", "too old", "too quickly",
+	}
+	// problemPhrases are in too many harmless lines to be looked for in a whole log. They count in a
+	// fragment, and in the output of a command that is known to have failed.
+	problemPhrases = []string{
+		"not", "no longer", "doesn't", "don't", "didn't", "isn't", "won't", "missing", "unknown", "undefined", "unrecognized", "unrecognised",
+		"unsupported", "unresolved", "unsatisfied", "unmet", "unavailable", "unhealthy", "unusable", "illegal", "bad", "wrong", "malformed",
+		"incorrect", "incompatible", "conflict", "conflicts", "conflicting", "insufficient", "exhausted", "exceeds", "expired", "obsolete",
+		"required", "requires", "needs", "need", "needed", "must", "please", "expected", "already exists", "in use", "is a directory", "duplicate",
+		"fail", "fails", "failing", "errors", "aborting", "giving up", "gave up", "timeout", "lost", "broken", "stuck", "stalled", "blocked",
+		"overflow", "violation", "violates", "oom", "be installed", "or later", "or higher", "or newer", "out of", "is full", "limit reached", "throttled", "throttling", "terminated", "died",
 	}
 )
 
@@ -38,9 +51,17 @@ func statesAnError(lower string) bool {
 		hasPhrase(lower, systemErrors, func(before string) bool { return strings.HasSuffix(before, ": ") })
 }
 
-func hasTroublePhrase(lower string) bool {
-	return hasPhrase(lower, troublePhrases, func(before string) bool { return strings.IndexByte(" \t\"'([:", before[len(before)-1]) >= 0 })
+func hasTroublePhrase(lower string) bool { return hasPhrase(lower, troublePhrases, endsWord) }
+
+// statesAProblem reports whether a line, in lower case, says that something is lacking or wrong.
+func statesAProblem(lower string) bool {
+	_, rest, _ := strings.Cut(lower, ": ")
+	return strings.HasPrefix(lower, "no ") || strings.HasPrefix(rest, "no ") || statesAnError(lower) || hasPhrase(lower, problemPhrases, endsWord)
 }
+
+func endsWord(text string) bool { return strings.IndexByte(" \t\"'([:", text[len(text)-1]) >= 0 }
+
+func endsClause(text string) bool { return lex.HasAnySuffix(text, ": ", " - ", "] ") }
 
 // hasPhrase reports whether a phrase stands in a line as words of their own, and
 // not as part of a name: at its start, or after something that mayFollow accepts.
@@ -62,12 +83,16 @@ func hasPhrase(lower string, phrases []string, mayFollow func(before string) boo
 }
 
 // isBenign recognises lines, in lower case, that use those phrases while all is
-// well: results, commands being echoed, source code, retries, and counts of none.
+// well: results, commands being echoed, source code, data, retries, and counts of none.
 func isBenign(lower string) bool {
 	if lex.HasAnyPrefix(lower, "$", "+", "#", "*", "//", "pass", "if ", "raise ", "throw ", "except ", "catch ", "return ", "def ", "echo ") ||
 		lex.HasAnySuffix(lower, " ok", ".ok", " passed", " skipped", ";", "{") || lex.ContainsAny(lower, "deprecat", "retrying") {
 		return true
 	}
+	if strings.HasPrefix(lower, `{"`) && !lex.ContainsAny(lower, "error", "fail", "exception", "message", "reason") {
+		return true
+	}
+	lower = strings.Replace(lower, ":0: ", " ", 1) // a column, not a count
 	words := strings.FieldsFunc(lower, func(r rune) bool { return strings.ContainsRune(" \t\"':=,;(){}", r) })
 	for i, word := range words {
 		if !lex.HasAnyPrefix(word, "error", "fail") {

@@ -13,9 +13,11 @@ var python = dialect{
 	name: "python",
 	read: readPython,
 	hints: logtext.Hints{
-		Gates: []string{`File "`, tracebackHeader},
+		Gates: []string{`File "`, tracebackHeader, laterDivider, firstDivider},
 		Markers: []logtext.Marker{
 			logtext.Exactly(tracebackHeader, `Traceback \(most recent call last\):?`),
+			logtext.Exactly(groupHeader, `Exception Group Traceback \(most recent call last\):`),
+			logtext.Exactly("+-", `\+(?:-\+)?-{16}(?: (?:\d+|\.\.\.) -{16}|-{20})`),
 			logtext.Starting(`File "`, `File "[^"]+", line \d`),
 			logtext.Exactly(pythonCause, `[^:]+:`),
 			logtext.Exactly(pythonContext, `[^:]+:`),
@@ -26,7 +28,7 @@ var python = dialect{
 			return strings.HasPrefix(text, tracebackHeader) && strings.HasPrefix(next, `File "`)
 		},
 		Wrapped:    isWrappedPythonFrame,
-		StartsLine: func(text string) bool { return lex.HasAnyPrefix(text, "File ", "Traceback ") },
+		StartsLine: func(text string) bool { return lex.HasAnyPrefix(text, "File ", "Traceback ", "| ", "+-") },
 	},
 }
 
@@ -36,40 +38,95 @@ const (
 	pythonContext   = "During handling of the above exception"
 )
 
-// readPython reads a chain of tracebacks. With "raise … from", the cause is the failure. For an
-// exception raised while handling another, the later one is, since the handled one is often routine.
+// readPython reads a chain of tracebacks, or the members of an exception group.
 func readPython(w *Window, i int) int {
-	if !startsTraceback(w.text(i)) {
+	if !startsTraceback(w.pythonText(i)) {
 		return i
 	}
-	main, end := w.readTraceback(i)
-	for lex.HasAnyPrefix(w.text(end), pythonCause, pythonContext) && startsTraceback(w.text(end+1)) {
-		next, nextEnd := w.readTraceback(end + 1)
-		if strings.HasPrefix(w.text(end), pythonContext) && next.kind != "" {
-			main = next
-		}
-		end = nextEnd
+	main, end := w.readTracebacks(i)
+	if divider := w.firstDividerAfter(end); divider >= 0 {
+		return w.readMembers(main, i, divider)
 	}
 	if len(main.frames) == 0 && main.kind == "" {
 		return i
 	}
-	f := &Finding{Kind: main.kind, Message: main.message, Frames: main.frames, Form: Exception}
-	return w.emit(f, i, main.at, end)
+	return w.emitThrown(main, i, end)
+}
+
+func (w *Window) emitThrown(t thrown, first, end int) int {
+	return w.emit(&Finding{Kind: t.kind, Message: t.message, Frames: t.frames, Form: Exception}, first, t.at, end)
+}
+
+// readTracebacks reads a chain, and returns the exception that is the failure. With "raise … from", that is
+// the cause. For an exception raised while handling another, it is the later one, since the handled one is
+// often routine. For an exception that quotes the traceback of another process, it is the quoted one.
+func (w *Window) readTracebacks(i int) (main thrown, end int) {
+	main, end = w.readTraceback(i)
+	for last := main; ; {
+		link := w.skipGutter(end)
+		start := w.nextTraceback(link)
+		if start < 0 {
+			return main, end
+		}
+		next, nextEnd := w.readTraceback(start)
+		switch text := w.pythonText(link); {
+		case strings.HasPrefix(text, pythonCause):
+		case strings.HasPrefix(text, pythonContext):
+			if next.kind != "" {
+				main = next
+			}
+		case w.quotesTraceback(last, next, start):
+			main = next
+		default:
+			return main, end
+		}
+		last, end = next, nextEnd
+	}
+}
+
+// nextTraceback returns the line on which a traceback starts, if that is line i or follows a link or an
+// opening quote on it. Otherwise it returns -1.
+func (w *Window) nextTraceback(i int) int {
+	if text := w.pythonText(i); lex.HasAnyPrefix(text, pythonCause, pythonContext) || lex.HasAnySuffix(text, "[u'", "['") {
+		i = w.skipGutter(i + 1)
+	}
+	if isBoxEdge(w.text(i)) {
+		i++
+	}
+	if !startsTraceback(w.pythonText(i)) {
+		return -1
+	}
+	return i
+}
+
+// quotesTraceback reports whether inner, which starts on line start, is part of outer's message. A remote
+// call's error ends with the traceback of the server, and a failed command's with that of the command.
+func (w *Window) quotesTraceback(outer, inner thrown, start int) bool {
+	if inner.kind == "" || len(outer.frames) == 0 || len(inner.frames) == 0 {
+		return false
+	}
+	if lex.HasAnySuffix(strings.TrimRight(w.text(start-1), ` ub'"[`), "Stderr:") {
+		return true
+	}
+	return outer.kind == inner.kind && slices.ContainsFunc(outer.frames[:min(len(outer.frames), 3)], isRemoteCall)
 }
 
 func startsTraceback(text string) bool {
 	_, _, isFrame := parsePythonFrame(text)
-	return isFrame || strings.HasPrefix(text, tracebackHeader)
+	return isFrame || lex.HasAnyPrefix(text, tracebackHeader, groupHeader)
 }
 
 // readTraceback reads one exception of a chain, and returns the index after it.
 func (w *Window) readTraceback(i int) (t thrown, end int) {
+	if inside := w.boxStart(i); inside >= 0 && strings.HasPrefix(w.text(i), tracebackHeader) {
+		return w.readBox(inside)
+	}
 	// Between frames stand a source line, carets, and at worst an unknown prefix each.
 	const maxBetween = 5
 	t.at, end = i, i+1
 	for j := i; w.free(j) && j-end < maxBetween; j++ {
-		text := w.Lines[j].Text
-		if j > i && strings.HasPrefix(text, tracebackHeader) {
+		text := w.pythonText(j)
+		if j > i && lex.HasAnyPrefix(text, tracebackHeader, groupHeader) {
 			break
 		}
 		frame, rest, isFrame := parsePythonFrame(text)
@@ -77,11 +134,12 @@ func (w *Window) readTraceback(i int) (t thrown, end int) {
 			t.frames, t.at, end = append(t.frames, frame), j, j+1
 			text = "\t" + rest
 		}
-		if _, _, goesOn := parsePythonFrame(w.text(j + 1)); goesOn || j == i && !isFrame {
+		if _, _, goesOn := parsePythonFrame(w.pythonText(w.skipGutter(j + 1))); goesOn || text == "" || j == i && !isFrame {
 			continue
 		}
 		if kind, message, ok := pythonException(text, j > end); ok {
-			t.kind, t.message, t.at, end = kind, message, j, j+1
+			t.kind, t.message, t.at = kind, message, j
+			t, end = w.withReason(t, j)
 			break
 		}
 	}
@@ -124,7 +182,11 @@ var (
 	pythonLowerKinds = lex.NewWordSet("error timeout gaierror herror")
 	// pythonPlumbing only passes calls and exceptions along.
 	pythonPlumbing = lex.NewWordSet("six excutils contextlib decorator greenthread mock testcase threading runpy")
+	// remoteCalls are the frames with which oslo.messaging makes every call to another service.
+	remoteCalls = []string{"amqpdriver.", "amqp.", "impl_rabbit.", "impl_kombu.", "impl_qpid.", "transport._send", "client.call"}
 )
+
+func isRemoteCall(frame signature.Frame) bool { return lex.HasAnyPrefix(frame.Name, remoteCalls...) }
 
 // parsePythonFrame reads `File "app/db.py", line 12, in connect` and returns what follows it.
 func parsePythonFrame(text string) (frame signature.Frame, rest string, ok bool) {
@@ -141,16 +203,20 @@ func parsePythonFrame(text string) (frame signature.Frame, rest string, ok bool)
 	if named, ok := strings.CutPrefix(rest, ", in "); ok {
 		function, rest = lex.FirstField(named)
 	}
+	frame = pythonFrame(path, function)
+	frame.Text = text[:len(text)-len(rest)]
+	return frame, rest, true
+}
+
+func pythonFrame(path, function string) signature.Frame {
 	module := lex.FileStem(path)
 	if module == "__init__" {
 		module = lex.AfterLast(strings.TrimRight(strings.TrimSuffix(path, lex.AfterLast(path, `/\`)), `/\`), `/\`)
 	}
 	standard := lex.ContainsAny(path, "/lib/python", "/lib64/python", `\Lib\`, `\lib\`) && !strings.Contains(path, "-packages")
-	return signature.Frame{
-		Name:    module + "." + function,
-		Text:    text[:len(text)-len(rest)],
-		Library: standard || strings.HasPrefix(path, "<frozen") || pythonPlumbing.Has(module),
-	}, rest, true
+	frame := signature.Frame{Name: module + "." + function}
+	frame.Library = standard || strings.HasPrefix(path, "<frozen") || pythonPlumbing.Has(module) || isRemoteCall(frame)
+	return frame
 }
 
 func isWrappedPythonFrame(text, next string) (wrapped, ok bool) {

@@ -18,3 +18,12 @@ func TestEachRuleReadsItsSample(t *testing.T) {
 		}
 	}
 }
+
+func TestEachRemarkReadsItsSample(t *testing.T) {
+	t.Parallel()
+	for sample, matched := range dialect.RemarkSamples() {
+		if !matched {
+			t.Errorf("%q is not read as its remark", sample)
+		}
+	}
+}

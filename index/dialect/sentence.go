@@ -50,6 +50,17 @@ func (w *Window) isDiscussion(l *logtext.Line) bool {
 	if first, _ := lex.FirstField(l.Text); !IsSentence(l) || (strings.HasSuffix(first, ":") && w.cleaner.SoundsLikeTrouble(first)) {
 		return false
 	}
-	personal, words := personalWords.Count(lex.Head(l.Text, 400))
-	return personal > 0 || strings.HasSuffix(l.Text, "?") || (words > longSentence && !strings.Contains(lex.Head(l.Text, 60), ": "))
+	_, words := personalWords.Count(lex.Head(l.Text, 400))
+	return isPersonal(l.Text) || (words > longSentence && !strings.Contains(lex.Head(l.Text, 60), ": "))
+}
+
+// isPersonal reports whether a text is a question, or has a personal word. The parts of "I/O" and "us-east-1" are no words.
+func isPersonal(text string) bool {
+	for field := range strings.FieldsSeq(lex.Head(text, 400)) {
+		word, _, _ := strings.Cut(strings.ReplaceAll(field, "’", "'"), "'")
+		if personalWords.HasFold(strings.Trim(word, ".,:;!?()")) {
+			return true
+		}
+	}
+	return strings.HasSuffix(text, "?")
 }

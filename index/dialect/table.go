@@ -32,6 +32,9 @@ var table = [][]*dialect{
 	{ // Failures that one line announces.
 		&testRunners,
 		&heat,
+		&serverFault,
+		&openshift,
+		&rpm,
 		&kubectl,
 		&annotated,
 		&compiler,
@@ -74,6 +77,8 @@ func Read(cleaner *logtext.Cleaner, lines []logtext.Line) *Window {
 			i = w.readLine(pass, i)
 		}
 	}
+	w.markSummaries()
+	w.readFragment()
 	return w
 }
 

@@ -57,7 +57,7 @@ var toolErrors = newRuleSet(
 	opening("Global symbol |Undefined subroutine |syntax error at |Bareword \"|Can't call method |Can't locate object |Can't use |Died at |Missing right curly",
 		` at \S+ line \d+`, CompileError, `Global symbol "$total" requires explicit package name at till.pl line 41.`),
 	opening("lua|/usr/bin/lua|/usr/local/bin/lua", `^\S*lua(?:jit|c|[\d.]+)?: (?P<context>\S+):\d+: (?P<message>.+)`, Exception, "lua5.4: cart.lua:41: attempt to index a nil value"),
-	newRule(": line ", `^(?P<context>\S+): line \d+: (?P<message>.*(?:unbound variable|syntax error|unexpected EOF|bad substitution|operator expected).*)`, ErrorLine,
+	newRule(": line ", `(?:^|\.\.\. )(?P<context>\S+): line \d+: (?P<message>.*(?:unbound variable|syntax error|unexpected EOF|bad substitution|operator expected).*)`, ErrorLine,
 		"./till.sh: line 41: TOTAL: unbound variable").onAnyLine(),
 	newRule(" : ", `^(?P<context>\S+) : (?P<message>.+)`, Exception, "Get-Item : Cannot find path 'cart'.\nAt line:1 char:1").above(3, `^At .+:\d+ char:\d+$`),
 	opening("Error detected while processing ", `^Error detected while processing (?P<context>.+):$`, Exception,

@@ -227,6 +227,9 @@ func TestOneFailureInTwoFormatsHasOneSignature(t *testing.T) {
 		{"go/verbose-test", "go/test-json"},
 		{"log/json-record", "log/logfmt"},
 		{"log/structlog-frames", "python/structlog-frames-as-printed"},
+		{"ansible/failed-item-of-a-loop", "ansible/failed-item-in-yaml"},
+		{"python/details-of-a-response", "openstack/details-printed-as-bytes"},
+		{"python/same-as-drawn-by-rich", "rich/wrapped-path-locals-and-message"},
 		{"rust/panic", "rust/older-panic-with-backtrace"},
 	} {
 		if a, b := signaturesOf(pair[0]), signaturesOf(pair[1]); len(a) == 0 || !slices.Equal(a, b) {

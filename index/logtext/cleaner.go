@@ -102,6 +102,8 @@ func (c *cleaning) add(text string, outer Prefix, depth int) {
 		c.addEach(syslogLines(rest), p, depth)
 	} else if message, l, ok := parseRecord(rest); ok {
 		c.addEach(strings.SplitSeq(message, "\n"), Prefix{Level: l, Stamped: true}.within(p), depth)
+	} else if printed, ok := bytesLiteral(rest); ok {
+		c.addEach(strings.SplitSeq(printed, "\n"), p, depth)
 	} else if cuts := c.recordBreaks(text, len(text)-len(rest)); len(cuts) > 0 {
 		c.addEach(cutAt(text, cuts), outer, depth)
 	} else if c.isEscapedTrace(rest) {

@@ -114,6 +114,9 @@ func (p *Prefix) cutTime(s string) (string, bool) {
 		return s, false
 	}
 	p.Stamped, p.Timed = true, true
+	if lex.Span(s[n:], lex.IsSpace) > 2 { // indented, so a dash is a list's
+		return s[n:], true
+	}
 	return cutSeparator(s[n:]), true
 }
 
@@ -206,7 +209,7 @@ func isAttribute(inner, rest string) bool {
 	if outcomeMarks.Has(strings.TrimSpace(inner)) {
 		return false
 	}
-	return parseLevel(inner) == LevelNone && !lex.HasAnyPrefix(inner, "Errno", "WinError", "SSL") && !lex.IsExceptionName(inner)
+	return parseLevel(inner) == LevelNone && !lex.HasAnyPrefix(inner, "Errno", "WinError", "SSL", "cause", "errors") && !lex.IsExceptionName(inner)
 }
 
 // cutSeparator removes the ":", "|" or "-" that ends a field of a prefix.

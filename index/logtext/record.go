@@ -142,8 +142,9 @@ func parseLogfmt(text string) (message string, l Level, ok bool) {
 		if quoted, err := strconv.QuotedPrefix(rest); err == nil {
 			value, _ = strconv.Unquote(quoted)
 			after = rest[len(quoted):]
-		} else if key == "msg" && !strings.Contains(after, "=") {
-			value, after = rest, "" // some loggers leave the last value unquoted
+		}
+		if next, _ := lex.FirstField(lex.SkipSpace(after)); key == "msg" && next != "" && !strings.Contains(next, "=") {
+			value, after = strings.Trim(rest, `"`), "" // some loggers leave the last value unquoted, or its quotes unescaped
 		}
 		switch key {
 		case "level", "lvl":

@@ -9,7 +9,7 @@ var troubleStems = []string{
 	"timed", "timeout", "invalid", "unexpected", "undefined", "missing", "mismatch", "not found", "no such", "no space", "killed",
 	"fault", "warning", "out of memory", "exit", "unreachable", "corrupt", "deadlock", "forbidden", "unauthorized", "exceeded",
 	"does not exist", "not permitted", "core dump", "assert", "expired", "too ", "dropping",
-	"terminated", "gateway", "unavailable", "rejected",
+	"terminated", "gateway", "unavailable", "rejected", "no route", "read-only file", "reset by peer", "already in use", "resource busy",
 }
 
 // SoundsLikeTrouble reports whether the start of a text holds a word that failures use.
