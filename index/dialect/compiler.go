@@ -12,7 +12,7 @@ import (
 var compiler = dialect{
 	name:  signature.DialectCompiler,
 	read:  readDiagnostic,
-	rules: slices.Concat(diagnostics, bareDiagnostics, levelledDiagnostics),
+	rules: slices.Concat(diagnostics, bareDiagnostics, goDiagnostics, levelledDiagnostics),
 	hints: logtext.Hints{
 		Gates: []string{": *** ", "collect2: "},
 		Markers: []logtext.Marker{
@@ -73,6 +73,11 @@ var bareDiagnostics = []lineRule{
 	newRule("): ", `^(?P<context>\S+\.tsx?) ?\(\d+,\d+\): (?P<message>[A-Z].+)`, CompileError, "src/cart.ts (41,7): Cannot find name 'total'. (2304)"),
 }
 
+// goDiagnostics is any line with a position, once the go command has named a package that does not build.
+var goDiagnostics = []lineRule{
+	newRule(".go:", `^(?P<context>\S+\.go):\d+: (?P<message>.+)`, CompileError, "cart.go:41: string is not a Till"),
+}
+
 // levelledDiagnostics is a diagnostic whose severity stands in the prefix, as sbt and Maven put it.
 var levelledDiagnostics = []lineRule{
 	newRule(":", `^(?P<context>\S+\.\w+)(?::\d+){1,2}: (?P<message>.+)`, CompileError, "/src/Cart.scala:41:7: not found: value total"),
@@ -94,7 +99,11 @@ func readDiagnostic(w *Window, i int) int {
 			f = match(levelledDiagnostics, l.Text)
 		}
 	}
-	if f == nil {
+	if f == nil && positioned && w.isBelowGoPackage(i) {
+		f = match(goDiagnostics, l.Text)
+	}
+	// Hspec lists a failed test below a position, and GHC used to put a warning there.
+	if f == nil || (f.Message == "" && (strings.HasPrefix(w.text(i+1), "Warning") || matchIf(w.text(i+1), ") ", listItem) != nil)) {
 		return i
 	}
 	// javac says which symbol only further down.
@@ -105,6 +114,12 @@ func readDiagnostic(w *Window, i int) int {
 		}
 	}
 	return w.claimListing(f, w.emitLine(f, i))
+}
+
+// isBelowGoPackage reports whether line i follows one such as "# example.com/shop/cart".
+func (w *Window) isBelowGoPackage(i int) bool {
+	name, ok := strings.CutPrefix(w.text(i-1), "# ")
+	return ok && !strings.Contains(name, " ")
 }
 
 // startsWithPosition is a quick test that passes every line that starts with a place in a source file.
@@ -118,7 +133,7 @@ func startsWithPosition(text string) bool {
 
 // isRemark recognises what compilers print at a position that is no error: warnings, notes and optimisations.
 func isRemark(text string) bool {
-	return lex.ContainsAny(lex.Head(text, 400), ": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ",
+	return lex.ContainsAny(lex.Head(text, 400), ": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ", ": In ", " required from ",
 		": can inline ", ": inlining call ", " does not escape", " escapes to heap", ": moved to heap", ": leaking param")
 }
 

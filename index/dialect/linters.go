@@ -3,6 +3,7 @@ package dialect
 import (
 	"slices"
 
+	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/signature"
 )
@@ -12,6 +13,7 @@ var linters = dialect{
 	name:  signature.DialectCompiler,
 	read:  readLint,
 	rules: slices.Concat(positionedLints, lints.rules),
+	hints: logtext.Hints{Trouble: []string{"(severity: "}},
 }
 
 // positionedLints start with a place in a file. A line alone does not make a lint, since programs log theirs.
@@ -27,9 +29,11 @@ var positionedLints = []lineRule{
 }
 
 var lints = newRuleSet(
-	// Listed below a file's name: ESLint, stylelint, yamllint, PHP_CodeSniffer, Pylint and CoffeeLint
+	// Listed below a file's name: ESLint, stylelint, XO, remark, yamllint, PHP_CodeSniffer, Pylint and CoffeeLint
 	newRule(" error ", `^\d+:\d+\s+error\s+(?P<message>.+)`, ToolReport, "41:7  error  'total' is not defined  no-undef").numbered(),
 	newRule("✖", `^\d+:\d+\s+✖\s+(?P<message>.+)`, ToolReport, "41:7  ✖  Unexpected empty block").numbered(),
+	opening("✖ ", `^✖ +\d+:\d+ +(?P<message>.+)`, ToolReport, "✖  41:7  Missing trailing comma"),
+	newRule("remark-lint", `^\d+:\d+\S*\s+warning\s+(?P<message>.+)`, Mention, "41:1-41:9  warning  Incorrect list-item indent  list-item-indent  remark-lint").numbered(),
 	newRule("| ERROR", `^\d+ \| ERROR +\| (?:\[.\] )?(?P<message>.+)`, ToolReport, "41 | ERROR | [x] Missing file doc comment").numbered(),
 	opening("C:|R:|W:|E:|F:", `^[CRWEF]: *\d+, *\d+: (?P<message>.+)`, ToolReport, "W: 41, 7: Unused variable 'total' (unused-variable)"),
 	opening("✗ #", `^✗ #\d+(?:-\d+)?: (?P<message>.+)`, ToolReport, "✗ #41: Line exceeds maximum allowed length."),
@@ -46,7 +50,7 @@ var lints = newRuleSet(
 	opening("Error -|Error ┈", `^Error [-┈]+ (?P<context>\S+):\d+:\d+$`, ToolReport, "Error ------- src/cart.js:41:7\n\nCannot resolve name `total`.").above(1, nextLine),
 	opening("┃ [", `^┃ \[[CDFRW]\] \S+ (?P<message>.+)`, ToolReport, "┃ [R] → Modules should have a @moduledoc tag."),
 	newRule("(Severity: ", `^(?:\S+: )?(?P<message>.+) at line \d+, column \d+\..*\(Severity: \d\)$`, ToolReport,
-		"Bareword file handle opened at line 41, column 7.  See page 202.  (Severity: 5)").onAnyLine(),
+		"Bareword file handle opened at line 41, column 7.  See page 202.  (Severity: 5)"),
 	newRule("...Failed", `^(?P<message>.+?)\.{3,}Failed$`, Summary, "trim trailing whitespace.........Failed"),
 
 	// Formatters
@@ -72,7 +76,7 @@ var lints = newRuleSet(
 func readLint(w *Window, i int) int {
 	l := &w.Lines[i]
 	if l.Level != logtext.LevelWarning && startsWithPosition(l.Text) && !isRemark(l.Text) {
-		if f := match(positionedLints, l.Text); f != nil {
+		if f := match(positionedLints, l.Text); f != nil && !lex.IsHostEnding(lex.AfterLast(f.Context, ".")) {
 			return w.claimListing(f, w.emitLine(f, i))
 		}
 	}

@@ -23,8 +23,6 @@ type lineRule struct {
 
 	// starts are what the line may start with.
 	starts []string
-	// always is set for a rule without starts whose lines have no word of trouble.
-	always bool
 	// below must match one of the next reach lines, and captures as pattern does.
 	below *regexp.Regexp
 	reach int

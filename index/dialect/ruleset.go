@@ -17,14 +17,11 @@ func opening(starts, pattern string, form Form, sample string) lineRule {
 }
 
 // numbered narrows a rule to the lines that start with a digit.
-func (r lineRule) numbered() lineRule {
-	r.starts = strings.Split("0123456789", "")
-	return r
-}
+func (r lineRule) numbered() lineRule { return r.startingWith("0123456789") }
 
-// onAnyLine has a rule tried on every line. That is slow, so few rules may ask for it.
-func (r lineRule) onAnyLine() lineRule {
-	r.always = true
+// startingWith narrows a rule to the lines that start with one of some characters.
+func (r lineRule) startingWith(characters string) lineRule {
+	r.starts = strings.Split(characters, "")
 	return r
 }
 
@@ -47,7 +44,7 @@ func newRuleSet(rules ...lineRule) *ruleSet {
 	for first := range s.calm {
 		for i := range rules {
 			r := &rules[i]
-			fits := r.always || slices.ContainsFunc(r.starts, func(start string) bool { return int(start[0]) == first })
+			fits := slices.ContainsFunc(r.starts, func(start string) bool { return int(start[0]) == first })
 			if fits {
 				s.calm[first] = append(s.calm[first], r)
 			}
@@ -91,11 +88,11 @@ func (w *Window) readBelow(r *lineRule, f *Finding, i int) (int, bool) {
 		if m == nil {
 			continue
 		}
+		if len(m) > 1 && r.pattern.NumSubexp() == 0 { // line i is only a heading
+			f.Message = ""
+		}
 		if !free || len(m) == 1 {
 			return i, true
-		}
-		if r.pattern.NumSubexp() == 0 {
-			f.Message = ""
 		}
 		f.capture(r.below, m)
 		return j, true

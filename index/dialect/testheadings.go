@@ -52,16 +52,16 @@ var testHeadings = newRuleSet(
 	newRule(" FAILED", `^\w[\w ]* [\d.]+ \([^)]+\) (?P<subject>[^:].*) FAILED$`, FailedTest, "Firefox 130.0 (Linux x86_64) cart adds an item FAILED"),
 	newRule(" ERROR", `^\w[\w ]* [\d.]+ \([^)]+\) ERROR$`, FailedTest, "Firefox 130.0 (Linux x86_64) ERROR\n  Disconnected, because no message in 30000 ms.").above(1, nextLine),
 	opening("● ", `^● (?P<subject>.+ › .+|Test suite failed to run)`, FailedTest, "● cart › adds an item"),
-	opening("● ", `^● (?P<subject>.*[a-z] .*)`, FailedTest, "● adds an item\n\n  expect(received).toBe(expected)").
+	opening("● ", `^● (?P<subject>.+)`, FailedTest, "● adds an item\n\n  expect(received).toBe(expected)").
 		above(1, `^(?:expect\(|\w*Error\b|thrown: |: Timeout|Timeout - )`),
 	opening("FAIL ", `^FAIL +(?:\S+ +)?\S+ > (?P<subject>.+)`, FailedTest, "FAIL  src/cart.test.ts > cart > adds an item"),
 	opening("Test Failed: |Test failed: ", `^Test [Ff]ailed: (?P<subject>.+)`, FailedTest, "Test Failed: adds an item\n  Failed assertion: no items").
 		above(1, `^(?:Assertion Failed|Failed assertion)`),
-	newRule(" [E]", `^(?:[\d:]+ )?\+\d+(?: ~\d+)? -\d+: (?P<subject>.+) \[E\]$`, FailedTest, "00:01 +3 -1: cart adds an item [E]").onAnyLine(),
+	newRule(" [E]", `^(?:[\d:]+ )?\+\d+(?: ~\d+)? -\d+: (?P<subject>.+) \[E\]$`, FailedTest, "00:01 +3 -1: cart adds an item [E]").startingWith("0123456789+"),
 
 	// Ruby: Minitest and test-unit
 	newRule("#test_", `^(?P<subject>[A-Z][^#]*#test_.+?)(?: \[\S+\])?:$`, FailedTest, "CartTest#test_adds [test/cart_test.rb:9]:\nThe cart is empty.").
-		onAnyLine().above(1, nextLine),
+		startingWith("ABCDEFGHIJKLMNOPQRSTUVWXYZ").above(1, nextLine),
 	opening("test", `^(?P<subject>test[_:].+\([A-Z][\w:]*\))(?: \[\S+\])?:$`, FailedTest, "test_adds(CartTest) [test/cart_test.rb:9]:\nThe cart is empty.").above(1, nextLine),
 	opening("Failure: test|Error: test", `^\w+: (?P<subject>test[_:].+?\([A-Z][\w:]*\))(?:: (?P<message>.+))?$`, FailedTest, "Failure: test_adds(CartTest)"),
 
@@ -91,6 +91,12 @@ var testHeadings = newRuleSet(
 	opening("# ", `^# +Failed test (?:'(?P<subject>.+)'$|at (?P<context>\S+) line)`, FailedTest, "#   Failed test 'adds an item'"),
 	opening("✗ ", `^✗ (?P<subject>.+)`, FailedTest, "✗ adds an item\n  (in test file cart.bats, line 9)\n    `[ -s cart ]' failed").above(1, `^\((?:in test file|from function)`),
 	opening("ASSERT:", `^ASSERT: ?(?P<message>.+)`, FailedTest, "ASSERT:expected:<1> but was:<0>"),
+
+	// gocheck and ExUnit
+	opening("FAIL: ", `^FAIL: \S+\.go:\d+: (?P<subject>\S+)`, FailedTest, "FAIL: cart_test.go:9: CartSuite.TestAdds\n\ncart_test.go:12:\n    c.Assert(n, Equals, 1)\n... obtained int = 0").
+		above(8, `^\.\.\. (?P<message>.+)`),
+	newRule(") ", `^\d+\) (?P<subject>(?:test|doctest|property) .+)`, FailedTest, "1) test adds an item (CartTest)\n   test/cart_test.exs:9\n   The cart is empty.").
+		numbered().above(1, `^\S+\.exs?:\d+$`),
 
 	// Any runner
 	newRule("[FAIL", `^(?:• )?\[FAIL(?:ED)?\] (?P<message>[^\[].+)`, FailedTest, "[FAILED] Expected the cart to hold one item"),

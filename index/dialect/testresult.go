@@ -21,13 +21,14 @@ var resultLines = newRuleSet(
 	newRule("***", `^\d+/\d+ Test +#\d+: (?P<subject>\S+) \.*\*\*\*(?:Failed|Timeout|Exception)`, FailLine, "3/9 Test #3: cart ......***Failed    0.02 sec").numbered(),
 	newRule(" - ", `^\d+ - (?P<subject>\S+) \((?:Failed|Timeout|SEGFAULT|ILLEGAL|OTHER_FAULT|\w+ aborted)\)`, FailLine, "3 - cart (Failed)").numbered(),
 	newRule("  ", `^\d+/\d+ (?P<subject>.+?)  +(?:FAIL|TIMEOUT|ERROR) +[\d.]+ ?s`, FailLine, "3/9 shop / cart     FAIL    0.02s   exit status 1").numbered(),
-	// pytest, RSpec, Cucumber, prove, ERT, nextest and xcpretty
+	// pytest, RSpec, Cucumber, prove, ERT, xcpretty and Jest
 	opening("FAILED ", `^FAILED (?P<subject>\S+::\S+)(?: - (?P<message>.+))?`, FailLine, "FAILED tests/test_cart.py::test_add - assert 1 == 2"),
 	newRule(" FAILED", `^(?P<subject>\S+::\S+) FAILED(?: +\[ *\d+%\])?$`, FailLine, "tests/test_cart.py::test_add FAILED   [ 50%]"),
 	opening("rspec |cucumber ", `^\w+ (?:-p \w+ )?\S+[:\]']\d* # (?P<subject>.+)`, FailLine, "rspec ./spec/cart_spec.rb:9 # Cart adds an item"),
 	newRule("(Wstat: ", `^(?P<subject>\S+) +\(Wstat: (?:[1-9]|.*Failed: [1-9])`, Summary, "t/cart.t (Wstat: 256 Tests: 3 Failed: 1)"),
 	opening("FAILED ", `^FAILED +\d+/\d+ +(?P<subject>\S+)`, FailLine, "FAILED  3/9  cart-adds"),
 	opening("✗ test", `^✗ (?P<subject>test\w+), (?P<message>.+)`, FailedTest, "✗ testAdds, XCTAssertTrue failed"),
+	opening("FAIL ", `^FAIL +(?:\S+ +)?(?P<subject>\S+\.[cm]?[jt]sx?)\b`, Summary, "FAIL src/cart.test.js"),
 	// Any runner
 	opening("✕ |✗ |✘ |✖ |× ", `^\S+ (?:\[fail\]: )?(?P<subject>\D.*?)(?: \([\d.]+ ?m?s\))?$`, FailLine, "✕ adds an item (3 ms)"),
 	newRule("FAIL", `^(?:test )?(?P<subject>\S.*?)(?: ?\.{3,} ?|\s{3,})\[? ?(?:FAIL(?:ED)?|ERROR) ?\]?$`, ErrorLine, "test cart::adds ... FAILED"),
@@ -41,7 +42,10 @@ func readTestResult(w *Window, i int) int {
 	if f == nil {
 		return i
 	}
-	end := w.indentedAfter(i)
+	end := i + 1
+	if f.Form != Summary { // the tests of a failed file hang below it
+		end = w.indentedAfter(i)
+	}
 	if w.isExplained(f.Subject) || (f.Form == Summary && len(w.explained) > 0) {
 		return w.claim(ignored, i, end)
 	}

@@ -23,10 +23,14 @@ var testRunners = dialect{
 	},
 }
 
+// scriptFile is what Jest and Vitest name after "FAIL". The failed tests follow, each with its own heading.
+var scriptFile = regexp.MustCompile(`\.[cm]?[jt]sx?(?: \([\d. ]+m?s\))?$`)
+
 // readTestFailure reads a failed test: its name, and the trace or message below.
 func readTestFailure(w *Window, i int) int {
 	f, at := w.testHeading(i)
-	if f == nil {
+	w.followList(i, f != nil)
+	if f == nil || (f.Form == FailLine && scriptFile.MatchString(f.Subject)) {
 		return i
 	}
 	if f.Subject == "" {
@@ -57,59 +61,25 @@ func (w *Window) testHeading(i int) (*Finding, int) {
 	if f, at := w.find(testHeadings, i); f != nil {
 		return f, at
 	}
+	// unittest's "ERROR: name" between rulers, of which cleaning leaves the name.
+	if l := &w.Lines[i]; l.Level == logtext.LevelError && strings.HasPrefix(w.text(i-1), "==========") && strings.HasPrefix(w.text(i+1), "----------") {
+		return &Finding{Context: l.Text, Subject: l.Text, Form: FailedTest}, i
+	}
 	return w.numberedTest(i)
 }
 
-var (
-	// listItem is how RSpec, Mocha, Jasmine, PHPUnit, ExUnit, Hspec and JUnit list failures. People
-	// number their steps the same way, so it counts only above an error.
-	listItem = regexp.MustCompile(`^\d+\) (\S.*?):?$`)
-	// assertionOpenings start the explanation of a failed test.
-	assertionOpenings = []string{
-		"Failure/Error", "Failed asserting", "** (", "Assertion with", "Assertion failed", "Expected ", "expected: ", "Message:", "Failed: ",
-		"match (=) failed", "match (match?) failed", "Doctest failed", "No message matching", "Unexpectedly received", "Got 2 failures",
-		"uncaught exception: ", "Falsifi", "predicate failed", "- Expected", "- Failed", "Uncaught ", "Timeout of ", "Expectation failed",
-	}
-)
-
-func (w *Window) numberedTest(i int) (*Finding, int) {
-	const maxNesting, maxDistance = 8, 3
-	if !lex.IsDigit(w.Lines[i].Text[0]) {
-		return nil, i
-	}
-	m := matchIf(w.Lines[i].Text, ") ", listItem)
-	if m == nil || strings.HasPrefix(w.text(i+1), "# ") { // RSpec's reason why the test is pending
-		return nil, i
-	}
-	// Mocha gives each level of the name a line, and ends the last with a colon.
-	name, last := m[1], i
-	for j := i + 1; j-i <= maxNesting && w.free(j) && w.Lines[j].Indent > w.Lines[j-1].Indent && !startsAssertion(w.text(j)); j++ {
-		if strings.HasSuffix(w.text(j), ":") {
-			name, last = name+" "+strings.TrimSuffix(w.join(i+1, j+1), ":"), j
-			break
-		}
-	}
-	for j := last + 1; j <= last+maxDistance && j < len(w.Lines) && matchIf(w.Lines[j].Text, ") ", listItem) == nil; j++ {
-		if startsAssertion(w.Lines[j].Text) || (j == last+1 && w.TraceAt(j) != nil) {
-			return &Finding{Context: name, Subject: name, Form: FailedTest}, last
-		}
-	}
-	return nil, i
-}
-
-func startsAssertion(text string) bool {
-	_, _, thrown := lex.ExceptionAtStart(text)
-	return thrown || lex.HasAnyPrefix(text, assertionOpenings...)
-}
-
-// traceBelow returns the stack trace that starts just below line i, and where.
+// traceBelow returns the stack trace that starts just below line i, and where. Frames without
+// a message may come later, at the end of what is indented below the line.
 func (w *Window) traceBelow(i int) (*Finding, int) {
-	const maxDistance = 4
-	for j := i + 1; j <= i+maxDistance && j < len(w.Lines); j++ {
-		if trace := w.TraceAt(j); trace != nil {
+	const maxDistance, maxIndented = 4, 100
+	indented := true
+	for j := i + 1; j < len(w.Lines); j++ {
+		indented = indented && j <= i+maxIndented && w.Lines[j].Indent > w.Lines[i].Indent
+		near := j <= i+maxDistance
+		if trace := w.TraceAt(j); trace != nil && (near || (indented && trace.Form == BareFrames)) {
 			return trace, j
 		}
-		if !w.free(j) || w.isTestHeading(j) {
+		if !w.free(j) || (!near && !indented) || w.isTestHeading(j) {
 			break
 		}
 	}
@@ -151,7 +121,7 @@ func (w *Window) testMessage(f *Finding, i, end int) (first, at, newEnd int) {
 		if m := matchIf(text, ".go:", goTestOutput); m != nil {
 			text = m[1]
 		}
-		if j == i || text == "" || lex.HasAnyPrefix(text, "Error Trace:", "Error Message:", "---", "(in test file", "Failed test", "at t/", "duration_ms:", "failureType:") || lex.All(text, isPathByte) {
+		if j == i || text == "" || lex.HasAnyPrefix(text, "Error Trace:", "Error Message:", "---", "(in test file", "Failed test", "at t/", "duration_ms:", "failureType:", "operator: ") || lex.All(text, isPathByte) {
 			continue
 		}
 		if at == i || (!w.Lines[at].Trouble && w.Lines[j].Trouble) {

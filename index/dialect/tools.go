@@ -1,38 +1,63 @@
 package dialect
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/logtext"
+)
 
 // tools reads the errors of build tools, document builders and interpreters that have no dialect of their own.
 var tools = dialect{
 	name:  "tool",
 	read:  readToolError,
 	rules: toolErrors.rules,
+	hints: logtext.Hints{Trouble: []string{"unbound variable", "bad substitution", "operator expected", "requires ruby"}},
 }
 
 func readToolError(w *Window, i int) int {
-	if text := w.text(i); strings.HasPrefix(text, "Unable to find image '") && strings.HasSuffix(text, "' locally") {
+	switch text := w.text(i); {
+	case strings.HasPrefix(text, "Unable to find image '") && strings.HasSuffix(text, "' locally"):
 		return w.claim(ignored, i, i+1) // Docker goes on to pull it
+	case text == "* What went wrong:" && w.free(i+1):
+		return w.readGradleFailure(i)
 	}
 	return w.applySet(toolErrors, i)
 }
 
+// readGradleFailure takes the innermost of the causes that Gradle nests, each after a ">". At the
+// margin, cleaning takes that for a mail's quoting.
+func (w *Window) readGradleFailure(i int) int {
+	at := i + 1
+	if lex.HasAnyPrefix(w.text(at), "Execution failed for task", "A problem occurred") && w.free(at+1) && !w.Lines[at+1].Gap {
+		at++
+	}
+	for strings.HasPrefix(w.text(at+1), "> ") && w.Lines[at+1].Indent > w.Lines[at].Indent {
+		at++
+	}
+	f := &Finding{Message: strings.TrimPrefix(w.text(at), "> "), Form: ToolReport}
+	if lex.ContainsAny(f.Message, "There were failing tests", "Compilation failed", "Compilation error", "finished with non-zero exit", "Execution failed for task") {
+		f.Form = Summary
+	}
+	return w.emit(f, i, at, w.indentedAfter(at))
+}
+
 var toolErrors = newRuleSet(
-	// Gradle, Ant, sbt, Bazel, Ninja and Meson
-	opening("* What went wrong:", `^\* What went wrong:$`, Summary, "* What went wrong:\nExecution failed for task ':test'.\n> There were failing tests.").
-		above(2, `(?P<message>(?:There were failing tests|Compilation (?:failed|error)|Process '.*' finished with non-zero).*)`),
-	opening("* What went wrong:", `^\* What went wrong:$`, ToolReport, "* What went wrong:\nExecution failed for task ':lint'.\n> Lint found errors in the project").
-		above(2, `^(?:> )?(?P<message>.*[^'.]\.?|[^EA].*)$`),
+	// Gradle, Ant, Ninja, Xcode, Bazel, Rake, Cargo, Docker and Meson
 	opening("Task :|> Task :|:", `^(?:> )?(?:Task )?(?P<message>:\S+ FAILED)$`, Summary, ":shop:test FAILED"),
 	opening("BUILD FAILED", `^BUILD FAILED$`, ToolReport, "BUILD FAILED\n/src/build.xml:41: Unable to delete directory").above(1, `^\S+\.xml:\d+: (?P<message>.+)`),
 	opening("FAILURE: Build |FAILED: Build did NOT|ninja: build stopped|** BUILD FAILED|** TEST FAILED", ``, Summary, "FAILURE: Build failed with an exception."),
 	newRule("/BUILD", `^\S+/BUILD(?:\.bazel)?:\d+:\d+: (?P<message>.+ failed):? \(Exit \d+\)`, Summary, "/src/shop/BUILD:3:10: Compiling shop/cart.cc failed: (Exit 1): gcc failed"),
+	opening("rake aborted!", `^rake aborted!$`, ToolReport, "rake aborted!\nDon't know how to build task 'cart'").above(1, nextLine),
+	opening("error: test failed, to rerun|error: build failed", ``, Summary, "error: test failed, to rerun pass `--lib`"),
+	opening("The command '", `returned a non-zero code`, Summary, "The command '/bin/sh -c make' returned a non-zero code: 2"),
 	newRule("meson.build:", `^\S*meson\.build:\d+:\d+: ERROR: (?P<message>.+)`, CompileError, `meson.build:41:0: ERROR: Dependency "cart" not found`),
 
 	// Compilers with a layout of their own: OCaml, Scala 3, Clojure, webpack, xcpretty and Elixir
 	opening(`File "`, `^File "(?P<context>[^"]+)", lines? [\d-]+(?:, characters [\d-]+)?:$`, CompileError, "File \"cart.ml\", line 41, characters 2-7:\nError: Unbound value total").
 		above(8, `^Error(?: \(.*?\))?: (?P<message>.+)`),
 	opening("-- ", `^-- (?:\[E\d+\] )?[\w ]*Error: (?P<context>\S+\.scala):\d+`, CompileError, "-- [E006] Not Found Error: Cart.scala:41:7 ---\n41 |  total\n   |  ^^^^^\n   |  Not found: total").
-		above(6, `^\| *(?P<message>[A-Za-z].+)`),
+		above(6, `^\|? *(?P<message>[A-Za-z].+)`),
 	opening("Syntax error |Execution error ", `^\w+ error .*at \(?\S+.*\)\.$`, CompileError, "Syntax error compiling at (cart.clj:41:7).\nUnable to resolve symbol: total").above(1, nextLine),
 	opening("Module not found: ", `^Module not found: (?:Error: )?(?P<message>.+)`, CompileError, "Module not found: Error: Can't resolve './cart' in '/src'"),
 	opening("❌ ", `^❌ +(?P<context>/\S+?):\d+:\d+: (?P<message>.+)`, CompileError, "❌  /src/Cart.swift:41:7: use of unresolved identifier 'total'"),
@@ -58,7 +83,7 @@ var toolErrors = newRuleSet(
 		` at \S+ line \d+`, CompileError, `Global symbol "$total" requires explicit package name at till.pl line 41.`),
 	opening("lua|/usr/bin/lua|/usr/local/bin/lua", `^\S*lua(?:jit|c|[\d.]+)?: (?P<context>\S+):\d+: (?P<message>.+)`, Exception, "lua5.4: cart.lua:41: attempt to index a nil value"),
 	newRule(": line ", `(?:^|\.\.\. )(?P<context>\S+): line \d+: (?P<message>.*(?:unbound variable|syntax error|unexpected EOF|bad substitution|operator expected).*)`, ErrorLine,
-		"./till.sh: line 41: TOTAL: unbound variable").onAnyLine(),
+		"./till.sh: line 41: TOTAL: unbound variable"),
 	newRule(" : ", `^(?P<context>\S+) : (?P<message>.+)`, Exception, "Get-Item : Cannot find path 'cart'.\nAt line:1 char:1").above(3, `^At .+:\d+ char:\d+$`),
 	opening("Error detected while processing ", `^Error detected while processing (?P<context>.+):$`, Exception,
 		"Error detected while processing cart.vim:\nline   41:\nE117: Unknown function: Total").above(2, `^(?P<kind>E\d+): (?P<message>.+)`),
@@ -76,11 +101,15 @@ var toolErrors = newRuleSet(
 	opening("==", `^==\d+== (?P<message>Invalid (?:read|write|free).*|Conditional jump or move .+|Use of uninitialised .+|[1-9].* are definitely lost)`, ToolReport,
 		"==41== Invalid read of size 4"),
 
-	// Dependency solvers: Bundler, RubyGems, Composer, CocoaPods, Cabal, Stack, cpanm, pub, Conda and LuaRocks
+	// Dependency solvers: Bundler, RubyGems, Composer, Go, CocoaPods, Cabal, Stack, cpanm, pub, Conda and LuaRocks
 	opening("Bundler could not find |Could not find compatible versions|Your Ruby version is |Your bundle is locked to ", ``, MissingDependency,
 		`Bundler could not find compatible versions for gem "cart":`),
-	newRule(" requires ", `^\S+ requires (?i:ruby(?:gems)?) version `, MissingDependency, "cart-2.0.0 requires ruby version >= 3.1").onAnyLine(),
-	opening("Problem 1", `^Problem 1$`, MissingDependency, "Problem 1\n  - shop/cart 2.0 requires php ^8.2 -> your php version does not satisfy that requirement.").above(1, `^- (?P<message>.+)`),
+	newRule(" requires ", `^\S+ requires (?i:ruby(?:gems)?) version `, MissingDependency, "cart-2.0.0 requires ruby version >= 3.1"),
+	opening("[", `^\[(?:\w+\\)*(?P<kind>\w+Exception)\]$`, Exception, "[RuntimeException]\nThe file could not be downloaded").above(1, nextLine),
+	opening("package |can't load package: ", `^(?:can't load package: )?package \S+: (?P<message>(?:cannot find|unrecognized import|no buildable|no Go files|code in directory).+)`, MissingDependency,
+		`package example.com/cart: unrecognized import path "example.com/cart"`),
+	opening("Could not find ", ` in (?:any of the sources|locally installed gems)`, MissingDependency, "Could not find cart-2.0.0 in any of the sources"),
+	opening("Problem 1", `^Problem 1$`, MissingDependency, "Problem 1\n  - shop/cart 2.0 requires php ^8.2 -> your php version does not satisfy that requirement.").above(1, `^(?:- )?(?P<message>.+)`),
 	opening("[!] ", `^\[!\] (?P<message>(?:Unable|CocoaPods could|Error|Invalid|The .* did not pass|.* did not pass validation|No |Failed|Couldn't).*)`, ToolReport,
 		"[!] Unable to find a specification for `Cart`"),
 	opening("cabal: |cabal.exe: |setup: |Setup: ", `^\S+ (?P<message>(?:Could|Encountered missing|At least the following|Missing dep|The program|can't find).+)`, MissingDependency,

@@ -23,6 +23,8 @@ type Window struct {
 	reading *dialect
 	// explained holds the names of the failed tests whose reports were read. testResults fills it.
 	explained map[string]bool
+	// nextListed is the number of the next failed test in a runner's list, or 0 before any list.
+	nextListed int
 }
 
 // ignored owns the lines that look like a failure and are none.

@@ -38,7 +38,7 @@ func (c *Cleaner) cutOrigin(p *Prefix, s string, syslog bool) string {
 		p.nameWriter(second, false)
 		return afterSecond
 	}
-	if strings.HasPrefix(first, "[") {
+	if strings.HasPrefix(first, "[") && first != "[-]" { // with no level before it, that is Pester's mark of a failed test
 		return p.cutAttributes(s, false)
 	}
 	return s

@@ -209,6 +209,9 @@ func (f failure) String() string {
 		message = quoted[1]
 	}
 	opening, _, _ := strings.Cut(message, "\n")
+	if opening != "" && pytestFailedLine.MatchString(f.text) && !pytestError.MatchString(f.text) {
+		return f.text + "\nE   " + opening // the text is only a listing, whose words may sound like any error
+	}
 	if f.text != "" && (strings.Contains(f.text, strings.TrimSpace(opening)) || strings.EqualFold(message, "failed")) {
 		return f.text
 	}

@@ -8,7 +8,9 @@ import (
 var (
 	pytestError    = regexp.MustCompile(`(?m)^E {3}`)
 	pytestLocation = regexp.MustCompile(`(?m)^\S+\.py:\d+:`)
-	pytestClass    = regexp.MustCompile(`\.([A-Z][\w.]*)$`)
+	// pytestFailedLine is the marked line in the listing of a test.
+	pytestFailedLine = regexp.MustCompile(`(?ms)^\s*(?:async )?def \w+\(.*^> {3}`)
+	pytestClass      = regexp.MustCompile(`\.([A-Z][\w.]*)$`)
 	// pytestFixtureError is a message such as: failed on teardown with "OSError: jammed"
 	pytestFixtureError = regexp.MustCompile(`(?s)^failed on (?:setup|teardown) with "(.+)"$`)
 )

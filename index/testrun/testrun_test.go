@@ -28,7 +28,8 @@ func TestSplitGivesALogForEachFailure(t *testing.T) {
 			{"till", "prints", "OSError: \x1b[31mno paper\n\ntray 2"},
 			{"scales", "", "could not start"},
 		},
-		"testng.xml": {{"shop.TillTest", "prints", "shop.JamException: no paper\nat shop.Till.print(Till.java:9)"}},
+		"pytest-listing.xml": {{"tests.test_till", "test_prints", "def test_prints():\n>       check(raises=ValueError)\nE   shop.Jammed: no paper"}},
+		"testng.xml":         {{"shop.TillTest", "prints", "shop.JamException: no paper\nat shop.Till.print(Till.java:9)"}},
 		"xunit.xml": {
 			{"Shop.TillTests", "", "System.IO.IOException: still open"},
 			{"Shop.dll", "Shop.TillTests.Prints", "Shop.JamException : no paper\n   at Shop.Till.Print()"},
