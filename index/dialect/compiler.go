@@ -29,13 +29,13 @@ const position = `(?::\d+(?:[:.]\d+(?:-\d+)?)?|:?\(\d+(?:, ?\d+)?\)(?:-\(\d+,\d+
 // diagnostics are the errors of compilers and linkers. The source file is
 // context only: one missing header breaks whichever file comes first.
 var diagnostics = []lineRule{
-	newRule("rror:", `^(?:❌\s+)?(?P<context>\S.*?\.\w+)`+position+`: ?(?:fatal |syntax )?[Ee]rror:(?: \[GHC-\d+\]| \[-W.*\]$)?\s*(?P<message>.*)`, CompileError,
+	newRule("rror:", `^(?:❌\s+)?(?P<context>\S.*?\.[A-Za-z]\w*)`+position+`: ?(?:fatal |syntax )?[Ee]rror:(?: \[GHC-\d+\]| \[-W.*\]$)?\s*(?P<message>.*)`, CompileError,
 		"src/cart.c:41:7: error: 'total' undeclared"),
 	newRule("internal compiler error", `^(?:(?P<context>\S+?)`+position+`: |[\w+]+: )?(?P<message>internal compiler error: .+)`, Crash,
 		"cart.go:41: internal compiler error: out of fixed registers"),
 	newRule("error: ", `^(?:[\w.-]+-)?(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|cc1|cc1plus|gfortran|<unknown>:0)(?:-[\d.]+)?: (?:fatal )?error: (?P<message>(?:un|no |[^l]\S*: ).+)`, CompileError,
 		"gcc: error: unrecognized command-line option '-mcart'"),
-	newRule(": error ", `^(?P<context>\S+?)(?:\([\d,]+\))? ?: error (?P<kind>[A-Z]+\d+)?: (?P<message>.*?)(?: \[\S+(?:proj|sln)\])?$`, CompileError,
+	newRule(": error ", `^(?P<context>\S+\.[A-Za-z]\w*|[A-Z]+)(?:\([\d,]+\))? ?: error (?P<kind>[A-Z]+\d+)?: (?P<message>.*?)(?: \[\S+(?:proj|sln)\])?$`, CompileError,
 		"/src/Shop.csproj : error NU1101: Unable to find package Cart. [/src/Shop.sln]"),
 	newRule("error ", `^(?P<context>\S.*?\.\w+)(?:\([\d,]+\) ?:|:\d+:\d+ -) (?:fatal )?error (?P<kind>[A-Z]+\d+): (?P<message>.*?)(?: \[\S+proj\])?$`, CompileError,
 		"src/cart.ts(41,7): error TS2304: Cannot find name 'total'."),
@@ -133,7 +133,7 @@ func startsWithPosition(text string) bool {
 
 // isRemark recognises what compilers print at a position that is no error: warnings, notes and optimisations.
 func isRemark(text string) bool {
-	return lex.ContainsAny(lex.Head(text, 400), ": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ", ": In ", " required from ",
+	return lex.ContainsAny(lex.Head(text, 400), ": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ", " - warning: ", " - information: ", ": In ", " required from ",
 		": can inline ", ": inlining call ", " does not escape", " escapes to heap", ": moved to heap", ": leaking param")
 }
 

@@ -15,8 +15,7 @@ var (
 	listTitle = regexp.MustCompile(`^(?:Failures:|There (?:was|were) \d+ (?:failure|error)s?:|\d+ failing)$`)
 	// assertionOpenings start the explanation of a failed test.
 	assertionOpenings = []string{
-		"Failure/Error", "Failed asserting", "** (", "Assertion with", "Assertion failed", "Expected ", "expected: ", "Message:", "Failed: ",
-		"uncaught exception: ", "Uncaught ", "Timeout of ",
+		"Failure/Error", "Failed asserting", "** (", "Assertion with", "expected: ", "uncaught exception: ",
 	}
 )
 
@@ -59,7 +58,7 @@ func (w *Window) numberedTest(i int) (*Finding, int) {
 // nestedNameEnd returns the last line of the name on line i. Mocha gives each level a line, and ends the last with a colon.
 func (w *Window) nestedNameEnd(i int) int {
 	const maxNesting = 8
-	for j := i + 1; j-i <= maxNesting && w.free(j) && w.Lines[j].Indent > w.Lines[j-1].Indent && !startsAssertion(w.text(j)); j++ {
+	for j := i + 1; j-i <= maxNesting && w.free(j) && w.Lines[j].Indent > w.Lines[j-1].Indent && !startsAssertion(w.text(j)) && w.text(j) != "Message:"; j++ {
 		if strings.HasSuffix(w.text(j), ":") {
 			return j
 		}
@@ -70,7 +69,7 @@ func (w *Window) nestedNameEnd(i int) int {
 func (w *Window) isAboveAssertion(i int) bool {
 	const maxDistance = 3
 	for j := i + 1; j <= i+maxDistance && j < len(w.Lines) && matchIf(w.Lines[j].Text, ") ", listItem) == nil; j++ {
-		if startsAssertion(w.Lines[j].Text) || (j == i+1 && w.TraceAt(j) != nil) {
+		if startsAssertion(w.Lines[j].Text) {
 			return true
 		}
 	}

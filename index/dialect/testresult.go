@@ -32,8 +32,8 @@ var resultLines = newRuleSet(
 	// Any runner
 	opening("✕ |✗ |✘ |✖ |× ", `^\S+ (?:\[fail\]: )?(?P<subject>\D.*?)(?: \([\d.]+ ?m?s\))?$`, FailLine, "✕ adds an item (3 ms)"),
 	newRule("FAIL", `^(?:test )?(?P<subject>\S.*?)(?: ?\.{3,} ?|\s{3,})\[? ?(?:FAIL(?:ED)?|ERROR) ?\]?$`, ErrorLine, "test cart::adds ... FAILED"),
-	// A comparison that no heading stands above
-	opening("Expected|expected", `^(?P<message>[Ee]xpected ?: .+)`, FailLine, "Expected: 1\n  Actual: 0").
+	// A comparison of values that no heading stands above. People write sentences after the same labels.
+	opening("Expected|expected", `^(?P<message>[Ee]xpected ?: +(?:\S+|[<"'\[{(].*))$`, FailLine, "Expected: 1\n  Actual: 0").
 		above(2, `^(?i:actual|got|but got|but was|received|found) ?: `),
 )
 
