@@ -56,11 +56,22 @@ func (m *Matcher) Read(ctx context.Context, q Question) (*Paste, error) {
 			return nil, err
 		}
 	}
-	extracted, err := analysis.Extract(ctx, view.Redactor, extract.Reader{Harmless: view.IsHarmless, KeepSurvived: q.isDraft()}, q.Text)
+	extracted, err := extractWith(ctx, view, &q)
 	if err != nil {
 		return nil, err
 	}
-	return newPaste(ctx, m.store, view, q, extracted)
+	inherited, err := view.Inherit(ctx, extracted.Failures)
+	if err == nil && inherited != view && !inherited.SameNoise(view) {
+		extracted, err = extractWith(ctx, inherited, &q)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newPaste(ctx, m.store, inherited, q, extracted)
+}
+
+func extractWith(ctx context.Context, view *taught.View, q *Question) (extract.Result, error) {
+	return analysis.Extract(ctx, view.Redactor, extract.Reader{Harmless: view.IsHarmless, KeepSurvived: q.isDraft()}, q.Text)
 }
 
 // answer is the second half of Match. It ranks the reports that may match a paste,
@@ -83,6 +94,10 @@ func (m *Matcher) answer(ctx context.Context, p *Paste) (*answer.Answer, error) 
 // that was made from it. It extracts the failures again only if what counts as noise has changed.
 func (m *Matcher) MatchRead(ctx context.Context, p *Paste) (*answer.Answer, error) {
 	view, err := m.taught.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	view, err = view.Inherit(ctx, slices.Concat(p.extracted.Failures, p.extracted.Noise))
 	if err != nil {
 		return nil, err
 	}

@@ -143,6 +143,9 @@ func (w *analysisWriter) flush(ctx context.Context, tx *writeTx) {
 			INSERT INTO signatures (signature, template, reports, telling, import) VALUES ($1, $2, 1, CASE WHEN $3 THEN 1 ELSE 0 END, $4)
 			ON CONFLICT (signature) DO UPDATE SET
 				reports = signatures.reports + 1, telling = signatures.telling + excluded.telling, template = excluded.template`, w.signatures)
+	if len(w.retired) > 0 {
+		passOnSightings(ctx, tx, w.replaced)
+	}
 }
 
 // analyseAgain deletes what was derived from some reports, and gives each a new change number so that the index reads it again.

@@ -3,8 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
-
-	"github.com/seenit-kb/seenit/store/lists"
+	"slices"
 )
 
 // Failure is a failure found in a report.
@@ -27,6 +26,14 @@ type Failure struct {
 	Count     int  `json:"count"`
 	// Specific is set when two reports that share the failure are likely duplicates. It is written, and not read back.
 	Specific bool `json:"-"`
+	// Occurrences are the first few places that have it. They are not stored, and only tell which older failures it replaces.
+	Occurrences []LineRange `json:"-"`
+}
+
+// LineRange is a run of lines in one of a report's texts.
+type LineRange struct {
+	Part        Part
+	First, Last int
 }
 
 // Frame is one call in a stack trace: its name, and the line as it was written.
@@ -43,13 +50,20 @@ func (f *Failure) Label() string {
 	return cmp.Or(f.Template, f.Summary)
 }
 
-// successorAmong returns the signature of the failure that covers this one's lines, or "".
+// successorAmong returns the signature of the failure that took over this one's lines, or "". That is one on the
+// same line, or else one that overlaps it, or else one of which it now counts as a repeat.
 func (f *Failure) successorAmong(failures []Failure) string {
-	sameLine := func(other Failure) bool { return other.Part == f.Part && other.Line == f.Line }
-	overlaps := func(other Failure) bool {
-		return other.Part == f.Part && other.FirstLine <= f.LastLine && f.FirstLine <= other.LastLine
+	overlaps := func(l LineRange) bool { return l.Part == f.Part && l.First <= f.LastLine && f.FirstLine <= l.Last }
+	for _, fits := range []func(Failure) bool{
+		func(other Failure) bool { return other.Part == f.Part && other.Line == f.Line },
+		func(other Failure) bool { return overlaps(LineRange{other.Part, other.FirstLine, other.LastLine}) },
+		func(other Failure) bool { return slices.ContainsFunc(other.Occurrences, overlaps) },
+	} {
+		if i := slices.IndexFunc(failures, fits); i >= 0 {
+			return failures[i].Signature
+		}
 	}
-	return cmp.Or(lists.Find(failures, sameLine).Signature, lists.Find(failures, overlaps).Signature)
+	return ""
 }
 
 // Failure returns the failure at a position in a report's analysis, or an ErrNotFound.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -64,25 +62,6 @@ func (s *Store) Signature(ctx context.Context, id string) (*Signature, error) {
 
 func (g *Signature) columns() []any {
 	return []any{&g.Signature, &g.Template, &g.Reports, &g.SpecificReports, &g.Sightings, timeColumn(&g.LastSeen)}
-}
-
-// Successor returns a signature's current id: itself while a report has it, or else what later extractors made of it. If
-// the chain ends at a report that no longer has the failure, that report's key is returned too.
-func (s *Store) Successor(ctx context.Context, id string) (successor string, last *Key, err error) {
-	for seen := []string{}; !slices.Contains(seen, id); id = successor {
-		seen, last = append(seen, id), new(Key)
-		err := s.reader.QueryRowContext(ctx, `
-			SELECT t.successor, r.tracker, r.id FROM retired t JOIN reports r ON r.num = t.report
-			WHERE t.signature = $1 AND NOT EXISTS (SELECT 1 FROM failures WHERE signature = $1)
-			ORDER BY t.successor = '', t.report LIMIT 1`, id).Scan(&successor, &last.Tracker, &last.ID)
-		switch {
-		case errors.Is(err, sql.ErrNoRows):
-			return id, nil, nil
-		case err != nil || successor == "":
-			return id, last, err
-		}
-	}
-	return id, last, nil
 }
 
 // Day is how often something happened on one day.

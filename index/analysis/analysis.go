@@ -16,7 +16,7 @@ import (
 
 // Version must rise with any change to what is derived from a report: failures,
 // signatures, outcomes, terms or profiles. The index is then built anew.
-const Version = 6
+const Version = 7
 
 // Analyse derives all that the store and the search engine keep of a changed report. note may be nil.
 func Analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, note *store.Note) (_ store.Analysis, _ engine.Document, err error) {
@@ -44,6 +44,7 @@ func Analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 	}
 	for i := range analysis.Failures {
 		analysis.Failures[i].Specific = rank.IsSpecific(reading.Failures, i)
+		analysis.Failures[i].Occurrences = occurrences(&reading.Failures[i])
 	}
 	document := engine.Document{Num: change.Num, Tracker: r.Tracker, Project: r.Project, Created: r.Created}
 	document.Facets = []engine.Facet{{Kind: engine.ByComponent, Value: r.Component}, {Kind: engine.ByOutcome, Value: string(analysis.Outcome.Kind)}}

@@ -30,6 +30,14 @@ func describe(f *signature.Failure) store.Failure {
 	}
 }
 
+func occurrences(f *signature.Failure) []store.LineRange {
+	ranges := make([]store.LineRange, len(f.Spans))
+	for i, span := range f.Spans {
+		ranges[i] = store.LineRange{Part: store.Part(span.Part), First: span.FirstLine, Last: span.LastLine}
+	}
+	return ranges
+}
+
 // Example returns what a correction or a hint keeps of a failure.
 func Example(f *signature.Failure) store.Example {
 	return store.Example{Signature: f.Signature, Template: new(describe(f)).Label(), Excerpt: f.Excerpt, Extractor: Version}

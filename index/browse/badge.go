@@ -2,6 +2,7 @@ package browse
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/seenit-kb/seenit/index/duplicate"
@@ -26,7 +27,7 @@ func (br *Browser) ReportBadge(ctx context.Context, key store.Key) (BadgeSummary
 		if r.member != nil {
 			badge.Seen += len(r.member.Duplicates)
 		}
-		signatures, err = r.countedSignatures()
+		signatures, err = br.countedSignatures(ctx, r)
 		return err
 	})
 	for i := 0; i < len(signatures) && err == nil; i++ {
@@ -38,7 +39,7 @@ func (br *Browser) ReportBadge(ctx context.Context, key store.Key) (BadgeSummary
 }
 
 // countedSignatures returns the signatures whose sightings the report's badge counts.
-func (r *Report) countedSignatures() (signatures []string, err error) {
+func (br *Browser) countedSignatures(ctx context.Context, r *Report) (signatures []string, err error) {
 	profile, err := rank.DecodeProfile(r.profile)
 	if err != nil {
 		return nil, err
@@ -47,11 +48,16 @@ func (r *Report) countedSignatures() (signatures []string, err error) {
 		signatures = append(signatures, cause)
 	}
 	for _, e := range r.History.InForce() {
-		if c := e.Correction; c != nil {
-			signatures = slices.DeleteFunc(signatures, func(id string) bool { return id == c.Signature })
-			if c.Same {
-				signatures = append(signatures, c.Signature)
-			}
+		if e.Correction == nil {
+			continue
+		}
+		corrected, _, err := br.Successor(ctx, e.Correction.Signature)
+		if err != nil {
+			return nil, err
+		}
+		signatures = slices.DeleteFunc(signatures, func(id string) bool { return id == corrected })
+		if e.Correction.Same {
+			signatures = append(signatures, corrected)
 		}
 	}
 	return signatures, nil
@@ -60,12 +66,14 @@ func (r *Report) countedSignatures() (signatures []string, err error) {
 // SignatureBadge has the outcome on which the duplicate groups of a signature's latest reports agree.
 func (br *Browser) SignatureBadge(ctx context.Context, id string) (BadgeSummary, error) {
 	const latest = 20
-	id, _, err := br.Successor(ctx, id)
+	id, last, err := br.Successor(ctx, id)
 	if err != nil {
 		return BadgeSummary{}, err
 	}
 	d, err := br.Signature(ctx, id, 0, latest)
-	if err != nil {
+	if errors.Is(err, store.ErrNotFound) && last != nil { // its address leads to that report too
+		return br.ReportBadge(ctx, *last)
+	} else if err != nil {
 		return BadgeSummary{}, err
 	}
 	badge := BadgeSummary{Seen: d.Reports + d.Seen.Count}

@@ -120,6 +120,7 @@ var lineTransports = []transport{
 	{"GitHub Actions with job and step", prefixed("test (linux)\tRun make\t2025-02-03T10:15:%02d.1234567Z ")},
 	{"GitLab runner", prefixed("2025-02-03T10:15:%02d.123456Z 01O ")},
 	{"Jenkins", prefixed("[2025-02-03T10:15:%02d.123Z] ")},
+	{"Jenkins' raw log", prefixed("\x1b[8mha:////4Kq7AAAAXR+LCAAAAAAAAP9b%02d==\x1b[0m")},
 	{"Zuul", prefixed("2025-02-03 10:15:%02d.123456 | controller | ")},
 	{"journald", prefixed("Feb 03 10:15:%02d node4 shop[4711]: ")},
 	{"container runtime", prefixed("2025-02-03T10:15:%02d.123456789+01:00 stderr F ")},

@@ -53,8 +53,10 @@ type Follower struct {
 	// wake makes Follow poll at once.
 	wake chan struct{}
 
-	// applying lets one goroutine at a time apply changes, and guards discarded.
+	// applying lets one goroutine at a time apply changes, and guards the fields below.
 	applying sync.Mutex
+	// sightingsMoved is set once moveSightings has succeeded.
+	sightingsMoved bool
 	// discarded says what was wrong with the last index that was given up.
 	discarded error
 }

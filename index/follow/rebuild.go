@@ -69,7 +69,21 @@ func (f *Follower) feedEngine(ctx context.Context) (applied int64, err error) {
 			err = f.store.FinishRebuild(ctx, indexing.Generation)
 		}
 	}
+	if err == nil && !f.sightingsMoved {
+		err = f.moveSightings(ctx)
+		f.sightingsMoved = err == nil
+	}
 	return newest.Checkpoint.Position() - from, err
+}
+
+// moveSightings passes on the sightings of the old signatures that only a correction or a hint has.
+// The store does that for those of reports.
+func (f *Follower) moveSightings(ctx context.Context) error {
+	view, err := f.Taught.Current(ctx)
+	if err != nil {
+		return err
+	}
+	return f.store.MoveSightings(ctx, view.Successors())
 }
 
 // checkpointer records in the database that an index is about to move to a position.

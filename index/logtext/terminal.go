@@ -48,6 +48,7 @@ func withoutControl(s string) string {
 			if s[i-1] == 'K' && current.Len() == 0 { // the line was erased
 				shown = ""
 			}
+			i += consoleNoteLength(s[i:])
 			continue
 		}
 		switch c := s[i]; {
@@ -116,6 +117,14 @@ func escapeLength(s string) int {
 		return min(len(s), 3)
 	}
 	return min(len(s), 2)
+}
+
+// consoleNoteLength measures the note that Jenkins hides between two colour codes: "ha:" and Base64.
+func consoleNoteLength(s string) int {
+	if !lex.HasAnyPrefix(s, "ha:////", "ha:AAAA") {
+		return 0
+	}
+	return lex.Span(s, func(c byte) bool { return lex.IsAlnum(c) || strings.IndexByte(":/+=", c) >= 0 })
 }
 
 // bareColourLength recognises a colour code whose escape character was lost: "[01;31m".

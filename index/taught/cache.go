@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/seenit-kb/seenit/index/analysis"
-	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/rules"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -60,6 +58,7 @@ func readView(ctx context.Context, s *store.Store, revision int64) (*View, error
 		Revision: revision, Redactor: redactor, notes: map[store.Num]*store.Note{},
 		originals: map[store.Num]store.Key{}, hasDuplicates: map[store.Key]bool{}, distinct: map[[2]store.Key]bool{},
 		corrections: map[string][]Entry{}, hints: map[string]Hint{}, harmless: map[string]bool{}, successors: map[string]string{},
+		wrappers: map[string][]wrapper{},
 	}
 	var all []store.Rule
 	for _, h := range histories {
@@ -104,7 +103,7 @@ func (v *View) add(ctx context.Context, s *store.Store, e Entry) error {
 		other := e.Link.Target(e.Key)
 		v.distinct[[2]store.Key{e.Key, other}], v.distinct[[2]store.Key{other, e.Key}] = true, true
 	case e.Correction != nil:
-		signatures, err := v.signaturesOf(ctx, s, &e.Correction.Example)
+		signatures, err := v.signaturesOf(ctx, s, e.Num, &e.Correction.Example)
 		for _, id := range signatures {
 			// The history may still hold this report's correction from an older extractor, under another signature.
 			others := slices.DeleteFunc(v.corrections[id], func(earlier Entry) bool { return earlier.Num == e.Num })
@@ -119,7 +118,7 @@ func (v *View) add(ctx context.Context, s *store.Store, e Entry) error {
 
 func (v *View) addHint(ctx context.Context, s *store.Store, e Entry) error {
 	for i := range e.Hint.Examples {
-		signatures, err := v.signaturesOf(ctx, s, &e.Hint.Examples[i])
+		signatures, err := v.signaturesOf(ctx, s, e.Num, &e.Hint.Examples[i])
 		if err != nil {
 			return err
 		}
@@ -142,21 +141,4 @@ func (v *View) findHarmless() {
 			v.harmless[id] = true
 		}
 	}
-}
-
-// signaturesOf returns the signatures that an example may have under the current extractor.
-func (v *View) signaturesOf(ctx context.Context, s *store.Store, e *store.Example) ([]string, error) {
-	if e.Extractor == analysis.Version {
-		return []string{e.Signature}, nil
-	}
-	successor, _, err := s.Successor(ctx, e.Signature)
-	if err != nil {
-		return nil, err
-	}
-	signatures := []string{e.Signature, successor}
-	failures, err := extract.Within(ctx, e.Excerpt, 1, len(e.Excerpt))
-	if len(failures) > 0 && failures[0].Signature != e.Signature {
-		signatures, v.successors[e.Signature] = append(signatures, failures[0].Signature), failures[0].Signature
-	}
-	return slices.Compact(signatures), err
 }

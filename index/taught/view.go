@@ -32,6 +32,8 @@ type View struct {
 	harmless    map[string]bool
 	// successors maps an example's old signature to the one that the current extractor gives it.
 	successors map[string]string
+	// wrappers holds the older examples that may lack their inner reason, by the words of their last line.
+	wrappers map[string][]wrapper
 	// ruleEntries holds the entry of each rule in rules, by the rule's index.
 	rules       *rules.Set
 	ruleEntries []Entry
@@ -109,6 +111,9 @@ func (v *View) Successor(signature string) (string, bool) {
 	successor, ok := v.successors[signature]
 	return successor, ok
 }
+
+// Successors returns all those, by their old signatures.
+func (v *View) Successors() map[string]string { return maps.Clone(v.successors) }
 
 // OriginalOf returns the report that a person, or else the tracker, named as b's original.
 func (v *View) OriginalOf(b *store.Brief) (store.Key, bool) {
