@@ -111,7 +111,7 @@ func (w *Window) readGoDump(i int) int {
 	stacks, end := w.readGoroutines(i)
 	frames := crashedFrames(stacks)
 	if len(frames) == 0 {
-		return i
+		return w.claim(ignored, i, end)
 	}
 	if w.free(i-1) && !w.Lines[i].Gap {
 		// A program that logs an error and prints its stack, as klog's Fatal does.

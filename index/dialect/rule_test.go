@@ -13,8 +13,11 @@ func TestEachRuleReadsItsSample(t *testing.T) {
 		if !matched {
 			t.Errorf("%q is not read by its rule", sample)
 		}
-		if result, err := extract.Read(t.Context(), "[error] "+sample); err != nil || len(result.Failures) != 1 {
-			t.Errorf("%q is %d failures, want 1; error: %v", sample, len(result.Failures), err)
+		// Without a level, a line reaches its rule only by how it starts or by a word of trouble.
+		for _, text := range []string{"[error] " + sample, sample} {
+			if result, err := extract.Read(t.Context(), text); err != nil || len(result.Failures) != 1 {
+				t.Errorf("%q is %d failures, want 1; error: %v", text, len(result.Failures), err)
+			}
 		}
 	}
 }

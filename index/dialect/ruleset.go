@@ -7,6 +7,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
+	"github.com/seenit-kb/seenit/index/signature"
 )
 
 // opening returns a rule for lines that start in one of a few ways, which "|" separates.
@@ -63,8 +64,9 @@ func (w *Window) find(s *ruleSet, i int) (*Finding, int) {
 	if l.Trouble || l.Level >= logtext.LevelError {
 		rules = s.troubled[l.Text[0]]
 	}
+	text := lex.Head(l.Text, 2*signature.MaxMessage)
 	for _, r := range rules {
-		if r.starts != nil && !lex.HasAnyPrefix(l.Text, r.starts...) {
+		if (r.starts != nil && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) {
 			continue
 		}
 		f := r.read(l.Text)

@@ -71,7 +71,7 @@ func (w *Window) readRustBacktrace(i int) int {
 		}
 	}
 	if len(f.Frames) == 0 {
-		return i
+		return w.claim(ignored, i, end)
 	}
 	return w.emit(f, i, i, end)
 }

@@ -29,8 +29,8 @@ var resultLines = newRuleSet(
 	opening("FAILED ", `^FAILED +\d+/\d+ +(?P<subject>\S+)`, FailLine, "FAILED  3/9  cart-adds"),
 	opening("✗ test", `^✗ (?P<subject>test\w+), (?P<message>.+)`, FailedTest, "✗ testAdds, XCTAssertTrue failed"),
 	opening("FAIL ", `^FAIL +(?:\S+ +)?(?P<subject>\S+\.[cm]?[jt]sx?)\b`, Summary, "FAIL src/cart.test.js"),
-	// Any runner
-	opening("✕ |✗ |✘ |✖ |× ", `^\S+ (?:\[fail\]: )?(?P<subject>\D.*?)(?: \([\d.]+ ?m?s\))?$`, FailLine, "✕ adds an item (3 ms)"),
+	// Any runner. Other tools use these marks too, so the message does not speak of a test.
+	opening("✕ |✗ |✘ |✖ |× ", `^\S+ (?:\[fail\]: )?(?P<message>(?P<subject>\D.*?))(?: \(?[\d.]+ ?m?s\)?)?$`, FailLine, "✕ adds an item (3 ms)"),
 	newRule("FAIL", `^(?:test )?(?P<subject>\S.*?)(?: ?\.{3,} ?|\s{3,})\[? ?(?:FAIL(?:ED)?|ERROR) ?\]?$`, ErrorLine, "test cart::adds ... FAILED"),
 	// A comparison of values that no heading stands above. People write sentences after the same labels.
 	opening("Expected|expected", `^(?P<message>[Ee]xpected ?: +(?:\S+|[<"'\[{(].*))$`, FailLine, "Expected: 1\n  Actual: 0").
