@@ -22,6 +22,8 @@ type taskResult struct {
 	// Results has a result for each item of a loop, and Failed or Unreachable is set in those that failed.
 	Results             []taskResult
 	Failed, Unreachable bool
+	// RC is a command's exit code.
+	RC int
 }
 
 // ansibleResult reads the result after "=>": JSON on one line or many, or YAML.
@@ -135,10 +137,14 @@ func (r *taskResult) set(field, value string) {
 
 // failedItem returns the result of a loop's first item that failed, or else r itself.
 func (r *taskResult) failedItem() taskResult {
-	if i := slices.IndexFunc(r.Results, func(item taskResult) bool { return item.Failed || item.Unreachable }); i >= 0 {
-		return r.Results[i]
+	i := slices.IndexFunc(r.Results, func(item taskResult) bool { return item.Failed || item.Unreachable })
+	if i < 0 { // callbacks may leave "failed" out
+		i = slices.IndexFunc(r.Results, func(item taskResult) bool { return item.RC != 0 })
 	}
-	return *r
+	if i < 0 {
+		return *r
+	}
+	return r.Results[i]
 }
 
 // stockTaskMessages say only that a command or a module failed.

@@ -40,7 +40,8 @@ func (w *Window) readOperator(i int) int {
 		end++
 	}
 	operator, c := m[1], condition{kind: m[2], status: m[3], reason: m[4], message: m[5]}
-	if !c.unhealthy() || c.status == "Unknown" {
+	// An operator's own types, such as "SCAAvailable", are false in healthy clusters.
+	if !c.unhealthy() || c.status == "Unknown" || (c.kind != "Available" && !lex.HasAnySuffix(c.kind, "Degraded", "Failing")) {
 		return w.claim(ignored, i, end)
 	}
 	f := &Finding{Message: c.account(), Context: operator, Subject: operator, Form: UnhealthyCondition}

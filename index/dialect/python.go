@@ -139,6 +139,10 @@ func (w *Window) readTraceback(i int) (t thrown, end int) {
 		}
 		if kind, message, ok := pythonException(text, j > end); ok {
 			t.kind, t.message, t.at = kind, message, j
+			if strings.HasSuffix(message, ":") && w.mayContinue(j, j+1) && !lex.HasAnyPrefix(w.pythonText(j+1), reasonLabels...) {
+				j++
+				t.message += " " + w.pythonText(j)
+			}
 			t, end = w.withReason(t, j)
 			break
 		}

@@ -34,7 +34,7 @@ func (w *Window) withReason(t thrown, at int) (_ thrown, end int) {
 		switch {
 		case isNewLine || (endsInOpenValue(message) && l.Number == w.Lines[end-1].LastNumber):
 			message += "\n" + text
-		case endsInOpenValue(message) && !l.Stamped: // wrapped
+		case endsInOpenValue(message) && l.Level == w.Lines[end-1].Level: // wrapped
 			message += " " + text
 		default:
 			return w.innermost(t, message), end
@@ -57,7 +57,10 @@ func endsInOpenValue(message string) bool {
 	if _, body, ok := strings.Cut(message, "Details: {"); ok {
 		return !strings.Contains(body, "}")
 	}
-	_, output, _ := strings.Cut(message, "Stderr: ")
+	_, output, found := strings.Cut(message, "Stderr: ")
+	if !found {
+		_, output, _ = strings.Cut(message, "Stdout: ")
+	}
 	output = strings.TrimLeft(output, "ub")
 	return lex.HasAnyPrefix(output, `'`, `"`) && !strings.Contains(strings.ReplaceAll(output[1:], `\`+output[:1], ""), output[:1])
 }

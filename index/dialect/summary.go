@@ -62,6 +62,7 @@ var remarks = []remark{
 	newRemark(errorAbove, "Command failed", `^(?:Error: |EXCEPTION: \[Error\(.)?Command failed(?::| with)`, "Command failed: git push"),
 	newRemark(errorAbove, "InvocationError for command", ``, "InvocationError for command /usr/bin/pytest (exited with code 1)"),
 	newRemark(anyFailure, "non-zero return code", `^(?:Task failed: |Module failed: )*non-zero return code$`, "Task failed: Module failed: non-zero return code"),
+	newRemark(anyFailure, "[errors]: [", `\[$`, "All promises were rejected] { [errors]: ["),
 	newRemark(anyFailure, "One or more items failed", ``, "One or more items failed"),
 	newRemark(anyFailure, "All items completed", ``, "All items completed"),
 
@@ -77,6 +78,8 @@ var remarks = []remark{
 	newRemark(anyFailure, "Attempted to gather ", `after \w+ failure`, "Attempted to gather debug logs after installation failure: connection refused"),
 	newRemark(errorAbove, "failed to initialize the cluster", `cluster: (?:timed out|context deadline|Working towards|(?:Some c|C)luster operator|Multiple errors)`,
 		"failed to initialize the cluster: Cluster operator ingress is not available"),
+	newRemark(errorAbove, "Bootstrap failed to complete", `complete(?:: timed out waiting for the condition)?$`, "Bootstrap failed to complete"),
+	newRemark(errorAbove, "Failed to wait for bootstrapping", ``, "Failed to wait for bootstrapping to complete."),
 	newRemark(anyFailure, "failed to apply Terraform", `(?:failed to complete the change|exit status \d+)$`, "failed to apply Terraform: exit status 1"),
 	newRemark(anyFailure, "Some steps failed", `^Some steps failed:$`, "Some steps failed:"),
 	newRemark(anyFailure, "wrapped process failed", ``, "Error executing test process: wrapped process failed: exit status 1"),
@@ -198,5 +201,5 @@ func isOutputOf(wrapper *Finding, l *logtext.Line) bool {
 }
 
 func isOutOfMemory(f *Finding) bool {
-	return f.Kind == oomKilled || (f.Form == Crash && strings.Contains(f.Excerpt, "ut of memory: Kill"))
+	return f.Kind == oomKilled || f.Context == "OOMKilling" || f.Context == "SystemOOM" || (f.Form == Crash && strings.Contains(f.Excerpt, "ut of memory: Kill"))
 }
