@@ -37,7 +37,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/engine/*", "store index/engine"},
 	{"index/analysis", "store store/plaintext store/redact index/engine index/outcome index/rank index/signature index/extract"},
 	{"index/answer", "store index/rank index/release index/signature index/terms index/logtext"},
-	{"index/taught", "store store/redact index/analysis index/rules index/signature index/extract"},
+	{"index/taught", "store store/redact index/analysis index/rules index/signature index/extract index/lex"},
 	{"index/duplicate", "store index/answer index/outcome index/taught"},
 	{"index/follow", "store index/analysis index/engine index/engine/* index/rank index/taught"},
 	{"index", "store index/analysis index/answer index/duplicate index/engine index/follow index/rank index/release index/signature index/taught index/terms index/dialect index/extract index/logtext"},

@@ -55,8 +55,8 @@ func parseAtFrame(text string) (atFrame, bool) {
 	return atFrame{}, false
 }
 
-// serial matches the hashes and long numbers in the names of generated classes and methods.
-var serial = regexp.MustCompile(`_+[0-9A-Fa-f]{16,}|\d{5,}`)
+// serial matches the hashes and long numbers in the names of generated classes and methods, and the number of a JSP tag.
+var serial = regexp.MustCompile(`_+[0-9A-Fa-f]{16,}|\d{5,}|_005f\d+\b`)
 
 // withoutSerials drops those from a frame's name: "Script1738577702310.run", "Order_5E43C6C196972BF0.get_Lines".
 func withoutSerials(name string) string {

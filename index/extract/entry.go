@@ -56,6 +56,9 @@ func (e *entry) addHeading(h dialect.Heading) {
 	}
 	if len(h.Lines) > 1 && e.Kind+e.Message == "" { // the line below the heading is the message
 		e.Message, e.Line = h.Lines[1].Text, h.Lines[1].Number
+		if len(h.Lines) > 3 && signature.ChecksStatus(h.Lines[2].Text+" "+h.Lines[3].Text) { // "Expected: 200" and "Received: 503"
+			e.Message += " " + h.Lines[2].Text + " " + h.Lines[3].Text
+		}
 	}
 	e.inTest = e.inTest || h.Test
 	e.Aside = e.Aside && !h.Test && h.Lines[0].Level <= logtext.LevelRoutine

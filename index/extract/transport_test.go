@@ -140,6 +140,11 @@ var lineTransports = []transport{
 	{"Grafana's download", newestFirst(numbered("173857770%04d\t2025-02-03T10:15:02.%04dZ\t"))},
 	{"logcli", newestFirst(numbered(`2025-02-03T10:15:02.%04dZ {app="shop", pod="web-0"} `))},
 	{"Kibana", newestFirst(numbered("Feb 3, 2025 @ 10:15:02.%04d\tweb-0\t"))},
+	{"older Kibana", newestFirst(numbered("February 3rd 2025, 10:15:02.%04d\t"))},
+	{"Fluent Bit with other pods", eachLine(func(_ int, line string) string {
+		const record = `{"log":%s,"kubernetes":{"pod_name":%q}}`
+		return fmt.Sprintf(record+"\n"+record, `"served a page\n"`, "proxy-0", quoteJSON(line+"\n"), "web-0")
+	})},
 	{"Kibana's CSV", newestFirst(eachLine(func(n int, line string) string {
 		return fmt.Sprintf(`"Feb 3, 2025 @ 10:15:02.%04d",web-0,%s`, n, quoteCSV(line))
 	}))},

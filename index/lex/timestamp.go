@@ -4,6 +4,7 @@ import "strings"
 
 var (
 	calendarWords = NewWordSet(`Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun`)
+	wholeMonths   = NewWordSet(`January February March April June July August September October November December`)
 	zoneWords     = NewWordSet(`AM PM UTC GMT CET CEST EST EDT CST CDT MST MDT PST PDT IST JST BST`)
 )
 
@@ -35,7 +36,13 @@ func dateWordLength(s string) int {
 	for n < len(s) && n < 12 {
 		if IsUpper(s[n]) && calendarWords.Has(Head(s[n:], 3)) {
 			n += 3
+			if whole := n + Span(Head(s[n:], 7), IsLower); wholeMonths.Has(s[n-3 : whole]) {
+				n = whole
+			}
 			continue
+		}
+		if n > 0 && n <= 2 && HasAnyPrefix(s[n:], "st ", "nd ", "rd ", "th ") {
+			n += 2
 		}
 		if !IsDigit(s[n]) && (n == 0 || strings.IndexByte("-/.", s[n]) < 0) {
 			break

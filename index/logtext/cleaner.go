@@ -4,6 +4,7 @@
 package logtext
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -91,8 +92,9 @@ type cleaning struct {
 func (c *cleaning) add(text string, outer Prefix, depth int) {
 	p, rest := c.StripPrefix(text)
 	p = p.within(outer)
-	if depth == 0 && p.writer != c.writer {
-		c.turnTo(p.writer)
+	message, record, isRecord := parseRecord(rest)
+	if depth == 0 {
+		c.turnTo(cmp.Or(p.writer, record.writer))
 	}
 	if depth == maxNesting {
 		c.addPieces(rest, p)
@@ -100,8 +102,8 @@ func (c *cleaning) add(text string, outer Prefix, depth int) {
 	}
 	if strings.Contains(rest, syslogNewline) {
 		c.addEach(syslogLines(rest), p, depth)
-	} else if message, l, ok := parseRecord(rest); ok {
-		c.addEach(strings.SplitSeq(message, "\n"), Prefix{Level: l, Stamped: true}.within(p), depth)
+	} else if isRecord {
+		c.addEach(strings.SplitSeq(message, "\n"), record.within(p), depth)
 	} else if printed, ok := bytesLiteral(rest); ok {
 		c.addEach(strings.SplitSeq(printed, "\n"), p, depth)
 	} else if cuts := c.recordBreaks(text, len(text)-len(rest)); len(cuts) > 0 {
@@ -115,7 +117,7 @@ func (c *cleaning) add(text string, outer Prefix, depth int) {
 
 // turnTo makes w the writer of the lines that follow.
 func (c *cleaning) turnTo(w writer) {
-	if c.writer.isContainer && w.isContainer {
+	if c.writer.isContainer && w.isContainer && c.writer != w {
 		c.gaps[c.writer.name], c.gap = c.gap, c.gaps[w.name]
 	}
 	c.writer = w

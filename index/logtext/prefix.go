@@ -56,7 +56,8 @@ func (c *Cleaner) StripPrefix(text string) (Prefix, string) {
 
 func (c *Cleaner) cutLayer(p *Prefix, s string) (string, bool) {
 	if rest, ok := p.cutTime(s); ok {
-		rest = c.cutOrigin(p, rest, lex.IsLetter(s[0]))
+		isSyslog := lex.IsLetter(s[0]) && !strings.Contains(s[:len(s)-len(rest)], ", ") // Kibana too starts with the month
+		rest = c.cutOrigin(p, rest, isSyslog)
 		if column, ok := strings.CutPrefix(rest, "\t"); ok { // the tab ends the prefix, as a space would
 			rest = " " + column
 		}

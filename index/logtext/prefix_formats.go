@@ -91,9 +91,7 @@ func (c *Cleaner) cutStreamName(p *Prefix, s string) (string, bool) {
 	case field == "remote:":
 		return rest, true
 	case len(field) > 3 && field[0] == '[' && lex.IsLower(field[1]) && lex.HasAnySuffix(field, "]"):
-		if strings.HasPrefix(field, "[pod/") {
-			p.nameWriter(field, true)
-		}
+		p.nameWriter(field, strings.HasPrefix(field, "[pod/"))
 		return rest, true
 	case len(field) > 3 && field[0] == '(' && lex.IsLower(field[1]) && lex.HasAnySuffix(field, "):"):
 		return rest, true

@@ -10,22 +10,25 @@ import (
 )
 
 // parseRecord unwraps a structured log record, in JSON or logfmt, into the
-// lines that a plain logger would have written.
-func parseRecord(text string) (message string, l Level, ok bool) {
-	text = strings.TrimSpace(text)
+// lines that a plain logger would have written, and their prefix.
+func parseRecord(text string) (message string, p Prefix, ok bool) {
+	text, p = strings.TrimSpace(text), Prefix{Stamped: true}
 	switch {
 	case strings.HasPrefix(text, `{"`) && strings.HasSuffix(text, "}"):
 		var r jsonRecord
 		if json.Unmarshal([]byte(text), &r) != nil {
-			return "", LevelNone, false
+			return "", p, false
 		}
-		message, l, ok = r.unwrap()
+		message, p.Level, ok = r.unwrap()
+		if container := r.Kubernetes.name + string(r.DottedPod+r.ContainerName+r.Stream); container != "" {
+			p.nameWriter(container, true)
+		}
 		isBlankLine := r.Timestamp != "" && lex.ContainsAny(text, `"message":""`, `"message": ""`)
-		return message, l, ok || isBlankLine
+		return message, p, ok || isBlankLine
 	case lex.HasAnyPrefix(text, "time=", "ts=", "t=", "level=", "lvl="):
-		return parseLogfmt(text)
+		message, p.Level, ok = parseLogfmt(text)
 	}
-	return "", LevelNone, false
+	return message, p, ok
 }
 
 // jsonRecord has the fields that the common loggers, journald, Docker,
@@ -42,6 +45,10 @@ type jsonRecord struct {
 	SnakeStackTrace                                     LooseText `json:"stack_trace"`
 	DottedStackTrace                                    LooseText `json:"error.stack_trace"`
 	ExcInfo                                             LooseText `json:"exc_info"`
+	Stream                                              LooseText
+	ContainerName                                       LooseText `json:"container_name"`
+	DottedPod                                           LooseText `json:"kubernetes.pod_name"`
+	Kubernetes                                          podContainer
 	ResourceLogs                                        []struct {
 		ScopeLogs []struct{ LogRecords []jsonRecord }
 	}
@@ -114,6 +121,20 @@ func (t *LooseText) UnmarshalJSON(data []byte) error {
 	case lex.IsDigit(data[0]):
 		*t = LooseText(data)
 	}
+	return nil
+}
+
+// podContainer decodes the pod and container that Fluentd, Fluent Bit and Vector add to a record.
+type podContainer struct{ name string }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *podContainer) UnmarshalJSON(data []byte) error {
+	var names struct {
+		Pod       string `json:"pod_name"`
+		Container string `json:"container_name"`
+	}
+	_ = json.Unmarshal(data, &names) // a value of another shape names nothing
+	c.name = names.Pod + names.Container
 	return nil
 }
 

@@ -96,7 +96,7 @@ type tokenizer struct {
 
 // tokenize appends the tokens of a message. With keepNames, quoted names are not masked.
 func tokenize(tokens []Token, s string, keepNames bool) []Token {
-	t := tokenizer{keepNames: keepNames, keepStatuses: checksStatus(s), tokens: tokens}
+	t := tokenizer{keepNames: keepNames, keepStatuses: ChecksStatus(s), tokens: tokens}
 	for at := 0; at < len(s); {
 		rest := s[at:]
 		if n := max(lex.TimestampLength(rest), dateLength(rest), systemDetailsLength(rest)); n > 0 {

@@ -23,9 +23,9 @@ func isStatus(digits, after string) bool {
 	return httpStatuses.Has(digits) && !units.Has(next[:lex.Span(next, lex.IsLetter)])
 }
 
-// checksStatus recognises an assertion about an HTTP status. It speaks of a status or a
+// ChecksStatus recognises an assertion about an HTTP status. It speaks of a status or a
 // response, or else compares a status of success with one of another class.
-func checksStatus(message string) bool {
+func ChecksStatus(message string) bool {
 	var hasSuccess, hasOther bool
 	for at := 0; at < len(message); at++ {
 		n := lex.Span(message[at:], func(c byte) bool { return lex.IsAlnum(c) || c == '.' })

@@ -88,17 +88,29 @@ func hasRandomSuffix(s string) bool {
 
 // hasRandomLetters reports whether a name has a run of letters that is long enough to be told for an id by itself.
 func hasRandomLetters(s string) bool {
-	const minMixed, minOneCase = 10, 12
+	const minMixed, minOneCase, minJoined = 10, 12, 15
+	if len(s) < minMixed {
+		return false
+	}
+	isMixed := func(s string) bool { return lex.Any(s[1:], lex.IsUpper) && lex.Any(s, lex.IsLower) }
+	if strings.HasSuffix(s, ".js") && isMixed(s[:len(s)-len(".js")]) && lex.LooksRandom(lex.FileStem(s)) { // a bundle that has only a hash
+		return true
+	}
+	if len(s) >= minJoined && isMixed(s) && strings.ContainsAny(s, "-_") && lex.LooksRandom(urlSafeMarks.Replace(s)) {
+		return true
+	}
 	for len(s) >= minMixed {
 		run := s[:lex.Span(s, lex.IsAlnum)]
-		isLong := len(run) >= minOneCase || (len(run) >= minMixed && lex.Any(run[1:], lex.IsUpper) && lex.Any(run, lex.IsLower))
-		if isLong && lex.LooksRandom(run) {
+		if len(run) >= minMixed && (len(run) >= minOneCase || isMixed(run) || !strings.ContainsAny(run, "aeiouAEIOU")) && lex.LooksRandom(run) {
 			return true
 		}
 		s = s[min(len(run)+1, len(s)):]
 	}
 	return false
 }
+
+// urlSafeMarks drops the two characters of URL-safe Base64 that are neither letters nor digits.
+var urlSafeMarks = strings.NewReplacer("-", "", "_", "")
 
 // systemDetailsLength measures what Selenium and Appium add to the end of every message: the browser, build, machine and driver.
 func systemDetailsLength(s string) int {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/extract"
+	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
@@ -61,13 +62,19 @@ type wrapper struct {
 	// taught is the signature that it was taught under, and now is that of its lines alone.
 	taught, now string
 	frames      []string
-	firstLine   string
+	// isGroup is set for an exception that only holds others, which have frames of their own.
+	isGroup bool
+	// firstLine and message are as lineKey gives them.
+	firstLine, message string
 }
 
 func (v *View) addWrapper(e *store.Example, now *signature.Failure) {
 	lines := excerptLines(e.Excerpt)
 	last := lineKey(lines[len(lines)-1])
-	v.wrappers[last] = append(v.wrappers[last], wrapper{e.Signature, now.Signature, now.KeyFrames(), lineKey(lines[0])})
+	v.wrappers[last] = append(v.wrappers[last], wrapper{
+		taught: e.Signature, now: now.Signature, frames: now.KeyFrames(), isGroup: lex.HasAnySuffix(now.Kind, "ExceptionGroup", "AggregateError"),
+		firstLine: lineKey(lines[0]), message: lineKey(e.Template),
+	})
 }
 
 func excerptLines(excerpt string) []string { return strings.Split(strings.TrimSpace(excerpt), "\n") }
@@ -109,7 +116,12 @@ func (v *View) wrapperOf(ctx context.Context, f *signature.Failure) (*wrapper, e
 		candidates := v.wrappers[lineKey(line)]
 		for i := range candidates {
 			w := &candidates[i]
-			if w.now == f.Signature || !w.mayWrap(f, lines[0]) {
+			switch {
+			case w.now == f.Signature:
+				continue
+			case w.isMessageOf(f):
+				return w, nil
+			case !w.mayWrap(f, lines[0]):
 				continue
 			}
 			shorter, err := extract.Within(ctx, f.Excerpt, 1, last+1)
@@ -121,9 +133,15 @@ func (v *View) wrapperOf(ctx context.Context, f *signature.Failure) (*wrapper, e
 	return nil, nil
 }
 
+// isMessageOf reports whether the example was a failure's message, whose frames or kind were not read at the time.
+func (w *wrapper) isMessageOf(f *signature.Failure) bool {
+	const minWords = 3
+	return len(w.frames) == 0 && len(f.Words()) >= minWords && strings.HasSuffix(" "+w.message, " "+strings.Join(f.Words(), " "))
+}
+
 // mayWrap rules out a failure that only shows the example, as a failed test shows its output or a trace the exception that it handled.
 func (w *wrapper) mayWrap(f *signature.Failure, firstLine string) bool {
-	return slices.Equal(w.frames, f.KeyFrames()) && (len(w.frames) > 0 || w.firstLine == lineKey(firstLine))
+	return w.isGroup || (slices.Equal(w.frames, f.KeyFrames()) && (len(w.frames) > 0 || w.firstLine == lineKey(firstLine)))
 }
 
 // passOn gives a signature the hint and the corrections of another, except where it has its own.
