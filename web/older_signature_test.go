@@ -34,7 +34,12 @@ const (
 	paperReason = "the paper tray is empty"
 	tonerReason = "the toner cartridge is missing"
 	passedLog   = "=== RUN   TestRetry\n2025/02/03 10:15:02 ERROR the ledger refused a posting\n--- PASS: TestRetry (0.00s)\nPASS\nok  \tshop/till\t0.01s\n"
-	datedLog    = "ERROR no float was counted on Friday, 7 February"
+	groupLines  = "  + Exception Group Traceback (most recent call last):\n  |   File \"/srv/till/shift.py\", line 8, in start\n" +
+		"  | ExceptionGroup: the checks did not pass (1 sub-exception)\n"
+	groupMember = "  +-+---------------- 1 ----------------\n    | Traceback (most recent call last):\n" +
+		"    |   File \"/srv/till/scale.py\", line 2, in weigh\n    | KeyError: 'tare'\n    +------------------------------------\n"
+	scaleTrace = "Traceback (most recent call last):\n  File \"/srv/till/scale.py\", line 5, in zero\n"
+	datedLog   = "ERROR no float was counted on Friday, 7 February"
 )
 
 // olderReport is a report with the one failure that an older extractor found in it.
@@ -69,7 +74,7 @@ func openOlder(t testing.TB, dir string) *store.Store {
 		}
 	}
 	example := func(signature, excerpt string) store.Example {
-		return store.Example{Signature: signature, Template: "as it was read", Excerpt: excerpt, Extractor: analysis.Version - 1}
+		return store.Example{Signature: signature, Template: excerpt, Excerpt: excerpt, Extractor: analysis.Version - 1}
 	}
 	confirm := func(id string, e store.Example) {
 		storetest.Teach(t, s, indextest.Shop(id), store.Annotation{Correction: &store.Correction{Example: e, Same: true}})
@@ -77,9 +82,12 @@ func openOlder(t testing.TB, dir string) *store.Store {
 	confirm("1", example("split", wrapperLines("feed")))
 	confirm("6", example("wrapped", wrapperLines("cut")))
 	confirm("6", example("dated", datedLog))
+	confirm("5", example("group", groupLines))
+	confirm("4", example("message", "ValueError: the scale is not level"))
 	storetest.Put(t, s, store.HintsReport())
-	noise := &store.Hint{Kind: store.Noise, Examples: []store.Example{example("noise", wrapperLines("probe"))}}
-	storetest.Teach(t, s, store.HintsReport().Key, store.Annotation{Hint: noise})
+	for _, e := range []store.Example{example("noise", wrapperLines("probe")), example("line", "OSError: the lid is still open")} {
+		storetest.Teach(t, s, store.HintsReport().Key, store.Annotation{Hint: &store.Hint{Kind: store.Noise, Examples: []store.Example{e}}})
+	}
 
 	queue := s.NewSightingQueue()
 	for _, id := range []string{"split", "survived", "dated", "pasted"} {
@@ -139,6 +147,9 @@ func TestWhatWasTaughtUnderOlderSignaturesStillApplies(t *testing.T) {
 	h := newUpgraded(t)
 	wantKnown(t, h, strings.Replace(datedLog, "Friday, 7 February", "Monday, 3 March", 1), indextest.Shop("6"), answer.ByCorrection)
 
+	wantKnown(t, h, groupLines+groupMember, indextest.Shop("5"), answer.ByCorrection)
+	wantKnown(t, h, scaleTrace+"ValueError: the scale is not level", indextest.Shop("4"), answer.ByCorrection)
+
 	// The report's own log says which reason was meant.
 	wantKnown(t, h, failedCommand("feed", tonerReason), indextest.Shop("1"), answer.ByCorrection)
 	if m := ask(t, h, failedCommand("feed", paperReason)).Matches[0]; m.ID == "1" || m.Basis != answer.BySignature {
@@ -155,6 +166,9 @@ func TestWhatWasTaughtUnderOlderSignaturesStillApplies(t *testing.T) {
 
 	if a := ask(t, h, failedCommand("probe", tonerReason)); a.Verdict != rank.NoFailure || len(a.Noise) != 1 {
 		t.Errorf("noise is %s, with the failures %+v", a.Verdict, a.Failures)
+	}
+	if a := ask(t, h, scaleTrace+"OSError: the lid is still open"); len(a.Failures) != 1 {
+		t.Errorf("a trace whose message is noise gives %+v", a.Failures)
 	}
 	handled := wrapperLines("probe") + "\nDuring handling of the above exception, another exception occurred:\n\n" +
 		"Traceback (most recent call last):\n  File \"/srv/till/shift.py\", line 3, in close\nKeyError: 'float'\n"

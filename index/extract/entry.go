@@ -62,7 +62,9 @@ func (e *entry) addHeading(h dialect.Heading) {
 	}
 	e.inTest = e.inTest || h.Test
 	e.Aside = e.Aside && !h.Test && h.Lines[0].Level <= logtext.LevelRoutine
-	e.Include(h.Lines[0].Number, h.Lines[0].LastNumber)
+	for i := range h.Lines {
+		e.Include(h.Lines[i].Number, h.Lines[i].LastNumber)
+	}
 	e.Excerpt = logtext.Excerpt(h.Lines) + e.Excerpt
 }
 

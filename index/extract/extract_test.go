@@ -51,6 +51,9 @@ func TestSplicedLogsAreReadSoundly(t *testing.T) {
 		var spliced strings.Builder
 		for range 1 + random.IntN(5) {
 			log := logs[random.IntN(len(logs))].log
+			if random.IntN(2) == 0 {
+				log = lineTransports[random.IntN(len(lineTransports))].apply(log)
+			}
 			log = log[random.IntN(len(log)):]
 			spliced.WriteString(log[:1+random.IntN(len(log))])
 		}

@@ -101,7 +101,10 @@ func (v *View) Inherit(ctx context.Context, failures []signature.Failure) (*View
 			inherited = new(*v)
 			inherited.corrections, inherited.hints, inherited.harmless = maps.Clone(v.corrections), maps.Clone(v.hints), map[string]bool{}
 		}
-		inherited.passOn(w.taught, failures[i].Signature)
+		inherited.passOnCorrections(w.taught, failures[i].Signature)
+		if len(w.frames) > 0 || len(failures[i].Frames) == 0 { // a stack trace is never dropped because its message is noise
+			inherited.passOnHint(w.taught, failures[i].Signature)
+		}
 	}
 	if inherited != v {
 		inherited.findHarmless()
@@ -144,11 +147,15 @@ func (w *wrapper) mayWrap(f *signature.Failure, firstLine string) bool {
 	return w.isGroup || (slices.Equal(w.frames, f.KeyFrames()) && (len(w.frames) > 0 || w.firstLine == lineKey(firstLine)))
 }
 
-// passOn gives a signature the hint and the corrections of another, except where it has its own.
-func (v *View) passOn(from, to string) {
+// passOnHint gives a signature the hint of another, unless it has its own.
+func (v *View) passOnHint(from, to string) {
 	if _, hinted := v.hints[to]; !hinted && v.hints[from].Example != nil {
 		v.hints[to] = v.hints[from]
 	}
+}
+
+// passOnCorrections gives a signature the corrections of another, except on the reports on which it has its own.
+func (v *View) passOnCorrections(from, to string) {
 	own := v.corrections[to]
 	older := slices.DeleteFunc(slices.Clone(v.corrections[from]), func(c Entry) bool {
 		return slices.ContainsFunc(own, func(later Entry) bool { return later.Num == c.Num })
