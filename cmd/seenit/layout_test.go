@@ -23,7 +23,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/lex", ""},
 	{"index/logtext", "store/literal index/lex"},
 	{"index/signature", "index/lex"},
-	{"index/dialect", "index/lex index/logtext index/signature"},
+	{"index/dialect", "store/literal index/lex index/logtext index/signature"},
 	{"index/linear", ""},
 	{"index/extract", "index/linear index/lex index/logtext index/signature index/dialect"},
 	{"index/terms", "index/lex"},
