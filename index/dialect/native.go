@@ -16,7 +16,7 @@ var native = dialect{
 	hints: logtext.Hints{
 		Gates: []string{" #1 ", " #01 "},
 		Markers: []logtext.Marker{
-			logtext.Starting("#", `#\d+ +(?:0x|pc |\w+ \()`),
+			logtext.Starting("#", `#\d+ +(?:0x|pc |\w+ \(.*?\) at )`),
 		},
 		Trouble:   []string{"sigsegv", "sigbus", "sigabrt", "sigill"},
 		InFailure: []string{"0x"},
