@@ -8,6 +8,7 @@ var ciEvents = []eventRule{
 	onStart(HeaderEnded, "", "##[endgroup]"),
 	onStart(CommandStarted, "", "$ ").matching("", `^\$ (.{1,40})`, "$ make test"),
 	onStart(CommandTraced, "", "+ "),
+	onStart(ContainerStarted, "", "##[command]/usr/bin/docker run --name "),
 	onStart(CleanUpStarted, "", "Running after_script", "Running after script", "[Pipeline] { (Declarative: Post Actions)", "Post stage"),
 
 	onStart(StepPassed, "", `The command "`).matching("exited with 0", `^The command "(.{0,40}).*" exited with 0\.$`, `The command "make" exited with 0.`),

@@ -23,11 +23,12 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	StepStarted    EventKind = iota // a CI system's own mark
-	HeaderEnded                     // the end of a GitHub group, such as the one that echoes a step's script
-	CommandStarted                  // "$ make", which also starts a step in Travis and GitLab
-	CommandTraced                   // "+ make", from a shell
-	CleanUpStarted                  // what runs after the steps, and before a failure is reported
+	StepStarted      EventKind = iota // a CI system's own mark
+	HeaderEnded                       // the end of a GitHub group, such as the one that echoes a step's script
+	CommandStarted                    // "$ make", which also starts a step in Travis and GitLab
+	CommandTraced                     // "+ make", from a shell
+	ContainerStarted                  // a GitHub action that runs in a container, whose failure the runner does not print
+	CleanUpStarted                    // what runs after the steps, and before a failure is reported
 	StepPassed
 	StepFailed
 	ErrorAnnotated // "##[error]"

@@ -29,6 +29,8 @@ type survival struct {
 	runStart int
 	// hasGroups is set for a raw log of GitHub or Azure, in which every failed step is annotated.
 	hasGroups, stepFailed bool
+	// container is where the latest step started a container, or 0. Only a later step shows that it passed.
+	container int
 
 	// boundary is where the current command or tool may have started.
 	boundary int
@@ -60,6 +62,11 @@ func (s *survival) follow(w *window, i int) {
 	switch event.Kind {
 	case dialect.StepStarted, dialect.CommandStarted, dialect.CommandTraced, dialect.CleanUpStarted, dialect.StepPassed:
 		s.boundary, s.tools = line, nil
+		if event.Kind == dialect.StepStarted {
+			s.container = 0
+		}
+	case dialect.ContainerStarted:
+		s.container = line
 	case dialect.HeaderEnded:
 		s.hasGroups = true
 	case dialect.StepFailed, dialect.ErrorAnnotated:
@@ -69,6 +76,7 @@ func (s *survival) follow(w *window, i int) {
 		s.fail(line)
 		s.runStart, s.stepFailed = line+1, false
 	case dialect.RunPassed:
+		s.container = 0
 		s.passRun(line)
 	case dialect.RunnerFinished:
 		if s.hasGroups && !s.stepFailed {
@@ -189,7 +197,7 @@ func (s *survival) split(entries []*entry, lines int) (failures, survived []*ent
 
 func (s *survival) survives(e *entry, o *occurrence, endsWell bool) bool {
 	switch {
-	case endsWell && s.wholeRun != nil && o.first >= s.wholeRun.first:
+	case endsWell && s.wholeRun != nil && o.first >= s.wholeRun.first && (s.container == 0 || o.first < s.container || e.detail() <= detailSummary):
 		return true
 	case o.test != "" && s.flakes[testKey(withoutDuration(o.test))]:
 		return true
