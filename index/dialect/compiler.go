@@ -69,7 +69,8 @@ var bareDiagnostics = []lineRule{
 	newRule("rl:", `^(?P<context>\S+\.[ehxy]rl):\d+(?::\d+)?: (?P<message>[a-z].+)`, CompileError, "src/cart.erl:41: function total/1 undefined"),
 	newRule(".groovy: ", `^(?P<context>\S+\.groovy): -?\d+: (?P<message>.+)`, CompileError, "/src/Cart.groovy: 41: unable to resolve class Total"),
 	newRule("hs:", `^(?P<context>\S+\.l?hs)`+position+`:(?P<message>)$`, CompileError, "src/Cart.hs:41:7:\n    Not in scope: 'total'"),
-	newRule(":", `^(?P<context>\S+\.(?:tex|sty|cls)):\d+: (?P<message>[A-Z].+)`, CompileError, "./cart.tex:41: Undefined control sequence."),
+	newRule(":", `^(?P<context>\S+\.(?:tex|sty|cls)):\d+: (?P<message>[A-Z].+)`, CompileError, "./cart.tex:41: Undefined control sequence.").
+		onlyIf(func(text string) bool { return lex.ContainsAny(text, ".tex:", ".sty:", ".cls:") }),
 	newRule("): ", `^(?P<context>\S+\.tsx?) ?\(\d+,\d+\): (?P<message>[A-Z].+)`, CompileError, "src/cart.ts (41,7): Cannot find name 'total'. (2304)"),
 }
 
@@ -86,21 +87,21 @@ var levelledDiagnostics = []lineRule{
 func readDiagnostic(w *Window, i int) int {
 	l := &w.Lines[i]
 	positioned := startsWithPosition(l.Text)
-	if l.Level == logtext.LevelWarning || ((l.Trouble || positioned) && isRemark(l.Text)) {
+	if l.Level == logtext.LevelWarning || ((l.Trouble || positioned) && isRemark(l)) {
 		return i
 	}
 	var f *Finding
 	if l.Trouble {
-		f = match(diagnostics, l.Text)
+		f = match(diagnostics, l)
 	}
 	if f == nil && positioned {
-		f = match(bareDiagnostics, l.Text)
+		f = match(bareDiagnostics, l)
 		if f == nil && l.Level >= logtext.LevelError {
-			f = match(levelledDiagnostics, l.Text)
+			f = match(levelledDiagnostics, l)
 		}
 	}
 	if f == nil && positioned && w.isBelowGoPackage(i) {
-		f = match(goDiagnostics, l.Text)
+		f = match(goDiagnostics, l)
 	}
 	// Hspec lists a failed test below a position, and GHC used to put a warning there.
 	if f == nil || (f.Message == "" && (strings.HasPrefix(w.text(i+1), "Warning") || matchIf(w.text(i+1), ") ", listItem) != nil)) {
@@ -128,13 +129,28 @@ func startsWithPosition(text string) bool {
 	if field == "e:" || field == "vet:" {
 		return true
 	}
-	return strings.Contains(field, ".") && (strings.ContainsAny(field, ":([") || strings.HasPrefix(rest, " ("))
+	_, extension, ok := strings.Cut(field, ".")
+	if ok && (strings.HasSuffix(field, ":") || strings.HasPrefix(rest, " (")) {
+		return true
+	}
+	for ; ok; _, extension, ok = strings.Cut(extension, ".") {
+		after := extension[lex.Span(extension, lex.IsWordByte):]
+		n := lex.Span(after, func(c byte) bool { return c == ':' || c == '(' || c == '[' })
+		if n < len(after) && lex.IsDigit(after[n]) {
+			return true
+		}
+	}
+	return false
 }
 
-// isRemark recognises what compilers print at a position that is no error: warnings, notes and optimisations.
-func isRemark(text string) bool {
-	return lex.ContainsAny(lex.Head(text, 400), ": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ", " - warning: ", " - information: ", ": In ", " required from ",
-		": can inline ", ": inlining call ", " does not escape", " escapes to heap", ": moved to heap", ": leaking param")
+// remarkMarks are in what compilers print at a position that is no error: warnings, notes and optimisations.
+var remarkMarks = []string{
+	": warning:", ": warning ", ": Warning", ":Warning", ": note: ", ": remark: ", ": info: ", " - warning: ", " - information: ", ": In ", " required from ",
+	": can inline ", ": inlining call ", " does not escape", " escapes to heap", ": moved to heap", ": leaking param",
+}
+
+func isRemark(l *logtext.Line) bool {
+	return slices.ContainsFunc(remarkMarks, func(mark string) bool { return l.MayContain(mark) && strings.Contains(lex.Head(l.Text, 400), mark) })
 }
 
 // claimListing adds the source line and caret that compilers print below a diagnostic.

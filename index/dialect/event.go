@@ -108,7 +108,7 @@ func eventOn(l *logtext.Line) (Event, bool) {
 		return Event{Kind: ErrorAnnotated}, true
 	}
 	text := lex.Head(l.Text, 600)
-	if strings.Contains(text, " unreachable=") {
+	if l.MayContain(" unreachable=") && strings.Contains(text, " unreachable=") {
 		return ansibleRecap(text), true
 	}
 	if l.Logger != "" && l.Level != logtext.LevelNone && !strings.Contains(text, " ") {
@@ -119,7 +119,7 @@ func eventOn(l *logtext.Line) (Event, bool) {
 		first = '0'
 	}
 	for _, r := range eventRulesByByte[first] {
-		if (!numbered && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) {
+		if !l.MayContain(r.gate) || (!numbered && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) {
 			continue
 		}
 		event := Event{Kind: r.kind, Name: r.tool}

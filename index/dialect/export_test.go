@@ -3,6 +3,8 @@ package dialect
 import (
 	"slices"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/logtext"
 )
 
 // Samples maps the sample of each line rule in the table to whether that rule reads it.
@@ -11,7 +13,7 @@ func Samples() map[string]bool {
 	for _, d := range slices.Concat(table...) {
 		for i, rule := range d.rules {
 			first, _, _ := strings.Cut(rule.sample, "\n")
-			samples[rule.sample] = match(d.rules[i:i+1], first) != nil
+			samples[rule.sample] = match(d.rules[i:i+1], &logtext.Line{Text: first}) != nil
 		}
 	}
 	return samples

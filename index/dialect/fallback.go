@@ -138,7 +138,7 @@ func markedError(l *logtext.Line, lower string) *Finding {
 	if kind, message, ok := nativeCrash(l.Text); ok && !IsSentence(l) {
 		return &Finding{Dialect: native.name, Kind: kind, Message: message, Form: ToolReport}
 	}
-	f := match(errorLines, l.Text)
+	f := match(errorLines, l)
 	if f != nil && f.Kind+f.Message == "" {
 		f.Message = l.Text
 	}

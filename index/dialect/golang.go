@@ -105,7 +105,7 @@ func (w *Window) goDumpBelow(i int) (int, bool) {
 
 // readGoDump reads goroutines with no crash above them: a dump on request, or a crash without its first line.
 func (w *Window) readGoDump(i int) int {
-	if !isGoroutineHeading(w.text(i)) && (!strings.Contains(w.text(i+1), " +0x") || !w.isGoCall(i)) {
+	if !isGoroutineHeading(w.text(i)) && (!w.contains(i+1, " +0x") || !w.isGoCall(i)) {
 		return i
 	}
 	stacks, end := w.readGoroutines(i)

@@ -24,7 +24,7 @@ var kubernetesLines = []lineRule{
 	newRule("Warning ", `^(?:\S+\s+){0,3}?Warning\s+(?P<context>[A-Z]\w+)\s+(?:(?:\d\w+|<\w+>)(?: \(x\d+ over \w+\))?\s+[\w./-]+(?:, \S+)?|\w+/\S+)\s+(?P<message>.+)`,
 		ToolReport, "Warning  FailedMount  2m (x8 over 9m)  kubelet  MountVolume.SetUp failed"),
 	newRule("/", `^(?P<context>[\w.-]+)\s+(?:[\w.-]+\s+)?\d+/\d+\s+(?P<kind>(?:Init:)?(?:`+podFailures+`|Error))\s+\d+`,
-		Summary, "web-0   0/1   CrashLoopBackOff   12   40m"),
+		Summary, "web-0   0/1   CrashLoopBackOff   12   40m").onlyIf(func(text string) bool { return lex.ContainsAny(text, "BackOff", "Err", "Evicted") }),
 	newRule("eason:", `^[Rr]eason:\s+(?P<kind>`+podFailures+`)$`, Summary, "Reason: Evicted"),
 	newRule("False ", `^(?P<context>[\w-]+)\s+\d\S+\s+(?:False\s+(?:True|False)\s+(?:True|False)|True\s+(?:True|False)\s+True)\s+\d\w+\s+(?P<message>\S.*)`,
 		ToolReport, "ingress   4.16.2   True   False   True   3h   The ingress controller reports Degraded=True"),
@@ -34,7 +34,7 @@ var kubernetesLines = []lineRule{
 
 func readKubernetesLine(w *Window, i int) int {
 	// Tables pad their columns, so the rules need not be run on most lines.
-	if l := &w.Lines[i]; !l.Trouble && (!strings.Contains(l.Text, "  ") || !lex.ContainsAny(l.Text, "False ", "Unknown ")) {
+	if l := &w.Lines[i]; !l.Trouble && ((!l.Contains("False ") && !l.Contains("Unknown ")) || !l.Contains("  ")) {
 		return i
 	}
 	if container, killed := w.killedContainer(i); killed {

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
@@ -20,12 +21,29 @@ var linters = dialect{
 var positionedLints = []lineRule{
 	newRule(".rb:", `^(?P<context>\S+):\d+:\d+: [CWEF]: (?:\[Correctable\] )?(?P<message>.+)`, ToolReport, "cart.rb:41:1: C: Style/Next: Use next to skip iteration."),
 	newRule(":", `^(?P<context>\S+\.\w+): ?\d+(?::\d+)?:? \[?(?P<kind>[A-Z]{1,5}\d{3,4})(?:[:/ ]|\(\S+\))\s*(?:\[\*\] )?(?P<message>.+)`, ToolReport,
-		"cart.py:41:1: F401 'os' imported but unused"),
+		"cart.py:41:1: F401 'os' imported but unused").onlyIf(hasRuleCode),
 	newRule(": line ", `^(?P<context>\S+\.\w+): line \d+, col \d+, (?P<message>.+)`, ToolReport, "cart.js: line 41, col 7, Missing semicolon."),
 	newRule(" [", `^(?P<context>\S+\.\w+):\d+(?::\d+)? \[[EW]\] (?P<message>.+)`, ToolReport, "cart.scss:41 [W] ZeroUnit: `0px` should be written without units"),
 	newRule("]: ", `^(?P<context>\S+\.\w+)\[\d+, \d+\]: (?P<message>.+)`, ToolReport, "src/cart.ts[41, 7]: Missing semicolon"),
 	newRule("] [", `^(?P<context>\S+\.\w+):\d+: +(?P<message>.+\S) +\[[\w/+]+\] \[\d\]$`, ToolReport, "cart.cc:41:  Missing space before {  [whitespace/braces] [5]"),
-	newRule(":", `^(?P<context>[^\s:]+\.[A-Za-z]\w*):\d+:\d+(?:-\d+)?(?::| -) (?P<message>[^\s\d].* .+)`, ToolReport, "cart.lua:41:7: unused variable 'total'"),
+	newRule(":", `^(?P<context>[^\s:]+\.[A-Za-z]\w*):\d+:\d+(?:-\d+)?(?::| -) (?P<message>[^\s\d].* .+)`, ToolReport, "cart.lua:41:7: unused variable 'total'").onlyIf(hasColumn),
+}
+
+// hasRuleCode looks for the "F401" of a linter's rule.
+func hasRuleCode(text string) bool {
+	for i := 0; i+4 <= len(text); i++ {
+		if lex.IsUpper(text[i]) && lex.All(text[i+1:i+4], lex.IsDigit) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasColumn reports whether a text's first colon starts a line and a column, such as ":41:7".
+func hasColumn(text string) bool {
+	_, line, _ := strings.Cut(text, ":")
+	column, ok := strings.CutPrefix(line[lex.Span(line, lex.IsDigit):], ":")
+	return ok && column != "" && lex.IsDigit(column[0])
 }
 
 var lints = newRuleSet(
@@ -65,7 +83,7 @@ var lints = newRuleSet(
 	opening("* At ", `^\* At (?P<context>\S+):\d+:$`, ToolReport, "* At ./site/index.html:41:\n\n  internally linking to /cart, which does not exist").above(1, nextLine),
 	opening("Issues :-(", `^Issues :-\($`, ToolReport, "Issues :-(\n> Links\n  1. [L041] 404 https://example.com/cart").above(4, `^\d+\. (?:\[L\d+\] +)?(?P<message>.+)`),
 	opening("[✖] |✗ [|[40|[41|[50|├─BROKEN─", `^(?:\[✖\]|(?:✗ )?\[\w{3}\]|├─BROKEN─) https?://`, ToolReport, "[✖] https://example.com/cart → Status: 404"),
-	opening("(", `^\(.*line +\d+\) (?P<message>broken +\S+.*)`, ToolReport, "(index: line 41) broken    https://example.com/cart - 404 Client Error"),
+	newRule(") broken ", `^\(.*line +\d+\) (?P<message>broken +\S+.*)`, ToolReport, "(index: line 41) broken    https://example.com/cart - 404 Client Error").startingWith("("),
 
 	// Coverage gates
 	opening("Jest: |Coverage |Line coverage |Branch coverage |Rule violated for |Required test coverage ",
@@ -75,8 +93,8 @@ var lints = newRuleSet(
 
 func readLint(w *Window, i int) int {
 	l := &w.Lines[i]
-	if l.Level != logtext.LevelWarning && startsWithPosition(l.Text) && !isRemark(l.Text) {
-		if f := match(positionedLints, l.Text); f != nil && !lex.IsHostEnding(lex.AfterLast(f.Context, ".")) {
+	if l.Level != logtext.LevelWarning && startsWithPosition(l.Text) && !isRemark(l) {
+		if f := match(positionedLints, l); f != nil && !lex.IsHostEnding(lex.AfterLast(f.Context, ".")) {
 			return w.claimListing(f, w.emitLine(f, i))
 		}
 	}

@@ -52,6 +52,9 @@ var (
 // print it, and looks above for the signal or exception.
 func readNative(w *Window, i int) int {
 	const maxStray = 1
+	if !strings.HasPrefix(w.text(i), "#") && !w.contains(i, "0x") {
+		return i
+	}
 	if _, ok := parseNativeFrame(w.text(i)); !ok {
 		return i
 	}
@@ -94,8 +97,10 @@ func nativeCrash(text string) (kind, message string, ok bool) {
 	if m := matchIf(text, "Sanitizer: ", sanitizerError); m != nil {
 		return m[1], strings.TrimSuffix(m[2], " on"), true
 	}
-	if m := matchIf(text, " '", uncaughtNative); m != nil {
-		return m[1], m[2], true
+	if lex.ContainsAny(text, "uncaught exception", "throwing an instance") {
+		if m := matchIf(text, " '", uncaughtNative); m != nil {
+			return m[1], m[2], true
+		}
 	}
 	if lex.ContainsAny(text, "SIG", "EXC") {
 		if name := signalName.FindString(lex.Head(text, 400)); name != "" {

@@ -37,6 +37,9 @@ var (
 // readRuby reads a backtrace. Ruby states the error on the first frame's line;
 // Rails, Rake and test runners state it above.
 func readRuby(w *Window, i int) int {
+	if !w.contains(i, ":in ") {
+		return i
+	}
 	m := matchIf(w.text(i), ":in ", rubyFrame)
 	if m == nil {
 		return i

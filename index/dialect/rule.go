@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/signature"
 )
 
@@ -13,7 +14,9 @@ import (
 // it captures none of them, the line is the message.
 type lineRule struct {
 	// gate is a literal that every matching line holds. The pattern is run only on lines that have it.
-	gate    string
+	gate string
+	// fits, if set, is a further quick test for a rule whose gate passes many lines.
+	fits    func(text string) bool
 	pattern *regexp.Regexp
 	form    Form
 	// sample is a line that the rule reads, which a test checks.
@@ -32,6 +35,12 @@ func newRule(gate, pattern string, form Form, sample string) lineRule {
 	return lineRule{gate: gate, pattern: regexp.MustCompile(pattern), form: form, sample: sample}
 }
 
+// onlyIf gives a rule a quick test that every matching line passes.
+func (r lineRule) onlyIf(fits func(text string) bool) lineRule {
+	r.fits = fits
+	return r
+}
+
 // matchIf matches a pattern against the start of a text, but only if that contains the gate.
 func matchIf(text, gate string, pattern *regexp.Regexp) []string {
 	text = lex.Head(text, 2*signature.MaxMessage)
@@ -42,9 +51,12 @@ func matchIf(text, gate string, pattern *regexp.Regexp) []string {
 }
 
 // match returns the failure that the first fitting rule reads from a line, or nil.
-func match(rules []lineRule, text string) *Finding {
+func match(rules []lineRule, l *logtext.Line) *Finding {
 	for i := range rules {
-		if f := rules[i].read(text); f != nil {
+		if !l.MayContain(rules[i].gate) {
+			continue
+		}
+		if f := rules[i].read(l.Text); f != nil {
 			return f
 		}
 	}
@@ -52,6 +64,9 @@ func match(rules []lineRule, text string) *Finding {
 }
 
 func (r *lineRule) read(text string) *Finding {
+	if r.fits != nil && !r.fits(text) {
+		return nil
+	}
 	m := matchIf(text, r.gate, r.pattern)
 	if m == nil {
 		return nil
@@ -85,7 +100,7 @@ func (f *Finding) capture(pattern *regexp.Regexp, m []string) {
 
 // applyRules records the failure that a rule reads from line i, with the lines that hang below it.
 func (w *Window) applyRules(rules []lineRule, i int) int {
-	f := match(rules, w.Lines[i].Text)
+	f := match(rules, &w.Lines[i])
 	if f == nil {
 		return i
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
-	"github.com/seenit-kb/seenit/index/signature"
 )
 
 // opening returns a rule for lines that start in one of a few ways, which "|" separates.
@@ -64,9 +63,8 @@ func (w *Window) find(s *ruleSet, i int) (*Finding, int) {
 	if l.Trouble || l.Level >= logtext.LevelError {
 		rules = s.troubled[l.Text[0]]
 	}
-	text := lex.Head(l.Text, 2*signature.MaxMessage)
 	for _, r := range rules {
-		if (r.starts != nil && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) {
+		if !l.MayContain(r.gate) || (r.starts != nil && !lex.HasAnyPrefix(l.Text, r.starts...)) {
 			continue
 		}
 		f := r.read(l.Text)

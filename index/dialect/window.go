@@ -60,6 +60,11 @@ func (w *Window) text(i int) string {
 	return w.Lines[i].Text
 }
 
+// contains reports whether line i is free and contains a literal.
+func (w *Window) contains(i int, literal string) bool {
+	return w.free(i) && w.Lines[i].Contains(literal)
+}
+
 // claim gives lines [first, end) to a finding, and returns end.
 func (w *Window) claim(f *Finding, first, end int) int {
 	for i := first; i < end; i++ {

@@ -92,12 +92,13 @@ func (t *scannedText) featuresOfAll() []features {
 		byPlace[i] = i
 	}
 	slices.SortStableFunc(byPlace, func(a, b int) int { return candidates[a].at.first - candidates[b].at.first })
+	var before, after []*placed
 	for n, i := range byPlace {
 		c, f := &candidates[i], &all[i]
 		f.describe(c.entry)
 		f.add("severity", float64(c.severity)/2)
 		t.locate(f, c)
-		var before, after []*placed
+		before, after = before[:0], after[:0]
 		for m, j := range byPlace {
 			if other := &candidates[j]; other.step == c.step && m < n {
 				before = append(before, other)

@@ -29,6 +29,8 @@ type Cleaner struct {
 	quoting, plain     []Hints
 	escaped, inFailure []string
 	gates, trouble     *literal.Set
+	// notable has the gates, the words of trouble and markup, so that one search shows that a line has none.
+	notable *literal.Set
 }
 
 // NewCleaner returns a Cleaner for some formats. Where hints disagree, the earlier wins.
@@ -47,6 +49,7 @@ func NewCleaner(hints []Hints) *Cleaner {
 		gates = append(gates, h.Gates...)
 	}
 	c.gates, c.trouble = literal.NewSet(gates), literal.NewSet(stems)
+	c.notable = literal.NewSet(slices.Concat(gates, stems, tags, entities))
 	return c
 }
 
@@ -66,7 +69,7 @@ func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
 				state.addEach(strings.SplitSeq(source.text, "\r"), Prefix{}, 0)
 				break
 			}
-			state.add(stripMarkup(Visible(source.text)), Prefix{}, 0)
+			state.addSource()
 			if state.stopped {
 				return
 			}
@@ -79,13 +82,24 @@ func (c *Cleaner) Windows(s Section) iter.Seq[[]Line] {
 type cleaning struct {
 	*Cleaner
 	source sourceLine
-	writer writer
-	lines  []Line
+	// isOrdinary is set while the text being added is known to have nothing notable.
+	isOrdinary bool
+	writer     writer
+	lines      []Line
 	// gap is set after a blank line. gaps keeps it for the containers whose turn it is not.
 	gap     bool
 	gaps    map[string]bool
 	yield   func([]Line) bool
 	stopped bool
+}
+
+func (c *cleaning) addSource() {
+	text := Visible(c.source.text)
+	c.isOrdinary = c.notable.Index(text, 0) < 0
+	if !c.isOrdinary {
+		text = stripMarkup(text)
+	}
+	c.add(text, Prefix{}, 0)
 }
 
 // add removes the prefixes, records and escapes from text, from the outside in, and adds its lines.
@@ -125,6 +139,7 @@ func (c *cleaning) turnTo(w writer) {
 
 // addEach adds the lines that one line held. The outer prefix applies only to the first.
 func (c *cleaning) addEach(texts iter.Seq[string], outer Prefix, depth int) {
+	c.isOrdinary = false // undoing an escape can make a word
 	for text := range texts {
 		c.add(Visible(text), outer, depth+1)
 		outer = Prefix{}
@@ -137,14 +152,15 @@ func (c *cleaning) addEach(texts iter.Seq[string], outer Prefix, depth int) {
 // addPieces restores lost line breaks. The lines that quote other programs'
 // output are split off first, so that they stay whole.
 func (c *cleaning) addPieces(text string, p Prefix) {
-	if c.gates.Index(text, 0) < 0 {
+	if c.isOrdinary || c.gates.Index(text, 0) < 0 {
 		c.push(text, p)
 		return
 	}
-	for outer := range cutAt(text, markerBreaks(text, c.quoting)) {
+	pairs := newPairFilter(text)
+	for outer := range cutAt(text, markerBreaks(text, &pairs, c.quoting)) {
 		var cuts []int
 		if !c.quotesOutput(outer) {
-			cuts = markerBreaks(outer, c.plain)
+			cuts = markerBreaks(outer, &pairs, c.plain)
 		}
 		for piece := range cutAt(outer, cuts) {
 			if len(piece) < len(text) {
@@ -174,7 +190,7 @@ func (c *cleaning) push(text string, p Prefix) {
 	p.writer = c.writer
 	c.lines = append(c.lines, Line{
 		Prefix: p, Text: trimmed, Number: c.source.number, LastNumber: c.source.lastNumber,
-		Indent: indentation(text), Gap: c.gap, Trouble: c.SoundsLikeTrouble(trimmed),
+		Indent: indentation(text), Gap: c.gap, Trouble: !c.isOrdinary && c.SoundsLikeTrouble(trimmed), pairs: newPairFilter(trimmed),
 	})
 	c.gap = false
 }

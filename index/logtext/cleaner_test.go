@@ -18,7 +18,10 @@ func TestEveryFormatsHintsApply(t *testing.T) {
 	for i := range formats {
 		first, second := fmt.Sprintf("the drawer has a JAM%03d", i), fmt.Sprintf("frame%03d till.open", i)
 		got := slices.Concat(slices.Collect(cleaner.Windows(Section{Text: first + " " + second, Number: 7}))...)
-		want := []Line{{Text: first, Number: 7, LastNumber: 7, Trouble: true}, {Text: second, Number: 7, LastNumber: 7}}
+		want := []Line{
+			{Text: first, Number: 7, LastNumber: 7, Trouble: true, pairs: newPairFilter(first)},
+			{Text: second, Number: 7, LastNumber: 7, pairs: newPairFilter(second)},
+		}
 		if !slices.Equal(got, want) {
 			t.Errorf("format %d: got %+v, want %+v", i, got, want)
 		}

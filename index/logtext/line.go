@@ -20,6 +20,16 @@ type Line struct {
 	Gap bool
 	// Trouble is set when Text holds a word that failures use.
 	Trouble bool
+
+	pairs pairFilter
+}
+
+// MayContain is a quick test that passes every literal in the line's text, and few others.
+func (l *Line) MayContain(literal string) bool { return !l.pairs.rulesOut(literal) }
+
+// Contains reports whether the line's text contains a literal.
+func (l *Line) Contains(literal string) bool {
+	return l.MayContain(literal) && strings.Contains(l.Text, literal)
 }
 
 // Excerpt renders lines as text. It leaves out the middle of a long run, since the useful parts of a

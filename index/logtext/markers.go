@@ -3,6 +3,7 @@ package logtext
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
 )
@@ -38,16 +39,17 @@ func Exactly(start, pattern string) Marker {
 }
 
 // markerBreaks returns the ascending offsets at which text holds a lost line break,
-// going by the markers of some formats.
-func markerBreaks(text string, formats []Hints) []int {
+// going by the markers of some formats. pairs is the filter of text, or of a line that it is part of.
+func markerBreaks(text string, pairs *pairFilter, formats []Hints) []int {
 	const minLength = 30
 	indent := lex.Span(text, lex.IsSpace)
 	if len(text)-indent < minLength {
 		return nil
 	}
 	var found []markedLine
+	isInside := func(gate string) bool { return !pairs.rulesOut(gate) && strings.Contains(text[indent+1:], gate) }
 	for i := range formats {
-		if h := &formats[i]; lex.ContainsAny(text[indent+1:], h.Gates...) {
+		if h := &formats[i]; slices.ContainsFunc(h.Gates, isInside) {
 			found = appendMarked(found, text, h.Markers)
 		}
 	}

@@ -17,7 +17,12 @@ type chunk struct {
 }
 
 func mayHavePartials(text string) bool {
-	return lex.ContainsAny(text, "out P ", "err P ") || (strings.Contains(lex.Head(text, 4<<10), `{"log":`) && strings.Contains(text, `\n",`))
+	for before := range strings.SplitSeq(text, "P ") { // the rarest letter of the tag is the quickest to find
+		if lex.HasAnySuffix(before, "out ", "err ") {
+			return true
+		}
+	}
+	return strings.Contains(lex.Head(text, 4<<10), `{"log":`) && strings.Contains(text, `\n",`)
 }
 
 // parseChunk reads a record of CRI, "TIME stderr P text", or of Docker's JSON log, where a whole line ends in "\n".

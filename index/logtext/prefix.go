@@ -15,10 +15,10 @@ type Prefix struct {
 	// Timed is set when the line had a time. Unlike a level's name, that never starts a sentence by
 	// chance.
 	Timed bool
-	// Margin is the space before the innermost layer.
-	Margin int
 	// Annotated is set for "##[error]", with which GitHub and Azure say why a step failed.
 	Annotated bool
+	// Margin is the space before the innermost layer.
+	Margin int
 
 	writer writer
 }

@@ -2,13 +2,12 @@ package logtext
 
 import (
 	"cmp"
+	"encoding/binary"
 	"html"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
-	"github.com/seenit-kb/seenit/store/literal"
 )
 
 // Visible returns one line as a terminal would show it: without colour codes and other
@@ -30,22 +29,19 @@ func Visible(s string) string {
 }
 
 func withoutControl(s string) string {
-	var shown string
-	var current strings.Builder
-	grow := func(rest string) {
-		untilReturn, _, _ := strings.Cut(rest, "\r")
-		current.Grow(len(untilReturn))
-	}
-	grow(s)
+	// The text since the last carriage return is printed[start:], and shown is the last one before it.
+	var printed strings.Builder
+	printed.Grow(len(s))
+	start, shown := 0, ""
 	for i := 0; i < len(s); {
 		if n := lex.Span(s[i:], isOrdinary); n > 0 {
-			current.WriteString(s[i : i+n])
+			printed.WriteString(s[i : i+n])
 			i += n
 			continue
 		}
 		if n := escapeLength(s[i:]); n > 0 {
 			i += n
-			if s[i-1] == 'K' && current.Len() == 0 { // the line was erased
+			if s[i-1] == 'K' && printed.Len() == start { // the line was erased
 				shown = ""
 			}
 			i += consoleNoteLength(s[i:])
@@ -53,15 +49,13 @@ func withoutControl(s string) string {
 		}
 		switch c := s[i]; {
 		case c == '\r':
-			shown = cmp.Or(current.String(), shown)
-			current.Reset()
-			grow(s[i+1:])
+			start, shown = printed.Len(), cmp.Or(printed.String()[start:], shown)
 		case c >= ' ' && c != 0x7f, c == '\t':
-			current.WriteByte(c)
+			printed.WriteByte(c)
 		}
 		i++
 	}
-	return cmp.Or(current.String(), shown)
+	return cmp.Or(printed.String()[start:], shown)
 }
 
 // isOrdinary accepts the bytes that neither are a control character nor can start the spelling of one.
@@ -76,18 +70,30 @@ var ordinary = func() (table [256]bool) {
 
 func classify(s string) (hasControl, isASCII bool) {
 	isASCII = true
-	for i := range len(s) {
-		switch c := s[i]; {
-		case ordinary[c]:
-		case c > 0x7f:
-			isASCII = false
-		case c < ' ' && c != '\t', c == 0x7f:
-			hasControl = true
-		case c == '[' && i+2 < len(s) && lex.IsDigit(s[i+1]) && bareColourLength(s[i:]) > 0:
-			hasControl = true
+	for start := 0; start < len(s); start += 8 {
+		if start+8 <= len(s) && isPlainWord(binary.LittleEndian.Uint64([]byte(s[start:start+8]))) {
+			continue
+		}
+		for i := start; i < min(start+8, len(s)); i++ {
+			switch c := s[i]; {
+			case ordinary[c]:
+			case c > 0x7f:
+				isASCII = false
+			case c < ' ' && c != '\t', c == 0x7f:
+				hasControl = true
+			case c == '[' && !hasControl:
+				hasControl = i+2 < len(s) && lex.IsDigit(s[i+1]) && bareColourLength(s[i:]) > 0
+			}
 		}
 	}
 	return hasControl, isASCII
+}
+
+// isPlainWord reports whether all eight bytes of a word are printable ASCII other than "[".
+func isPlainWord(word uint64) bool {
+	const each, highBits = 0x0101010101010101, 0x8080808080808080
+	below, above, bracket := word-' '*each, word+each, (word^'['*each)-each
+	return (word|below|above|bracket)&highBits == 0
 }
 
 // escapeSpellings are the ways in which the escape character survives in a log.
@@ -139,20 +145,16 @@ func bareColourLength(s string) int {
 var markup = regexp.MustCompile("\\{(?:code|noformat|quote|panel|color)(?::[^}]*)?\\}|^\\s*```\\w*|```\\s*$|</?(?:pre|code|p|tt)>|<br ?/?>")
 
 var (
-	tags      = []string{"{code", "{noformat", "{quote", "{panel", "{color", "```", "<pre>", "</pre>", "<code>", "</code>", "<p>", "</p>", "<tt>", "</tt>", "<br"}
-	entities  = []string{"&quot;", "&lt;", "&gt;", "&#39;", "&nbsp;"}
-	anyMarkup = literal.NewSet(slices.Concat(tags, entities))
+	tags     = []string{"{code", "{noformat", "{quote", "{panel", "{color", "```", "<pre>", "</pre>", "<code>", "</code>", "<p>", "</p>", "<tt>", "</tt>", "<br"}
+	entities = []string{"&quot;", "&lt;", "&gt;", "&#39;", "&nbsp;"}
 )
 
 // stripMarkup removes what trackers put around a log.
 func stripMarkup(s string) string {
-	if anyMarkup.Index(s, 0) < 0 {
-		return s
-	}
-	if lex.ContainsAny(s, tags...) {
+	if lex.ContainsAny(s, "<", "{", "`") && lex.ContainsAny(s, tags...) {
 		s = markup.ReplaceAllLiteralString(s, "")
 	}
-	if lex.ContainsAny(s, entities...) {
+	if strings.Contains(s, "&") && lex.ContainsAny(s, entities...) {
 		s = html.UnescapeString(strings.ReplaceAll(s, "&nbsp;", " "))
 	}
 	return s

@@ -21,13 +21,13 @@ var (
 	toBase64Std = strings.NewReplacer("-", "+", "_", "/")
 )
 
-// scanEncoded hides base64 that is a key or that encodes a secret. Its result is invalid if ctx has ended.
-func scanEncoded(ctx context.Context, s string) string {
-	out, read := masker{text: s}, 0
-	for run := nextRun(s, 0); !run.empty(); {
+// searchEncoded is the search for base64 that is a key or that encodes a secret.
+func searchEncoded(ctx context.Context, s string, part span) (found findings) {
+	read := 0
+	for run := nextRun(s[:part.end], part.start); !run.empty(); run = nextRun(s[:part.end], found.done) {
 		read++
 		if read%contextCheckInterval == 0 && ctx.Err() != nil {
-			return s
+			break
 		}
 		last := run
 		for next := nextWrapped(s, run, last); !next.empty(); next = nextWrapped(s, run, last) {
@@ -35,12 +35,12 @@ func scanEncoded(ctx context.Context, s string) string {
 		}
 		if last == run && (isCephKey(run.in(s)) || isFernetKey(s, run)) || encodesSecret(ctx, s, run) {
 			for line := run; !line.empty(); line = nextWrapped(s, run, line) {
-				out.hide(line)
+				found.secrets = append(found.secrets, line)
 			}
 		}
-		run = nextRun(s, last.end)
+		found.done = last.end
 	}
-	return out.finish()
+	return found
 }
 
 // nextRun returns the first long run of base64 at or after from, with its padding. It samples the end of each window of

@@ -39,26 +39,28 @@ func (sp span) len() int { return sp.end - sp.start }
 func (sp span) in(s string) string { return s[sp.start:sp.end] }
 
 // applyRules hides what the built-in rules find in one pass over s. Its result is invalid if ctx has ended.
-func applyRules(ctx context.Context, s string) string { return scanEncoded(ctx, scan(ctx, s)) }
+func applyRules(ctx context.Context, s string) string {
+	return hideFound(ctx, hideFound(ctx, s, searchCues), searchEncoded)
+}
 
-// scan hides what the rules behind the cues find.
-func scan(ctx context.Context, s string) string {
-	var (
-		read    int
-		secrets []span
-	)
-	out, ahead := masker{text: s}, lookAhead(s)
-	for at := ahead.next(0); at < len(s); at = ahead.next(max(at+1, out.done)) {
+// searchCues is the search that applies the rules behind the cues.
+func searchCues(ctx context.Context, s string, part span) (found findings) {
+	var secrets []span
+	// A cue is told by four bytes, of which three may lie beyond the part.
+	searched, read := s[:min(part.end+3, len(s))], 0
+	for at := cues.Next(searched, part.start); at < part.end; at = cues.Next(searched, max(at+1, found.done)) {
 		read++
 		if read%contextCheckInterval == 0 && ctx.Err() != nil {
-			return s
+			break
 		}
 		secrets = cues.appendSecrets(secrets[:0], s, at)
 		for _, secret := range secrets {
-			out.hide(secret)
+			if secret.start >= found.done {
+				found = findings{append(found.secrets, secret), secret.end}
+			}
 		}
 	}
-	return out.finish()
+	return found
 }
 
 // A masker copies a text with marks in place of its secrets. It starts to copy only at the first secret.
