@@ -42,6 +42,9 @@ func newPaste(ctx context.Context, s *store.Store, view *taught.View, q Question
 	return p, p.readSymptom(ctx)
 }
 
+// Passed reports whether the paste is the log of a run that passed, whatever lines were picked.
+func (p *Paste) Passed() bool { return p.extracted.Passed }
+
 // applyTaught adds and promotes the failures that rules and hints point at.
 func (p *Paste) applyTaught(ctx context.Context, s *store.Store) error {
 	hits, err := p.allowedHits(ctx, s)

@@ -57,7 +57,8 @@ func (q *Question) Check() error {
 
 // Picked returns the paste as if its question had picked some lines, without extracting the rest again.
 func (p Paste) Picked(ctx context.Context, firstLine, lastLine int) (*Paste, error) {
-	p.question.FirstLine, p.question.LastLine, p.reading.Failures = firstLine, lastLine, slices.Clone(p.reading.Failures)
+	p.question.FirstLine, p.question.LastLine = firstLine, lastLine
+	p.reading.Failures, p.reading.Survived = slices.Clone(p.reading.Failures), slices.Clone(p.reading.Survived)
 	if err := p.question.Check(); err != nil {
 		return nil, err
 	}

@@ -55,33 +55,48 @@ func Path(root string) []Input {
 		found := path != start
 		switch {
 		case err != nil:
-			inputs = append(inputs, Input{Name: path, Open: func() (io.ReadCloser, error) { return nil, cause(err) }})
+			inputs = append(inputs, Input{Name: path, Open: failWith(cause(err))})
 		case found && archive.IsClutter(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
 		case entry.IsDir(), found && archive.IsClutter(entry.Name()):
 		default:
-			// A pipe or device is read only if it was named.
-			if info, err := os.Stat(path); err != nil || !found || info.Mode().IsRegular() {
-				inputs = append(inputs, fileInput(path, info, found))
-			}
+			inputs = append(inputs, fileInput(path, found))
 		}
 		return nil
 	})
 	if len(inputs) == 0 {
-		return []Input{{Name: root, Open: func() (io.ReadCloser, error) { return nil, errors.New("the folder has no files") }}}
+		return []Input{{Name: root, Open: failWith(errors.New("the folder has no files"))}}
 	}
 	return inputs
 }
 
-func fileInput(path string, info fs.FileInfo, inFolder bool) Input {
+// Opening what was found in a folder fails with these if it is no file. A link may lead back to a
+// folder above it, and a pipe may never end.
+var (
+	ErrFolderLink   = errors.New("it is a link to a folder")
+	ErrPipeOrDevice = errors.New("it is a pipe or device")
+)
+
+func fileInput(path string, inFolder bool) Input {
 	in := Input{Name: path, inFolder: inFolder, Open: func() (io.ReadCloser, error) {
 		file, err := os.Open(path)
 		return file, cause(err)
 	}}
-	if info != nil && info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil: // opening it fails too
+	case info.Mode().IsRegular():
 		in.Size = info.Size()
+	case inFolder && info.IsDir():
+		in.Open = failWith(ErrFolderLink)
+	case inFolder:
+		in.Open = failWith(ErrPipeOrDevice)
 	}
 	return in
+}
+
+func failWith(err error) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) { return nil, err }
 }
 
 // cause drops the path from an error, since a problem names its file anyway.

@@ -173,8 +173,11 @@ func (im *Import) readAll(ctx context.Context, batches chan<- []entry) {
 func (im *Import) entries(in Input) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		r, err := in.Open()
+		if errors.Is(err, ErrFolderLink) || errors.Is(err, ErrPipeOrDevice) {
+			err = unknownFormat{err.Error()}
+		}
 		if err != nil {
-			yield(entry{Record: record.Record{Err: err}, file: in.Name})
+			yield(entry{record.Record{Err: err}, in.Name, in.inFolder})
 			return
 		}
 		defer r.Close()

@@ -79,7 +79,7 @@ func answerTools(p *AnswerPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.FormPaste.Cut {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "This one is long, so only its end and the lines around its failures are kept.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "This one is long, so only its end, the lines around its errors and those that say how its steps ended are kept.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -62,9 +62,9 @@ func (a *answerer) renderAnswer(c echo.Context, p *formPaste, page views.AnswerP
 		return err
 	}
 	a.verdicts.WithLabelValues(string(page.Answer.Verdict)).Inc()
-	page.FormPaste, page.Saved = p.FormPaste, p.saved
+	page.FormPaste, page.Saved, page.Abridged = p.FormPaste, p.saved, p.Cut
 	if p.saved != nil {
-		page.FormPaste = views.FormPaste{Paste: p.saved.ID}
+		page.FormPaste.Paste = p.saved.ID
 	}
 	status := http.StatusOK
 	if page.Refusal != "" {

@@ -95,7 +95,7 @@ func TestHomeFormGroupsOnlySeveralFiles(t *testing.T) {
 	h, log := newHandler(t, voucherReport(t)), voucherLog(t)
 	wantPage(t, sendFiles(t, h, "/match", "panic: drawer spring snapped", "a.log", log), 200, "Only 1 of the 2 failures is known")
 	wantPage(t, sendFiles(t, h, "/match", log, "shot.png", "\x89PNG", "<b>.log", log), 200,
-		"1 distinct failure", "2 logs: 2 known. Skipped 1 binary or empty file.", "The paste", "&lt;b&gt;.log", "Fixed by commit 1a2b3c4", "shot.png</code> is binary.")
+		"1 distinct failure", "2 logs: 2 known. Skipped 1 file with no text.", "The paste", "&lt;b&gt;.log", "Fixed by commit 1a2b3c4", "shot.png</code> is binary.")
 }
 
 func TestHomeFormSplitsALoneTestReport(t *testing.T) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/base64"
 	"io"
@@ -29,9 +30,16 @@ type formPaste struct {
 
 func (a *answerer) extract(c echo.Context, p *formPaste) (err error) {
 	if p.extracted == nil {
-		p.extracted, err = a.matcher.Read(c.Request().Context(), index.Question{Text: p.text})
+		p.extracted, err = a.matcher.Read(c.Request().Context(), index.Question{Text: p.text, FirstLine: p.PickedFirst, LastLine: p.PickedLast})
 	}
 	return err
+}
+
+// dropPick makes the paste answer as it would if no lines had been picked.
+func (p *formPaste) dropPick() {
+	if p.PickedFirst > 0 {
+		p.PickedFirst, p.PickedLast, p.extracted = 0, 0, nil
+	}
 }
 
 // exampleIn returns the example of a form paste's failure.
@@ -44,6 +52,12 @@ func (a *answerer) exampleIn(c echo.Context, p *formPaste, signature string) (st
 
 func (a *answerer) decodePaste(c echo.Context, fields url.Values) (p *formPaste, err error) {
 	p = &formPaste{FormPaste: views.FormPaste{Log: fields.Get("log"), Paste: fields.Get("paste"), Cut: fields.Has("cut")}}
+	var firstErr, lastErr error
+	p.PickedFirst, firstErr = body.Number(fields, "picked_first")
+	p.PickedLast, lastErr = body.Number(fields, "picked_last")
+	if err := cmp.Or(firstErr, lastErr); err != nil {
+		return nil, err
+	}
 	if p.Paste == "" {
 		p.text, err = body.TextFrom(c, base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(p.Log)), 0)
 		return p, err
@@ -73,14 +87,17 @@ func encodePaste(a *answer.Answer) views.FormPaste {
 }
 
 // abridge keeps the lines within margin of the paste's end and of each failure's first, main and
-// last line. It blanks the others, so that the line numbers stay the same.
+// last line, and the landmarks. It blanks the others, so that the line numbers stay the same.
 func abridge(a *answer.Answer, margin int) string {
-	const maxLine = 32 << 10
-	kept := map[int]bool{}
+	const maxLine, maxLandmark = 32 << 10, 600
+	kept := map[int]int{} // how many bytes of each line
+	for _, line := range a.Landmarks[max(len(a.Landmarks)-40*(margin+1), 0):] {
+		kept[line] = maxLandmark
+	}
 	keep := func(lines ...int) {
 		for _, line := range lines {
 			for n := line - margin; n <= line+margin; n++ {
-				kept[n] = true
+				kept[n] = maxLine
 			}
 		}
 	}
@@ -88,13 +105,14 @@ func abridge(a *answer.Answer, margin int) string {
 	for i := range a.Failures[:min(len(a.Failures), margin+1)] {
 		keep(a.Failures[i].FirstLine, a.Failures[i].Line, a.Failures[i].LastLine)
 	}
+	for i := range a.Survived[:min(len(a.Survived), margin)] {
+		keep(a.Survived[i].FirstLine, a.Survived[i].Line, a.Survived[i].LastLine)
+	}
 	var b strings.Builder
 	n := 0
 	for line := range strings.SplitSeq(a.Text, "\n") {
 		n++
-		if kept[n] {
-			b.WriteString(line[:min(len(line), maxLine)])
-		}
+		b.WriteString(line[:min(len(line), kept[n])])
 		b.WriteByte('\n')
 	}
 	return strings.ToValidUTF8(b.String(), "")

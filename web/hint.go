@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -46,10 +47,14 @@ func (h *teachHandlers) hintPage(c echo.Context, p *formPaste, fields url.Values
 		return h.answers.renderAfterEdit(c, p, nil, err)
 	}
 	done, err := h.teacher.HintOn(c.Request().Context(), store.HintKind(fields.Get("kind")), auth.Visitor(c).Name, example)
+	if err != nil || store.HintKind(fields.Get("kind")) != store.Cause {
+		p.dropPick()
+	}
 	return h.answers.renderAfterEdit(c, p, done, err)
 }
 
 // hintedIn returns the failure of a paste that a form names, by its signature or else by its lines.
+// No hint applies to a run that passed, so there the paste itself keeps the lines as picked.
 func (h *teachHandlers) hintedIn(c echo.Context, p *formPaste, fields url.Values) (store.Example, error) {
 	if signature := fields.Get("signature"); signature != "" {
 		return h.answers.exampleIn(c, p, signature)
@@ -63,8 +68,14 @@ func (h *teachHandlers) hintedIn(c echo.Context, p *formPaste, fields url.Values
 		return store.Example{}, err
 	}
 	picked, err := p.extracted.Picked(c.Request().Context(), first, last)
+	if p.Cut && errors.Is(err, store.ErrInvalid) {
+		err = fmt.Errorf("%w. This page holds only parts of so long a log: if the lines are in another, paste them alone", err)
+	}
 	if err != nil {
 		return store.Example{}, err
+	}
+	if picked.Passed() {
+		p.PickedFirst, p.PickedLast, p.extracted = first, last, picked
 	}
 	return picked.Example("")
 }

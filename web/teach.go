@@ -57,5 +57,8 @@ func (h *teachHandlers) undoPage(c echo.Context) error {
 
 func (h *teachHandlers) undoFromAnswerPage(c echo.Context, p *formPaste, fields url.Values) error {
 	done, err := h.undo(c, body.KeyIn(fields), fields.Get("edit"))
+	if err == nil && done.Edit.Hint != nil {
+		p.dropPick()
+	}
 	return h.answers.renderAfterEdit(c, p, done, err)
 }

@@ -50,7 +50,7 @@ func (a *app) matchCommand() *cobra.Command {
 		Short: "Say whether a log is a known issue",
 		Long: "Match answers files, folders or standard input, plain or gzipped. Each failed test in an XML report\n" +
 			"or 'go test -json' is a log of its own. Several logs are grouped by their likeliest cause.\n" +
-			"A folder's binary and empty files are skipped.\n" +
+			"A folder's binary and empty files, pipes and links to folders are skipped and listed.\n" +
 			"The exit status is 0 whatever the verdict, and 1 if a file could not be answered;\n" +
 			"with --fail-on and --flakes it can also be 3 and 4.",
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -129,15 +129,20 @@ func (m *matchRun) addFile(ctx context.Context, path string) error {
 	return m.batcher.Add(ctx, path, text)
 }
 
-// addFolder skips binary and empty files, but a folder that has nothing else is an error.
+// addFolder skips what is no file of text, but a folder that has nothing else is an error.
 func (m *matchRun) addFolder(ctx context.Context, folder string) error {
 	files, skipped := seeds.Path(folder), 0
 	for _, in := range files {
 		file := in.Name
 		text, err := readInput(in)
 		reason := batch.ReasonToSkip(file, text)
-		if errors.Is(err, plaintext.ErrBinary) {
+		switch {
+		case errors.Is(err, plaintext.ErrBinary):
 			reason, err = batch.Binary, nil
+		case errors.Is(err, seeds.ErrFolderLink):
+			reason, err = batch.FolderLink, nil
+		case errors.Is(err, seeds.ErrPipeOrDevice):
+			reason, err = batch.PipeOrDevice, nil
 		}
 		switch {
 		case err != nil:
@@ -152,7 +157,7 @@ func (m *matchRun) addFolder(ctx context.Context, folder string) error {
 		}
 	}
 	if skipped == len(files) {
-		m.batcher.Refuse(folder, "the folder has only binary and empty files")
+		m.batcher.Refuse(folder, "the folder has no file of text")
 	}
 	return ctx.Err()
 }

@@ -39,7 +39,7 @@ func TestMatchSkipsAFoldersBinaryAndEmptyFiles(t *testing.T) {
 	s.run(tillReport, "import", "-").want(t, 0, "1 added")
 	files := map[string]string{"shot.png": "\x89PNG", "empty.txt": "\n", "binary/results.bin": "\x03\x01" + springLog}
 	unreadable := folderOf(t, files)
-	s.run("", "match", unreadable).want(t, 1, "only binary and empty files", "shot.png: binary")
+	s.run("", "match", unreadable).want(t, 1, "no file of text", "shot.png: binary")
 	s.run("", "match", filepath.Join(unreadable, "shot.png")).want(t, 1, "PNG image")
 	s.run("", "match", filepath.Join(unreadable, "empty.txt")).want(t, 1, "it is empty")
 
@@ -53,8 +53,20 @@ func TestMatchSkipsAFoldersBinaryAndEmptyFiles(t *testing.T) {
 		if strings.Contains(lines.stdout, "shot.png") {
 			t.Errorf("a line is no answer: %s", lines.stdout)
 		}
-		s.run("", "match", folder, unreadable).want(t, 1, "only binary and empty files")
+		s.run("", "match", folder, unreadable).want(t, 1, "no file of text")
 	}
+}
+
+func TestWhatIsNoFileIsListedAsSkipped(t *testing.T) {
+	t.Parallel()
+	s, folder := newShell(t), folderOf(t, map[string]string{"unit.log": tillLog})
+	for name, target := range map[string]string{"latest": folder, "sink": os.DevNull} {
+		if err := os.Symlink(target, filepath.Join(folder, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.run("", "match", folder).want(t, 0, "Skipped", "latest: a link to a folder", "sink: a pipe or device")
+	s.run("", "import", folder).want(t, 0, "skipped, since it is a link to a folder", "skipped, since it is a pipe or device")
 }
 
 func TestAKnownFailureHidesNoOther(t *testing.T) {

@@ -15,6 +15,9 @@ type SkipReason string
 const (
 	Binary SkipReason = "binary"
 	Empty  SkipReason = "empty"
+	// FolderLink and PipeOrDevice are found only in a folder.
+	FolderLink   SkipReason = "a link to a folder"
+	PipeOrDevice SkipReason = "a pipe or device"
 )
 
 // ReasonToSkip returns why a file that was read as text holds no log, or "" if it may.

@@ -26,6 +26,9 @@ type Result struct {
 	Noise []signature.Failure
 	// Passed is set for the log of a run whose last word is success, and which has no Failures.
 	Passed bool
+	// Landmarks are the lines on which a run says what starts and how it ended, or the last of each kind.
+	// An abridged log needs them to be read as the whole was.
+	Landmarks []int
 	// Prose is set when a person wrote the text, rather than a program.
 	Prose bool
 	// Unclear is set for a few lines in which nothing reads as a failure, and which are not plainly healthy.
@@ -63,11 +66,13 @@ func (r Reader) Read(ctx context.Context, texts ...string) (Result, error) {
 		candidates, survived []*entry
 		tone                 toneCounter
 		around               surroundings
+		marks                = landmarks{}
 	)
 	for part, text := range texts {
 		t, err := scanText(ctx, logtext.Section{Text: text, Number: 1}, part, func(w *window) {
 			tone.add(w.Window)
 			around.add(w)
+			marks.add(w)
 		})
 		if err != nil {
 			return Result{}, err
@@ -84,6 +89,7 @@ func (r Reader) Read(ctx context.Context, texts ...string) (Result, error) {
 	apart, moreNoise, _ := distinct(survived, r.Harmless)
 	result.Failures, result.Survived, result.Noise = failures.failures(), apart.failures(), slices.Concat(noise, moreNoise).failures()
 	result.Omitted += omitted
+	result.Landmarks = marks.lines()
 	result.Prose, result.Context = tone.isProse(), around.text(len(failures) > 0)
 	result.Unclear = len(candidates)+len(survived) == 0 && !result.Passed && !result.Prose && tone.isUnclear()
 	return result, nil

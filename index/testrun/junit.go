@@ -3,9 +3,7 @@ package testrun
 import (
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,14 +73,7 @@ func splitJUnit(text string) ([]Log, error) {
 }
 
 func (r *junitReader) read(d *xml.Decoder) error {
-	const maxDepth = 100
-	for len(r.open) <= maxDepth {
-		token, err := d.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return eachToken(d, &r.open, func(token xml.Token) error {
 		last := len(r.open) - 1
 		switch token := token.(type) {
 		case xml.StartElement:
@@ -96,8 +87,8 @@ func (r *junitReader) read(d *xml.Decoder) error {
 			r.end(r.open[last], r.open[last-1])
 			r.open = r.open[:last]
 		}
-	}
-	return errors.New("it is nested too deeply")
+		return nil
+	})
 }
 
 func (r *junitReader) end(e, parent *element) {

@@ -3,9 +3,7 @@ package testrun
 import (
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 )
@@ -51,27 +49,17 @@ func splitNative(text, format string) ([]Log, error) {
 }
 
 func (r *nativeReader) read(d *xml.Decoder) error {
-	const maxDepth = 100
-	for len(r.open) <= maxDepth {
-		token, err := d.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return eachToken(d, &r.open, func(token xml.Token) error {
 		switch token := token.(type) {
 		case xml.StartElement:
-			err = r.start(d, token)
+			return r.start(d, token)
 		case xml.EndElement:
 			if isResult(token.Name.Local) {
 				r.end()
 			}
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return errors.New("it is nested too deeply")
+		return nil
+	})
 }
 
 func isResult(name string) bool {

@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"regexp"
 	"strings"
@@ -30,6 +31,24 @@ func newDecoder(text string) *xml.Decoder {
 	// The text is UTF-8 by now, whatever it declares.
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	return d
+}
+
+// eachToken calls visit with each token of a document, and bounds the open elements that visit keeps.
+func eachToken[T any](d *xml.Decoder, open *[]T, visit func(xml.Token) error) error {
+	const maxDepth = 100
+	for len(*open) <= maxDepth {
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = visit(token)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return errors.New("it is nested too deeply")
 }
 
 // xmlRoot returns the name of a document's first element, or "" for a text that is not XML.

@@ -12,7 +12,7 @@ import (
 func BatchHeadline(b *batch.Result) (title, detail string) {
 	skipped := ""
 	if len(b.Skipped) > 0 {
-		skipped = " Skipped " + words.Count(len(b.Skipped), "binary or empty file") + "."
+		skipped = " Skipped " + words.Count(len(b.Skipped), "file") + " with no text."
 	}
 	if b.Logs == 0 {
 		return "No failure found", "No test failed." + skipped
