@@ -87,7 +87,7 @@ func (m *Matcher) answer(ctx context.Context, p *Paste) (*answer.Answer, error) 
 	if err != nil {
 		return nil, err
 	}
-	a.Landmarks = p.reading.Landmarks
+	a.Landmarks, a.OmittedSurvived = p.reading.Landmarks, p.reading.OmittedSurvived
 	return a, m.sightings.record(ctx, &p.question, a)
 }
 

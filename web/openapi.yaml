@@ -164,7 +164,7 @@ components:
             sight: &yes {type: boolean, default: true}
     Answer:
       type: object
-      required: [verdict, failures, omitted_failures, matches, passed, survived, searched_as_text, noise, reports, pending, degraded]
+      required: [verdict, failures, omitted_failures, matches, passed, survived, omitted_survived, searched_as_text, noise, reports, pending, degraded]
       properties:
         verdict: {type: string, enum: [known, similar, new, no_failure]}
         failures: {type: array, description: Likeliest cause first., items: {$ref: "#/components/schemas/AnsweredFailure"}}
@@ -172,6 +172,7 @@ components:
         matches: *matches
         passed: {type: boolean, description: The log is of a run that passed.}
         survived: *failures
+        omitted_survived: *integer
         searched_as_text: {type: boolean, description: "No failure was found, so the text's words were searched."}
         noise: *failures
         reports: {type: integer, description: How many reports are indexed.}

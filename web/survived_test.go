@@ -76,3 +76,16 @@ func TestPickingWhatAPassedRunSurvivedAnswersIt(t *testing.T) {
 		wantPage(t, postForm(t, h, html.UnescapeString(undo[1]), formOf(picked)), 200, "No failure found", "1 error that the run survived")
 	}
 }
+
+func TestSurvivedErrorsThatAreNotListedAreCounted(t *testing.T) {
+	t.Parallel()
+	var log strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&log, "ERROR the ledger refused a posting%c%c today\n", 'a'+i/26, 'a'+i%26)
+	}
+	page := submit(t, newHandler(t), "text", log.String()+"Finished: SUCCESS\n")
+	wantPage(t, page, 200, "50 of the 300 errors that the run survived", "Left out: 300 errors")
+	if strings.Contains(page.Body.String(), "less likely failure") {
+		t.Error("a run that passed is said to have failures")
+	}
+}

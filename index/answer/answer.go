@@ -27,6 +27,8 @@ type Answer struct {
 	// Passed is set for the log of a run that passed. Survived holds what a run logged and went on from, which is not among Failures.
 	Passed   bool            `json:"passed"`
 	Survived []store.Failure `json:"survived"`
+	// OmittedSurvived counts those that did not fit in Survived.
+	OmittedSurvived int `json:"omitted_survived"`
 	// AsText is set if no failure was found, and the text was searched by its words instead.
 	AsText bool `json:"searched_as_text"`
 	// Noise holds the failures that were marked as harmless, and so are not among Failures.

@@ -162,8 +162,8 @@ func (w *Window) taskMessage(r *taskResult) string {
 	if strings.HasPrefix(strings.TrimSpace(string(r.ModuleStderr)), "Shared connection to ") { // with a terminal, all output is on stdout
 		r.ModuleStderr = ""
 	}
-	outputs := append(r.Failures, r.Stderr, r.ModuleStderr, r.Stdout, r.ModuleStdout, r.Reason)
-	return cmp.Or(w.reasonIn(string(cmp.Or(outputs...))), string(r.Msg))
+	output := cmp.Or(cmp.Or(r.Failures...), r.Stderr, r.ModuleStderr, r.Stdout, r.ModuleStdout, r.Reason)
+	return cmp.Or(w.reasonIn(string(output)), string(r.Msg))
 }
 
 // taskTraceback returns the Python traceback that the result quotes, if any.

@@ -22,6 +22,8 @@ type Result struct {
 	// Survived holds what a run logged and went on from: all of it if the run passed, and otherwise
 	// the output of the tests and tools that did. None of it is among Failures.
 	Survived []signature.Failure
+	// OmittedSurvived counts those that did not fit in Survived.
+	OmittedSurvived int
 	// Noise holds the harmless failures, which are not among Failures or Survived.
 	Noise []signature.Failure
 	// Passed is set for the log of a run whose last word is success, and which has no Failures.
@@ -86,9 +88,12 @@ func (r Reader) Read(ctx context.Context, texts ...string) (Result, error) {
 	}
 	failures, noise, omitted := distinct(candidates, r.Harmless)
 	failures.clearLeader()
-	apart, moreNoise, _ := distinct(survived, r.Harmless)
+	apart, moreNoise, omittedSurvived := distinct(survived, r.Harmless)
 	result.Failures, result.Survived, result.Noise = failures.failures(), apart.failures(), slices.Concat(noise, moreNoise).failures()
-	result.Omitted += omitted
+	result.Omitted, result.OmittedSurvived = result.Omitted+omitted, omittedSurvived
+	if result.Passed {
+		result.Omitted, result.OmittedSurvived = 0, result.Omitted+omittedSurvived
+	}
 	result.Landmarks = marks.lines()
 	result.Prose, result.Context = tone.isProse(), around.text(len(failures) > 0)
 	result.Unclear = len(candidates)+len(survived) == 0 && !result.Passed && !result.Prose && tone.isUnclear()

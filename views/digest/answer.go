@@ -34,7 +34,7 @@ func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
 		d.list("Reports", d.matchLines(a.Matches))
 	}
 	if len(a.Survived) > 0 {
-		d.paragraph("Left out: " + SurvivedTitle(a) + ".")
+		d.paragraph("Left out: " + words.Count(len(a.Survived)+a.OmittedSurvived, "error") + " that the run survived.")
 	}
 	return d.String()
 }

@@ -18,6 +18,9 @@ const searchedAsText = "Nothing in this text reads as a failure, so its words we
 
 // SurvivedTitle heads the list of what a run logged and went on from.
 func SurvivedTitle(a *answer.Answer) string {
+	if a.OmittedSurvived > 0 {
+		return words.Number(len(a.Survived)) + " of the " + words.Count(len(a.Survived)+a.OmittedSurvived, "error") + " that the run survived"
+	}
 	return words.Count(len(a.Survived), "error") + " that the run survived"
 }
 
