@@ -38,7 +38,7 @@ var ansibleTask = regexp.MustCompile(`^(?:TASK|RUNNING HANDLER):? \[(?:[^\]]*? [
 // readAnsible reads the result of a task. Retries and ignored failures are not reported.
 func readAnsible(w *Window, i int) int {
 	text, trouble := w.text(i), w.Lines[i].Trouble
-	if lex.HasAnyPrefix(text, "FAILED - RETRYING", "ok: [", "changed: [", "skipping: [", "TASK [", "PLAY RECAP") ||
+	if lex.HasAnyPrefix(text, "FAILED - RETRYING", "ok: [", "changed: [", "skipping: [", "TASK [", "PLAY [", "PLAY RECAP") ||
 		(trouble && strings.Contains(text, "unreachable=") && strings.Contains(text, "ok=")) {
 		return w.claim(ignored, i, i+1)
 	}

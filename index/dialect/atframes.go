@@ -89,7 +89,13 @@ func (w *Window) readTrace(i int) int {
 		return i
 	}
 	outer := w.thrownBefore(i)
+	if at, ok := w.comparisonAbove(i); ok && first.dialect == dialectDotNet && outer.kind == "" {
+		outer = thrown{message: w.join(at, at+2), at: at}
+	}
 	chain, end := w.readChain(outer, i)
+	if cause, ok := namedRootCause(chain[len(chain)-1]); ok {
+		chain = []thrown{cause}
+	}
 	root := chain[len(chain)-1]
 	f := &Finding{Dialect: first.dialect, Kind: root.kind, Message: root.message, Form: Exception}
 	for _, t := range slices.Backward(chain) {
@@ -115,6 +121,9 @@ func (w *Window) thrownBefore(i int) thrown {
 	found := thrown{at: i}
 	for j := i - 1; w.free(j) && i-j <= maxMessageLines; j-- {
 		l := &w.Lines[j]
+		if j == i-1 && l.Number == w.Lines[i].Number && isLoggerOnly(l) {
+			continue
+		}
 		if found.at < i && found.kind == "" && !isThreadHeading(l.Text) {
 			break
 		}
@@ -133,16 +142,30 @@ func (w *Window) thrownBefore(i int) thrown {
 	if found.at < i || !w.free(i-1) {
 		return found
 	}
+	if above := &w.Lines[i-1]; isLoggerOnly(above) && above.Number == w.Lines[i].Number {
+		return thrown{at: i - 1}
+	}
 	if above := &w.Lines[i-1]; !w.isDiscussion(above) && (above.Trouble || above.Level >= logtext.LevelWarning) {
 		return thrown{message: above.Text, at: i - 1}
 	}
 	return found
 }
 
+// comparisonAbove finds the "Expected: 2" and "But was: 3" that NUnit prints, in place of an exception, above the frame on line i.
+func (w *Window) comparisonAbove(i int) (at int, ok bool) {
+	const maxDistance = 3 // a line may point at the difference
+	for at = i - 2; at >= i-maxDistance; at-- {
+		if isCompared(w.text(at)) && isCompared(w.text(at+1)) && w.free(i-1) && !strings.HasSuffix(w.text(i-1), ":") {
+			return at, true
+		}
+	}
+	return 0, false
+}
+
 // messageEnd returns where the message on line j ends, given the first frame.
 // A piece of the frame's own line is an unknown prefix, not more of the message.
 func (w *Window) messageEnd(j, frame int) int {
-	if frame-1 > j && w.Lines[frame-1].Number == w.Lines[frame].Number && w.Lines[j].Number != w.Lines[frame].Number {
+	if frame-1 > j && w.Lines[frame-1].Number == w.Lines[frame].Number && (w.Lines[j].Number != w.Lines[frame].Number || isLoggerOnly(&w.Lines[frame-1])) {
 		return frame - 1
 	}
 	return frame
@@ -199,6 +222,8 @@ func (w *Window) readChain(outer thrown, i int) (chain []thrown, end int) {
 			end = j + 1
 		case !isThrown && w.free(j+1) && w.Lines[j+1].Number == l.Number:
 			// An unknown prefix, cut off the frame that follows it.
+		case isLoggerOnly(l) && l.Text == w.text(i-1):
+			end = j + 1 // the same prefix on an empty line
 		case isThrown || isThreadHeading(l.Text) || (l.Stamped && !w.Lines[i].Stamped):
 			return chain, end
 		}

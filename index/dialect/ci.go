@@ -20,6 +20,12 @@ var ciEvents = []eventRule{
 	onStart(StepFailed, "", "Job failed: exit", "Job failed: command terminated", "No output has been received in the last", "Too long with no output",
 		"The job exceeded the maximum", "The log length has exceeded the limit"),
 
+	// Each of Zuul's playbooks is a step. It ends with RESULT_NORMAL whether or not a task failed.
+	onStart(StepStarted, "", "PRE-RUN START: ", "RUN START: ", "POST-RUN START: "),
+	onStart(ToolPassed, "ansible", "ok: ").matching(" unreachable: 0 failed: 0 ", ``, "ok: 4 changed: 2 unreachable: 0 failed: 0 skipped: 1"),
+	onStart(StepFailed, "", "ok: ").matching(" unreachable: ", ``, "ok: 4 changed: 2 unreachable: 0 failed: 1 skipped: 1"),
+	onStart(StepFailed, "", "PRE-RUN END ", "RUN END ", "POST-RUN END ").matching("", `END RESULT_(?:TIMED_OUT|UNREACHABLE|ABORTED)`, "RUN END RESULT_TIMED_OUT: [trusted]"),
+
 	onStart(RunPassed, "", "Finished: SUCCESS", "Done. Your build exited with 0.", "Job complete, result: SUCCESS", "Reporting job state 'succeeded'"),
 	onStart(RunPassed, "", "Job succeeded", "Status: successful").matching("", `^\S+ \w+$`, "Job succeeded"),
 	onStart(RunFailed, "", "Finished: FAILURE", "Finished: UNSTABLE", "Finished: ABORTED", "Job failed: ", "Done. Your build exited with ", "Your build has been stopped",
@@ -29,6 +35,6 @@ var ciEvents = []eventRule{
 
 // endsFailedStep reports whether a line only says that a step failed.
 func endsFailedStep(l *logtext.Line) bool {
-	event, ok := eventOn(&logtext.Line{Text: l.Text})
+	event, ok := eventOn(&logtext.Line{Text: l.Text}, "")
 	return ok && event.Kind == StepFailed
 }

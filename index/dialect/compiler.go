@@ -114,7 +114,13 @@ func readDiagnostic(w *Window, i int) int {
 			return w.emit(f, i, i, w.indentedAfter(j))
 		}
 	}
-	return w.claimListing(f, w.emitLine(f, i))
+	end := w.claimListing(f, w.emitLine(f, i))
+	if f.Form != Crash {
+		return end
+	}
+	frames, last := w.readGCCBacktrace(end)
+	f.Frames = frames
+	return w.extend(f, end, last)
 }
 
 // isBelowGoPackage reports whether line i follows one such as "# example.com/shop/cart".
@@ -157,8 +163,7 @@ func isRemark(l *logtext.Line) bool {
 func (w *Window) claimListing(f *Finding, end int) int {
 	for j := end; j < end+2 && w.free(j); j++ {
 		if lex.All(w.text(j), func(c byte) bool { return c == '^' || c == '~' || c == ' ' }) {
-			f.Span.Include(w.Lines[j].Number, w.Lines[j].LastNumber)
-			return w.claim(f, end, j+1)
+			return w.extend(f, end, j+1)
 		}
 	}
 	return end

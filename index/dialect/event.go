@@ -39,6 +39,7 @@ const (
 	ToolStarted
 	ToolPassed
 	ToolFailed
+	InstallPassed // like ToolPassed, but scripts also install after a failure, so it excuses only output known to be its own
 
 	TestStarted // the output that follows is this test's
 	TestPassed  // the lines that hang below it are its output too
@@ -60,6 +61,8 @@ type eventRule struct {
 	// gate is a literal that the line must hold before the pattern is tried. Both may be empty.
 	gate    string
 	pattern *regexp.Regexp
+	// previous is what the line above must start with.
+	previous string
 	// sample is a line that the rule reads, which a test checks.
 	sample string
 }
@@ -72,6 +75,12 @@ func onStart(kind EventKind, tool string, starts ...string) eventRule {
 // matching narrows a rule to the lines that hold gate and match pattern.
 func (r eventRule) matching(gate, pattern, sample string) eventRule {
 	r.gate, r.pattern, r.sample = gate, regexp.MustCompile(pattern), sample
+	return r
+}
+
+// below narrows a rule to the lines below one that starts in some way.
+func (r eventRule) below(previous string) eventRule {
+	r.previous = previous
 	return r
 }
 
@@ -93,8 +102,10 @@ var eventRulesByByte = func() (index [256][]*eventRule) {
 // Events returns the events among some lines.
 func Events(lines []logtext.Line) []Event {
 	var events []Event
+	previous := ""
 	for i := range lines {
-		event, ok := eventOn(&lines[i])
+		event, ok := eventOn(&lines[i], previous)
+		previous = lines[i].Text
 		if ok {
 			event.At = i
 			events = append(events, event)
@@ -103,7 +114,8 @@ func Events(lines []logtext.Line) []Event {
 	return events
 }
 
-func eventOn(l *logtext.Line) (Event, bool) {
+// eventOn reads the event on a line, given the text of the line above.
+func eventOn(l *logtext.Line, previous string) (Event, bool) {
 	if l.Annotated {
 		return Event{Kind: ErrorAnnotated}, true
 	}
@@ -119,7 +131,7 @@ func eventOn(l *logtext.Line) (Event, bool) {
 		first = '0'
 	}
 	for _, r := range eventRulesByByte[first] {
-		if !l.MayContain(r.gate) || (!numbered && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) {
+		if !l.MayContain(r.gate) || (!numbered && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) || !strings.HasPrefix(previous, r.previous) {
 			continue
 		}
 		event := Event{Kind: r.kind, Name: r.tool}

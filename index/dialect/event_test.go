@@ -1,6 +1,7 @@
 package dialect_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/seenit-kb/seenit/index/dialect"
@@ -10,7 +11,11 @@ import (
 func TestEachEventRuleReadsItsSample(t *testing.T) {
 	t.Parallel()
 	for sample, want := range dialect.EventSamples() {
-		if got := dialect.Events([]logtext.Line{{Text: sample}}); len(got) != 1 || got[0].Kind != want {
+		var lines []logtext.Line
+		for text := range strings.SplitSeq(sample, "\n") {
+			lines = append(lines, logtext.Line{Text: text})
+		}
+		if got := dialect.Events(lines); len(got) != 1 || got[0].Kind != want {
 			t.Errorf("%q gives the events %v, want one of kind %d", sample, got, want)
 		}
 	}

@@ -88,6 +88,9 @@ func (w *Window) errorOn(l *logtext.Line) *Finding {
 		(l.Level < logtext.LevelWarning && (lex.HasAnyPrefix(text, progressPrefixes...) || w.isDiscussion(l))) {
 		return nil
 	}
+	if len(w.Lines) <= 2 && isSymptom(l) {
+		return nil
+	}
 	lower := strings.ToLower(lex.Head(text, 400))
 	f := markedError(l, lower)
 	switch {

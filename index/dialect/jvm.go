@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -49,8 +50,26 @@ func parseJVMFrame(call string) (atFrame, int) {
 	}
 	return atFrame{dialect: dialectJVM, Frame: signature.Frame{
 		Name:    withoutSerials(withoutNumbering(class) + "." + withoutNumbering(method)),
-		Library: generated || lex.HasAnyPrefix(qualified, jvmLibraries...),
+		Library: generated || (lex.HasAnyPrefix(qualified, jvmLibraries...) && !isJavac(qualified)),
 	}}, len(call) - len(rest)
+}
+
+var kotlinRootCause = regexp.MustCompile(`The root cause (?:\w+\.)*(\w+) was thrown at: (.+)`)
+
+// namedRootCause reads the cause that Kotlin's compiler names in its own exception. That one's frames are the same for any crash.
+func namedRootCause(outer thrown) (thrown, bool) {
+	m := matchIf(outer.message, "The root cause ", kotlinRootCause)
+	if m == nil {
+		return thrown{}, false
+	}
+	frame, n := parseJVMFrame(m[2])
+	frame.Text = m[2][:n]
+	return thrown{kind: m[1], at: outer.at, frames: []signature.Frame{frame.Frame}}, n > 0
+}
+
+// isJavac recognises the compiler's own code, which comes with the runtime, apart from its assertions.
+func isJavac(method string) bool {
+	return strings.HasPrefix(method, "com.sun.tools.javac.") && !strings.Contains(method, ".util.Assert.")
 }
 
 func isJVMSource(source string) bool {

@@ -93,6 +93,9 @@ var lints = newRuleSet(
 
 func readLint(w *Window, i int) int {
 	l := &w.Lines[i]
+	if lex.HasAnyPrefix(l.Text, "Linting '", "Linting Swift files", "Done linting! ") { // SwiftLint's progress
+		return w.claim(ignored, i, i+1)
+	}
 	if l.Level != logtext.LevelWarning && startsWithPosition(l.Text) && !isRemark(l) {
 		if f := match(positionedLints, l); f != nil && !lex.IsHostEnding(lex.AfterLast(f.Context, ".")) {
 			return w.claimListing(f, w.emitLine(f, i))

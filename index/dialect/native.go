@@ -24,14 +24,18 @@ var native = dialect{
 }
 
 var (
-	// Each pattern captures a frame's module or function; the last that is not empty names it.
+	// Each pattern captures a frame's module and its function. Either may be empty.
 	nativeFrames = []*regexp.Regexp{
 		// #00 pc 0004a2c8 /system/lib/libc.so (abort+52)
 		regexp.MustCompile(`^#\d+ +pc \w+ +(\S+)(?: \(([^+(]+))?`),
 		// #3 0x00007f2a in cart::add (this=0x0) at cart.cc:41
-		regexp.MustCompile(`^#\d+ +(?:0x[0-9a-f]+ +(?:in )?([^\s(]*)|([\w:~<>]+) \()`),
+		regexp.MustCompile(`^#\d+ +0x[0-9a-f]+ +(?:in )?()(.*)`),
+		// #0 cart::add (this=0x0) at cart.cc:41
+		regexp.MustCompile(`^#\d+ +()([\w:~<>]+) \(`),
 		// 3   Shop   0x000114e57 -[Cart add:] + 167
 		regexp.MustCompile(`^\d+\s+(\S+)\s+0x[0-9a-f]{6,}\s+(.+?)(?: \+ \d+.*)?$`),
+		// 4   shop   0x000114e57
+		regexp.MustCompile(`^\d+\s+\S+\s+0x[0-9a-f]{16}()()$`),
 		// /usr/bin/shop(cart_add+0x2f)[0x55d0c2]
 		regexp.MustCompile(`^(\S+)\(([^+)]*)\+?\w*\) ?\[0x[0-9a-f]+\]$`),
 		// C  [libshop.so+0x1c2f]  cart_add+0x2f
@@ -45,7 +49,13 @@ var (
 		"libc.", "libc-", "libc++", "libstdc++", "libpthread", "libsystem", "libSystem", "libobjc", "libdispatch", "libdyld",
 		"CoreFoundation", "Foundation", "UIKit", "GraphicsServices", "libdvm", "libart",
 	}
-	nativePlumbing = lex.NewWordSet("raise abort gsignal pthread_kill start _start main clone clone3 start_thread ?? ???")
+	nativePlumbing = lex.NewWordSet("raise abort gsignal pthread_kill _nl_load_domain start _start main clone clone3 start_thread ?? ???")
+	// crashReporters start the names of the functions with which LLVM, Swift, GCC, glog and Abseil report any crash.
+	crashReporters = []string{
+		"llvm::sys::", "llvm::CrashRecoveryContext::", "llvm::report_fatal_error", "llvm::llvm_unreachable", "LLVMErrorHandler",
+		"SignalHandler", "CrashRecoverySignalHandler", "PrintStackTraceSignalHandler", "ASSERT_failure", "ASSERT_help", "_ABORT",
+		"crash_signal", "internal_error", "fancy_abort", "diagnostic_", "google::LogMessage", "absl::log_internal::",
+	}
 )
 
 // readNative reads a backtrace as debuggers, sanitizers and crash reporters
@@ -84,9 +94,11 @@ func (w *Window) crashBefore(f *Finding, i int) int {
 	at := i
 	for j := i - 1; w.free(j) && i-j <= maxPreamble; j-- {
 		text := w.Lines[j].Text
-		if kind, message, ok := nativeCrash(text); ok && f.Kind == "" {
+		if text == "Stack dump:" && f.Kind == "" { // LLVM's tools do not say which signal
+			f.Kind, at = "crash", j
+		} else if kind, message, ok := nativeCrash(text); ok && f.Kind == "" {
 			f.Kind, f.Message, at = kind, cmp.Or(message, f.Message), j
-		} else if reason, ok := crashReason(text, w.text(j-1)); ok && f.Message == "" {
+		} else if reason, ok := w.crashReason(j); ok && f.Message == "" {
 			f.Message, at = reason, min(at, j)
 		}
 	}
@@ -113,14 +125,17 @@ func nativeCrash(text string) (kind, message string, ok bool) {
 	return "", "", false
 }
 
-// crashReason reads the line that says why a program aborted.
-func crashReason(text, above string) (string, bool) {
-	for _, lead := range []string{"Abort message: ", "what(): ", "Assertion "} {
+// crashReason reads line i if it says why a program aborted.
+func (w *Window) crashReason(i int) (string, bool) {
+	text, below := w.text(i), w.text(i+1)
+	for _, lead := range []string{"Abort message: ", "what(): ", "Assertion ", "error in backend: "} {
 		if at := strings.Index(text, lead); at >= 0 {
 			return strings.TrimPrefix(text[at:], "what(): "), true
 		}
 	}
-	return text, above == "Reason:"
+	text, marked := strings.CutPrefix(text, "LLVM ERROR: ")
+	endsLLVM := w.Lines[i].Level >= logtext.LevelError && lex.HasAnyPrefix(below, "PLEASE submit a bug", "Stack dump:") // cleaning took the mark for a level
+	return text, marked || endsLLVM || w.text(i-1) == "Reason:" || strings.HasPrefix(below, "UNREACHABLE executed")
 }
 
 func parseNativeFrame(text string) (signature.Frame, bool) {
@@ -132,13 +147,63 @@ func parseNativeFrame(text string) (signature.Frame, bool) {
 		if m == nil {
 			continue
 		}
-		module, name := lex.AfterLast(m[1], "/"), strings.TrimSpace(m[2])
-		if name == "" || strings.HasPrefix(name, "0x") {
-			name = module
-		}
-		name, _, _ = strings.Cut(name, "(")
-		library := lex.HasAnyPrefix(module, nativeLibraries...) || lex.HasAnyPrefix(name, "__", "std::") || nativePlumbing.Has(name)
-		return signature.Frame{Name: name, Text: text, Library: library}, true
+		return nativeFrame(lex.AfterLast(m[1], "/"), strings.TrimSpace(m[2]), text), true
 	}
 	return signature.Frame{}, false
+}
+
+func nativeFrame(module, symbol, text string) signature.Frame {
+	name := functionName(symbol)
+	if name == "" || strings.HasPrefix(name, "0x") {
+		name = module
+	}
+	library := lex.HasAnyPrefix(module, nativeLibraries...) || lex.HasAnyPrefix(name, "__", "std::") ||
+		nativePlumbing.Has(name) || lex.HasAnyPrefix(name, crashReporters...)
+	return signature.Frame{Name: name, Text: text, Library: library}
+}
+
+// functionName reduces "unsigned long shop::Cart<int>::add(int) const cart.h:41" to "shop::Cart::add".
+func functionName(symbol string) string {
+	if lex.HasAnyPrefix(symbol, "-[", "+[") { // Objective-C
+		return symbol
+	}
+	declaration, _, hasParameters := strings.Cut(withoutTypeArguments(strings.ReplaceAll(symbol, "(anonymous namespace)::", "")), "(")
+	if hasParameters && !strings.HasSuffix(declaration, " ") && !strings.Contains(declaration, "operator ") {
+		return lex.AfterLast(declaration, " ") // the return type comes first
+	}
+	name, _ := lex.FirstField(declaration)
+	return name
+}
+
+// withoutTypeArguments drops what stands in angle brackets after a name.
+func withoutTypeArguments(name string) string {
+	var kept []byte
+	depth := 0
+	for i := range len(name) {
+		switch c := name[i]; {
+		case c == '<' && (depth > 0 || (i > 0 && (lex.IsWordByte(name[i-1]) || name[i-1] == ':'))):
+			depth++
+		case depth == 0:
+			kept = append(kept, c)
+		case c == '>' && name[i-1] != '-':
+			depth--
+		}
+	}
+	return strings.TrimSuffix(string(kept), "::")
+}
+
+var (
+	gccCall     = regexp.MustCompile(`^0x[0-9a-f]+ (.+)`)
+	gccLocation = regexp.MustCompile(`^\S+:\d+$`)
+)
+
+// readGCCBacktrace returns the frames that GCC prints from line i, below an internal error, and the index after them.
+func (w *Window) readGCCBacktrace(i int) (frames []signature.Frame, end int) {
+	for end = i; ; end++ {
+		if m := matchIf(w.text(end), "0x", gccCall); m != nil {
+			frames = append(frames, nativeFrame("", m[1], w.text(end)))
+		} else if len(frames) == 0 || !gccLocation.MatchString(w.text(end)) {
+			return frames, end
+		}
+	}
 }

@@ -204,7 +204,7 @@ func parsePythonFrame(text string) (frame signature.Frame, rest string, ok bool)
 	}
 	rest = rest[lex.Span(rest, lex.IsDigit):]
 	function := "<module>"
-	if named, ok := strings.CutPrefix(rest, ", in "); ok {
+	if named, ok := strings.CutPrefix(strings.TrimPrefix(rest, ","), " in "); ok { // faulthandler leaves out the comma
 		function, rest = lex.FirstField(named)
 	}
 	frame = pythonFrame(path, function)
@@ -227,6 +227,6 @@ func isWrappedPythonFrame(text, next string) (wrapped, ok bool) {
 	if text != "File" && !strings.HasPrefix(text, `File "`) {
 		return false, false
 	}
-	return !strings.Contains(text, ", in ") && strings.Contains(text+" "+next, `", line `) && !lex.HasAnyPrefix(next, "^", "File ") &&
+	return !strings.Contains(text, " in ") && strings.Contains(text+" "+next, `", line `) && !lex.HasAnyPrefix(next, "^", "File ") &&
 		(!lex.IsDigit(text[len(text)-1]) || strings.HasPrefix(next, ",")), true
 }

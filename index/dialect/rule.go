@@ -111,10 +111,19 @@ func (w *Window) applyRules(rules []lineRule, i int) int {
 // ends in a colon goes on in the next line.
 func (w *Window) emitLine(f *Finding, i int) int {
 	end := w.indentedAfter(i)
-	continues := f.Message+f.Kind == "" || lex.HasAnySuffix(f.Message, ":", "{")
-	if next := i + 1; continues && w.free(next) && (end > next || w.Lines[next].Level == w.Lines[i].Level || !w.Lines[next].Stamped) {
-		f.Message += " " + w.Lines[next].Text
-		end = max(end, next+1)
+	l, empty := &w.Lines[i], isLoggerOnly(&w.Lines[i])
+	if !w.free(i+1) || (!empty && f.Message+f.Kind != "" && !lex.HasAnySuffix(f.Message, ":", "{")) {
+		return w.emit(f, i, i, end)
+	}
+	if next := &w.Lines[i+1]; end > i+1 || next.Level == l.Level || !next.Stamped || (empty && next.Level == logtext.LevelNone) {
+		f.Message += " " + next.Text
+		end = max(end, i+2)
 	}
 	return w.emit(f, i, i, end)
+}
+
+// isLoggerOnly recognises a log record with an empty message, of which cleaning leaves "Cart:" or "Cart -".
+func isLoggerOnly(l *logtext.Line) bool {
+	name := strings.TrimRight(l.Text, ": -")
+	return l.Level != logtext.LevelNone && len(name) < len(l.Text) && lex.All(name, lex.IsNameByte) && !lex.HasAnySuffix(name, "Error", "Exception")
 }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/seenit-kb/seenit/index/lex"
@@ -63,4 +64,12 @@ func isPersonal(text string) bool {
 		}
 	}
 	return strings.HasSuffix(text, "?")
+}
+
+// circumstances are how people say when a problem shows.
+var circumstances = regexp.MustCompile(`\b(?:after (?:an? |the )?(?:\w+ing|upgrade|update|reboot|restart)|when|since|anymore|any more|yesterday|today|tomorrow)\b`)
+
+// isSymptom reports whether a line that may start as an error does goes on as a person's account: "Cannot log in after upgrading".
+func isSymptom(l *logtext.Line) bool {
+	return IsSentence(l) && !strings.ContainsAny(l.Text, ":/\"`") && circumstances.MatchString(lex.Head(l.Text, 400))
 }

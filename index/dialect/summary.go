@@ -51,6 +51,11 @@ var remarks = []remark{
 	newRemark(anyFailure, "commands failed", `^\S+ commands failed$`, "py312: commands failed"),
 	newRemark(anyFailure, "subprocess-exited-with-error", ``, "error: subprocess-exited-with-error"),
 	newRemark(anyFailure, "originates from a subprocess", ``, "This error originates from a subprocess, and is likely not a problem with pip."),
+	newRemark(anyFailure, "metadata-generation-failed", ``, "error: metadata-generation-failed"),
+	newRemark(anyFailure, "while generating package metadata", ``, "Encountered error while generating package metadata."),
+	newRemark(anyFailure, "did not run successfully", `successfully\.$`, "python setup.py egg_info did not run successfully."),
+	newRemark(anyFailure, "unexpected panic", `internal compiler error: unexpected panic$`, "internal compiler error: unexpected panic"),
+	newRemark(anyFailure, "command failed ", `(?:frontend|compile|emit-module) command failed (?:due to signal|with exit code)`, "clang frontend command failed with exit code 139"),
 	newRemark(errorAbove, "Execution failed for task", `^Execution failed for task \S+$`, "Execution failed for task ':test'."),
 	newRemark(errorAbove, "did not complete successfully", `exit code: \d`, `failed to solve: process "/bin/sh -c make" did not complete successfully: exit code: 2`),
 	newRemark(errorAbove, "returned a non-zero code", ``, "The command '/bin/sh -c make' returned a non-zero code: 2"),
@@ -81,6 +86,7 @@ var remarks = []remark{
 	newRemark(errorAbove, "Bootstrap failed to complete", `complete(?:: timed out waiting for the condition)?$`, "Bootstrap failed to complete"),
 	newRemark(errorAbove, "Failed to wait for bootstrapping", ``, "Failed to wait for bootstrapping to complete."),
 	newRemark(anyFailure, "failed to apply Terraform", `(?:failed to complete the change|exit status \d+)$`, "failed to apply Terraform: exit status 1"),
+	newRemark(errorAbove, "with reason DockerBuildFailed", ``, "the build src failed after 1m2s with reason DockerBuildFailed: Dockerfile build strategy has failed."),
 	newRemark(anyFailure, "Some steps failed", `^Some steps failed:$`, "Some steps failed:"),
 	newRemark(anyFailure, "wrapped process failed", ``, "Error executing test process: wrapped process failed: exit status 1"),
 	newRemark(anyFailure, "failed to execute wrapped command", ``, "error: failed to execute wrapped command: exit status 1"),
@@ -147,13 +153,16 @@ func (w *Window) markSummaries() {
 
 func (f *Finding) markSummary() { f.Form, f.Fatal, f.CIReason = Summary, false, false }
 
-// markWrapper marks a wrapper that starts on line i as a summary, if an error stands shortly before it. A
+// markWrapper marks a wrapper that starts on line i as a summary, if an error stands next to it. A
 // wrapper's stack trace shows only who ran the command, so it counts as a repeat of that error.
 func (w *Window) markWrapper(wrapper *Finding, i int) {
 	if wrapper.Form == FailedTask { // the output above a task is another task's
 		return
 	}
 	cause := w.errorBefore(wrapper, i)
+	if cause == nil && len(wrapper.Frames) > 0 {
+		cause = w.errorAfter(wrapper, i)
+	}
 	if cause == nil {
 		return
 	}
@@ -188,6 +197,24 @@ func (w *Window) errorBefore(wrapper *Finding, i int) (cause *Finding) {
 		}
 	}
 	return cause
+}
+
+// errorAfter returns the error just below a wrapper that starts on line i, or nil. A script that captures
+// a command's output prints it after the trace. What a log or a CI system adds there is no such output.
+func (w *Window) errorAfter(wrapper *Finding, i int) *Finding {
+	for i < len(w.Lines) && w.Owner(i) == wrapper {
+		i++
+	}
+	if i == len(w.Lines) {
+		return nil
+	}
+	f, l := w.Owner(i), &w.Lines[i]
+	_, isEvent := eventOn(l, "")
+	if f == nil || isEvent || l.Level != logtext.LevelNone || f.Warning || remarkOn(f.Message) != nil || strings.Contains(f.Message, "exit") ||
+		!slices.Contains([]Form{ErrorLine, CompileError, MissingDependency}, f.Form) {
+		return nil
+	}
+	return f
 }
 
 // isOutputOf reports whether a line starts with the name of the program that a wrapper says failed, or states a problem.

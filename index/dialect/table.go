@@ -14,6 +14,8 @@ import (
 var table = [][]*dialect{
 	{ // Failures of many lines come first, so that none of their lines is taken for a failure of its own.
 		&ansible,
+		&zuul,
+		&faultHandler,
 		&python,
 		&pytest,
 		&atFrames,

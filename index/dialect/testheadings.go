@@ -7,6 +7,7 @@ const nextLine = `^(?P<message>.*[A-Za-z].*)`
 var testHeadings = newRuleSet(
 	// Go
 	opening("--- FAIL: ", `^--- FAIL: (?P<subject>\S+)`, FailedTest, "--- FAIL: TestCart (0.03s)"),
+	opening("=== FAIL: ", `^=== FAIL: \S+ (?P<subject>[A-Z]\S*)`, FailedTest, "=== FAIL: shop/cart TestCart (re-run 1) (0.03s)"),
 
 	// JVM: Surefire, Gradle, TestNG, Ant, ScalaTest, MUnit, clojure.test and Midje
 	newRule("<<< ", `^(?P<subject>[^\s,]+)(?: on \S+)?\s+(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!`, FailedTest,

@@ -16,11 +16,15 @@ var resultLines = newRuleSet(
 	opening("FAIL: |FAILED: |TIMEOUT: ", `^(?:FAIL|FAILED|(?P<kind>TIMEOUT)): (?P<subject>[@\w.+~-]*//\S+)`, FailLine, "TIMEOUT: //shop:cart_test (see /logs/test.log)"),
 	opening("//|@", `^(?P<subject>\S*//\S+) +(?:\(.*cached\) +)?(?:FAILED|(?P<kind>TIMEOUT)) in \d`, FailLine, "//shop:cart_test     FAILED in 4.2s"),
 	// Go, GoogleTest, CTest and Meson
-	opening("FAIL\t", `^FAIL\t(?P<subject>\S+)\s+(?:[\d.]+s|\[\w+ failed\])$`, Summary, "FAIL\tshop/cart\t0.015s"),
+	opening("FAIL\t|FAIL ", `^FAIL\s+(?P<subject>\S+)\s+(?:[\d.]+s|\[\w+ failed\])$`, Summary, "FAIL\tshop/cart\t0.015s"),
 	opening("[  FAILED  ] ", `^\[  FAILED  \] (?P<subject>\w+[./][^\s,]+)`, ToolReport, "[  FAILED  ] CartTest.Adds (3 ms)"),
 	newRule("***", `^\d+/\d+ Test +#\d+: (?P<subject>\S+) \.*\*\*\*(?:Failed|Timeout|Exception)`, FailLine, "3/9 Test #3: cart ......***Failed    0.02 sec").numbered(),
 	newRule(" - ", `^\d+ - (?P<subject>\S+) \((?:Failed|Timeout|SEGFAULT|ILLEGAL|OTHER_FAULT|\w+ aborted)\)`, FailLine, "3 - cart (Failed)").numbered(),
 	newRule("  ", `^\d+/\d+ (?P<subject>.+?)  +(?:FAIL|TIMEOUT|ERROR) +[\d.]+ ?s`, FailLine, "3/9 shop / cart     FAIL    0.02s   exit status 1").numbered(),
+	// gotestsum, for a test and for a package
+	opening("FAIL ", `^FAIL (?:\S*?\.)?(?P<subject>(?:Test|Example|Fuzz)\S*)(?: \(re-run \d+\))? \([\d.]+s\)$`, FailLine, "FAIL shop/cart.TestAdds (re-run 1) (0.03s)"),
+	opening("FAIL |✖ ", `^\S+ +(?P<subject>[\w./-]+)(?: \([^)]+\))*$`, Summary, "FAIL shop/cart\n\nDONE 4 tests in 0.1s").above(300, `^(?:DONE \d+ (?:run|test)|=== Failed$)`),
+	opening("DONE |=== Failed", `^DONE \d+ (?:run|test).* (?:failure|error)s? in |^=== Failed$`, Summary, "DONE 2 runs, 4 tests, 1 failure in 0.1s"),
 	// pytest, RSpec, Cucumber, prove, ERT, xcpretty and Jest
 	opening("FAILED ", `^FAILED (?P<subject>\S+::\S+)(?: - (?P<message>.+))?`, FailLine, "FAILED tests/test_cart.py::test_add - assert 1 == 2"),
 	newRule(" FAILED", `^(?P<subject>\S+::\S+) FAILED(?: +\[ *\d+%\])?$`, FailLine, "tests/test_cart.py::test_add FAILED   [ 50%]"),
@@ -63,6 +67,11 @@ func readTestResult(w *Window, i int) int {
 		f.Subject = strings.Join(nameWords(f.Subject), " ")
 	}
 	return w.emit(f, i, i, end)
+}
+
+func (w *Window) isResultLine(i int) bool {
+	f, _ := w.find(resultLines, i)
+	return f != nil
 }
 
 // testOutputFollows reports whether Bazel prints a target's own output below line i.

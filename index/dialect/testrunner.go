@@ -23,14 +23,11 @@ var testRunners = dialect{
 	},
 }
 
-// scriptFile is what Jest and Vitest name after "FAIL". The failed tests follow, each with its own heading.
-var scriptFile = regexp.MustCompile(`\.[cm]?[jt]sx?(?: \([\d. ]+m?s\))?$`)
-
 // readTestFailure reads a failed test: its name, and the trace or message below.
 func readTestFailure(w *Window, i int) int {
 	f, at := w.testHeading(i)
 	w.followList(i, f != nil)
-	if f == nil || (f.Form == FailLine && scriptFile.MatchString(f.Subject)) {
+	if f == nil || (f.Form == FailLine && w.isResultLine(i)) {
 		return i
 	}
 	if f.Subject == "" {
@@ -40,7 +37,7 @@ func readTestFailure(w *Window, i int) int {
 	if trace, start := w.traceBelow(at); trace != nil {
 		return w.emitHeading(Heading{Trace: trace, Test: true, Context: f.Context}, i, start)
 	}
-	if lex.HasAnyPrefix(w.text(i+1), "--- FAIL: "+f.Subject+"/", "--- PASS: "+f.Subject+"/") {
+	if w.hasSubtests(i, f.Subject) {
 		return w.claim(ignored, i, i+1) // it failed because its subtest did
 	}
 	first, end := i, max(w.indentedAfter(i), w.indentedAfter(at))
@@ -54,6 +51,16 @@ func readTestFailure(w *Window, i int) int {
 		f.Message = "Test failed: " + f.Subject
 	}
 	return w.emit(f, min(first, i), at, end)
+}
+
+// hasSubtests reports whether the heading of a Go test, on line i, stands beside that of one of its subtests.
+// The go command prints those below it, and gotestsum above.
+func (w *Window) hasSubtests(i int, test string) bool {
+	if strings.HasPrefix(w.text(i), "=== FAIL: ") && i > 0 && w.indentedAfter(i) == i+1 {
+		above := w.Owner(i - 1)
+		return above != nil && strings.HasPrefix(above.Subject, test+"/")
+	}
+	return lex.HasAnyPrefix(w.text(i+1), "--- FAIL: "+test+"/", "--- PASS: "+test+"/")
 }
 
 // testHeading reads the heading that starts on line i, and returns its last line.

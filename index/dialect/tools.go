@@ -36,7 +36,7 @@ func (w *Window) readGradleFailure(i int) int {
 		at++
 	}
 	f := &Finding{Message: strings.TrimPrefix(w.text(at), "> "), Form: ToolReport}
-	if lex.ContainsAny(f.Message, "There were failing tests", "Compilation failed", "Compilation error", "finished with non-zero exit", "Execution failed for task") {
+	if remarkOn(f.Message) != nil || strings.HasPrefix(f.Message, "Compilation error") {
 		f.Form = Summary
 	}
 	return w.emit(f, i, at, w.indentedAfter(at))
@@ -126,6 +126,8 @@ var toolErrors = newRuleSet(
 	opening("✖ |Found ", `^(?:✖ \d+ problems? \([1-9]|Found [1-9]\d* (?:errors?|diagnostics?)\b)`, Summary, "✖ 3 problems (3 errors, 0 warnings)"),
 
 	// A job that its CI system stopped
+	opening("RUN END |PRE-RUN END |POST-RUN END ", `^(?P<message>\S+ END RESULT_(?:TIMED_OUT|UNREACHABLE|ABORTED)): \[\w+ : (?P<context>[^@]+)`, ToolReport,
+		"RUN END RESULT_TIMED_OUT: [untrusted : example.org/jobs/run.yaml@main]"),
 	opening("No output has been received in the last |The job exceeded the maximum |The log length has exceeded |Too long with no output|The job running on runner ",
 		`received|exceeded`, ToolReport, "No output has been received in the last 10m0s, this potentially indicates a stalled build"),
 )

@@ -82,6 +82,14 @@ func (w *Window) emit(f *Finding, first, at, end int) int {
 	return w.claim(f, first, end)
 }
 
+// extend adds lines [first, end) to a finding that has been recorded, and returns end.
+func (w *Window) extend(f *Finding, first, end int) int {
+	for i := first; i < end; i++ {
+		f.Span.Include(w.Lines[i].Number, w.Lines[i].LastNumber)
+	}
+	return w.claim(f, first, end)
+}
+
 // emitHeading records lines [first, end) as the heading of a trace, and returns end.
 func (w *Window) emitHeading(h Heading, first, end int) int {
 	h.Lines = w.Lines[first:end]

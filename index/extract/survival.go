@@ -7,6 +7,7 @@ import (
 
 	"github.com/seenit-kb/seenit/index/dialect"
 	"github.com/seenit-kb/seenit/index/lex"
+	"github.com/seenit-kb/seenit/index/signature"
 )
 
 // survival follows what a run says of itself, to learn which of its lines it survived.
@@ -88,6 +89,9 @@ func (s *survival) follow(w *window, i int) {
 		}
 	case dialect.ToolPassed:
 		s.passTool(event.Name, line)
+	case dialect.InstallPassed:
+		s.boundary = line
+		s.passTool(event.Name, line)
 	case dialect.ToolFailed:
 		s.failTool(event.Name, line)
 	case dialect.TestPassed, dialect.SuitePassed:
@@ -119,7 +123,7 @@ func (s *survival) isTestsOwnOutput(w *window, event dialect.Event) bool {
 	switch event.Kind {
 	case dialect.CommandTraced:
 		return s.tests.isRunning()
-	case dialect.RunPassed, dialect.RunnerFinished, dialect.ToolPassed:
+	case dialect.RunPassed, dialect.RunnerFinished, dialect.ToolPassed, dialect.InstallPassed:
 		owner := w.Owner(event.At)
 		return owner != nil && w.entries[owner.Index].occurrences[0].test != ""
 	default:
@@ -177,9 +181,10 @@ func testKey(name string) string {
 // split parts a text's entries into those that may have ended the run, and those that it survived.
 // passed is set if it survived them all and its last word is success.
 func (s *survival) split(entries []*entry, lines int) (failures, survived []*entry, passed bool) {
-	isLastWord := s.hasSucceeded && (s.wholeRun != nil || lines-s.success <= lastLines)
+	isLastWord := s.hasSucceeded && (s.wholeRun != nil || (!s.stepFailed && lines-s.success <= lastLines))
 	endsWell := isLastWord && !slices.ContainsFunc(entries, func(e *entry) bool {
-		return e.occurrences[len(e.occurrences)-1].first > s.success && e.detail() > detailSummary
+		last := &e.occurrences[len(e.occurrences)-1]
+		return last.first > s.success && e.detail() > detailSummary && !s.isFlake(last)
 	})
 	s.passedOutput, s.beforeSuccess = merged(s.passedOutput), merged(s.beforeSuccess)
 	for _, e := range entries {
@@ -199,15 +204,20 @@ func (s *survival) survives(e *entry, o *occurrence, endsWell bool) bool {
 	switch {
 	case endsWell && s.wholeRun != nil && o.first >= s.wholeRun.first && (s.container == 0 || o.first < s.container || e.detail() <= detailSummary):
 		return true
-	case o.test != "" && s.flakes[testKey(withoutDuration(o.test))]:
+	case s.isFlake(o):
 		return true
 	case o.test != "" && e.finding.Form != dialect.FailLine: // a build can be told to ignore failed tests
 		return false
 	case anyHolds(s.passedOutput, o.first) && anyHolds(s.passedOutput, o.last):
 		return true
 	}
-	// A program that crashed did not print the success that follows.
-	return endsWell && o.first > s.failure-1 && e.detail() < detailTest && o.test == "" && anyHolds(s.beforeSuccess, o.last)
+	// A program that crashed did not print the success that follows, and nor did a linter that objected.
+	objected := e.Dialect == signature.DialectCompiler && e.detail() >= detailReport
+	return endsWell && o.first >= s.failure && e.detail() < detailTest && !objected && o.test == "" && anyHolds(s.beforeSuccess, o.last)
+}
+
+func (s *survival) isFlake(o *occurrence) bool {
+	return o.test != "" && s.flakes[testKey(withoutDuration(o.test))]
 }
 
 // withoutDuration removes the "(1.02s)" from the end of a test's name.
