@@ -12,8 +12,8 @@ type landmarks map[dialect.EventKind][]int
 func (l landmarks) add(w *window) {
 	const maxPerKind = 100
 	for _, event := range w.events {
-		lines := append(l[event.Kind], w.Lines[event.At].Number)
-		l[event.Kind] = lines[max(len(lines)-maxPerKind, 0):]
+		earlier := l[event.Kind]
+		l[event.Kind] = append(earlier[max(len(earlier)+1-maxPerKind, 0):], w.Lines[event.At].Number)
 	}
 }
 
