@@ -26,7 +26,7 @@ func (e *explainer) causes(ctx context.Context, pairs []rank.Pair) ([]answer.Cau
 		if !pair.Same || len(causes) == maxCauses || e.paste.reading.Failures[pair.Failure].Generic {
 			continue
 		}
-		if slices.ContainsFunc(chosen, pair.SameIssue) {
+		if slices.ContainsFunc(chosen, func(other rank.Pair) bool { return other.Issue == pair.Issue }) {
 			continue
 		}
 		found, err := e.finding(pair)

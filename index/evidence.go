@@ -22,7 +22,7 @@ func (e *explainer) evidence(ctx context.Context, pair rank.Pair) ([]answer.Evid
 	if pair.Theirs >= 0 && max(signals[rank.Signature], signals[rank.Message], signals[rank.Frames]) >= minAgreement {
 		theirs, err := e.store.Failure(ctx, c.brief.Num, pair.Theirs)
 		if err == nil {
-			return append(evidence, answer.CompareFailures(&e.failures[pair.Failure], theirs, pair.Caveat)...), nil
+			return append(evidence, answer.CompareFailures(&e.failures[pair.Failure], theirs, pair.Caveat())...), nil
 		}
 		if !errors.Is(err, store.ErrNotFound) { // else the report has just been updated
 			return nil, err

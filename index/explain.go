@@ -80,15 +80,18 @@ func (e *explainer) failure(ctx context.Context, i int) (f answer.Failure, err e
 	}
 	slices.SortStableFunc(f.Occurrences, func(a, b answer.Lines) int { return cmp.Compare(a.Line, b.Line) })
 
-	strong := slices.DeleteFunc(e.ByFailure[i], func(p rank.Pair) bool { return p.Verdict == rank.Weak })
-	f.Matches, err = e.matches(ctx, strong, maxMatches)
+	pairs, strong := e.ByFailure[i], 0
+	for strong < len(pairs) && pairs[strong].Verdict != rank.Weak {
+		strong++
+	}
+	f.Matches, err = e.matches(ctx, pairs[:strong], maxMatches)
 	if err != nil {
 		return f, err
 	}
 	if len(f.Matches) > 0 {
 		f.Verdict = f.Matches[0].Verdict
 	}
-	f.Causes, err = e.causes(ctx, strong)
+	f.Causes, err = e.causes(ctx, pairs[:strong])
 	return f, err
 }
 

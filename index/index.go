@@ -46,7 +46,10 @@ func Open(ctx context.Context, dir string, cluster *engine.Cluster, s *store.Sto
 // Inspect opens the index as it is, and neither creates nor deletes any. The result is fit only for [follow.Follower.Check].
 func Inspect(ctx context.Context, dir string, cluster *engine.Cluster, s *store.Store, log *slog.Logger) (*Index, error) {
 	model, err := ModelIn(dir)
-	if err != nil {
+	if errors.Is(err, rank.ErrOtherSignals) {
+		log.WarnContext(ctx, "the built-in ranking weights are used", "cause", err)
+		model = rank.DefaultModel()
+	} else if err != nil {
 		return nil, openError(err)
 	}
 	follower, err := follow.Open(ctx, dir, cluster, s, log)

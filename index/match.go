@@ -14,6 +14,7 @@ import (
 	"github.com/seenit-kb/seenit/index/taught"
 	"github.com/seenit-kb/seenit/index/terms"
 	"github.com/seenit-kb/seenit/store"
+	"github.com/seenit-kb/seenit/store/lists"
 )
 
 // Matcher takes a paste through the steps of matching.
@@ -132,20 +133,25 @@ func (m *Matcher) Similar(
 	return matches, r.degraded, err
 }
 
-// Rank ranks the candidates as Match does, without explaining them, for measuring and fitting. keys names the candidates.
-func (m *Matcher) Rank(ctx context.Context, q Question) (_ rank.Ranking, keys []store.Key, _ error) {
+// Candidates is a question as Match would rank it, for measuring and fitting.
+type Candidates struct {
+	Query *rank.Query
+	List  []rank.Candidate
+	// Keys names each of List.
+	Keys []store.Key
+}
+
+// Candidates takes a question through the steps of Match that come before ranking.
+func (m *Matcher) Candidates(ctx context.Context, q Question) (Candidates, error) {
 	p, err := m.Read(ctx, q)
 	if err != nil {
-		return rank.Ranking{}, nil, err
+		return Candidates{}, err
 	}
 	splitter := m.splitters.Get()
 	defer m.splitters.Put(splitter)
-	r, err := m.rank(ctx, p, splitter)
+	r, err := m.findCandidates(ctx, p, splitter)
 	if err != nil {
-		return rank.Ranking{}, nil, err
+		return Candidates{}, err
 	}
-	for _, c := range r.candidates {
-		keys = append(keys, c.brief.Key)
-	}
-	return r.Ranking, keys, nil
+	return Candidates{r.query, rankable(p, r.candidates), lists.Map(r.candidates, func(c candidate) store.Key { return c.brief.Key })}, nil
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -39,6 +40,9 @@ const (
 
 // isDraft reports whether the question is a draft report, rather than a log alone.
 func (q *Question) isDraft() bool { return strings.TrimSpace(q.Title) != "" }
+
+// moment returns the time from which the reports' age is counted.
+func (q *Question) moment() time.Time { return cmp.Or(q.Before, q.Now, time.Now()) }
 
 // Check returns a store.ErrInvalid if the question is empty or out of bounds.
 func (q *Question) Check() error {

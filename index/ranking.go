@@ -1,10 +1,10 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/seenit-kb/seenit/index/duplicate"
@@ -56,9 +56,18 @@ type candidate struct {
 	member, original *duplicate.Member
 }
 
-// rank ranks the reports that the search engine finds for a paste, those that
-// its rules and corrections name, and those that have one of its signatures.
 func (m *Matcher) rank(ctx context.Context, p *Paste, splitter *terms.Splitter) (*ranking, error) {
+	r, err := m.findCandidates(ctx, p, splitter)
+	if err != nil {
+		return nil, err
+	}
+	r.Ranking = m.Model.Rank(r.query.Compare(rankable(p, r.candidates), p.question.moment()))
+	return r, nil
+}
+
+// findCandidates returns the reports that the search engine finds for a paste, those that
+// its rules and corrections name, and those that have one of its signatures. They are not yet ranked.
+func (m *Matcher) findCandidates(ctx context.Context, p *Paste, splitter *terms.Splitter) (*ranking, error) {
 	retrieved, err := m.retrieve(ctx, p, splitter)
 	if err != nil {
 		return nil, err
@@ -73,18 +82,13 @@ func (m *Matcher) rank(ctx context.Context, p *Paste, splitter *terms.Splitter) 
 	}
 	slices.Sort(nums)
 	candidates, err := m.loadCandidates(ctx, p, slices.Compact(nums))
-	if err != nil {
-		return nil, err
-	}
-	ranked := retrieved.query.Rank(m.Model, rankable(p, candidates))
-	return &ranking{Ranking: ranked, paste: p, splitter: splitter, candidates: candidates, retrieval: retrieved}, nil
+	return &ranking{paste: p, splitter: splitter, candidates: candidates, retrieval: retrieved}, err
 }
 
 // retrieve searches the engine. If that is unavailable, it finds nothing and weighs the paste's terms without statistics.
 func (m *Matcher) retrieve(ctx context.Context, p *Paste, splitter *terms.Splitter) (retrieval, error) {
-	now := cmp.Or(p.question.Before, p.question.Now, time.Now())
-	draft := rank.NewDraft(splitter, p.question.Title, &p.reading)
-	retrieved, err := m.searchEngine(ctx, p, draft, now)
+	query := rank.NewQuery(splitter, strings.TrimSpace(p.question.Title), &p.reading)
+	retrieved, err := m.searchEngine(ctx, p, query)
 	if !errors.Is(err, engine.ErrUnavailable) {
 		return retrieved, err
 	}
@@ -92,25 +96,26 @@ func (m *Matcher) retrieve(ctx context.Context, p *Paste, splitter *terms.Splitt
 		m.log.WarnContext(ctx, "an answer is degraded", "cause", err)
 	}
 	indexing, err := m.store.Indexing(ctx)
-	return retrieval{query: draft.Weigh(&rank.Statistics{}, now, p.inWords()), position: indexing.Derived, degraded: true}, err
+	query.Weigh(&rank.Statistics{})
+	return retrieval{query: query, position: indexing.Derived, degraded: true}, err
 }
 
-func (m *Matcher) searchEngine(ctx context.Context, p *Paste, draft *rank.Draft, now time.Time) (retrieval, error) {
+func (m *Matcher) searchEngine(ctx context.Context, p *Paste, query *rank.Query) (retrieval, error) {
 	available, err := m.follower.Engine()
 	if err != nil {
 		return retrieval{}, err
 	}
-	snapshot, err := available.Snapshot(ctx, p.question.Filter, now.Add(-recent))
+	snapshot, err := available.Snapshot(ctx, p.question.Filter, p.question.moment().Add(-recent))
 	if err != nil {
 		return retrieval{}, err
 	}
 	defer snapshot.Close()
 
-	survey, err := snapshot.Survey(ctx, draft.Terms())
+	survey, err := snapshot.Survey(ctx, query.Terms())
 	if err != nil {
 		return retrieval{}, err
 	}
-	query := draft.Weigh(&rank.Statistics{Reports: survey.Size, Frequency: survey.Frequencies}, now, p.inWords())
+	query.Weigh(&rank.Statistics{Reports: survey.Size, Frequency: survey.Frequencies})
 
 	var searches []engine.Search
 	for _, weighted := range query.Searches() {

@@ -22,7 +22,19 @@ const (
 )
 
 func fit(logs []*labelledLog) linear.Weights {
-	var choices []linear.Choice
+	problem, indexOf := linear.Problem{Penalty: penalty}, map[string]int{}
+	valuesOf := func(features []linear.Feature) []float32 {
+		for _, f := range features {
+			if _, ok := indexOf[f.Name]; !ok {
+				indexOf[f.Name], problem.Variables = len(indexOf), append(problem.Variables, linear.Variable{Name: f.Name})
+			}
+		}
+		values := make([]float32, len(indexOf))
+		for _, f := range features {
+			values[indexOf[f.Name]] += float32(f.Value)
+		}
+		return values
+	}
 	for _, l := range logs {
 		choice := linear.Choice{Weight: 1}
 		if l.isFixture {
@@ -34,11 +46,15 @@ func fit(logs []*labelledLog) linear.Weights {
 			right = func(c extract.Candidate) bool { return l.isRight(c.Line) }
 		}
 		for _, c := range l.candidates {
-			choice.Options = append(choice.Options, linear.Option{Features: c.Features, Right: right(c)})
+			choice.Options = append(choice.Options, linear.Option{Values: valuesOf(c.Features), Right: right(c)})
 		}
-		choices = append(choices, choice)
+		problem.Choices = append(problem.Choices, choice)
 	}
-	return linear.Fit(choices, penalty)
+	weights := linear.Weights{}
+	for i, weight := range problem.Fit() {
+		weights[problem.Variables[i].Name] = weight
+	}
+	return weights
 }
 
 // leaveOneOut sets each log's rank.

@@ -27,11 +27,11 @@ func (f *replayFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.maxQueries, "max-queries", 1000, "the most duplicates to ask about")
 }
 
-func (a *app) replay(ctx context.Context, f *replayFlags, model *rank.Model) (trials []replay.Trial, err error) {
+func (a *app) replay(ctx context.Context, f *replayFlags, forFitting bool) (trials []replay.Trial, err error) {
 	if f.maxQueries < 1 {
 		return nil, errors.New("--max-queries must be at least 1")
 	}
-	options := replay.Options{MaxQueries: f.maxQueries, Model: model, Log: a.logger()}
+	options := replay.Options{MaxQueries: f.maxQueries, ForFitting: forFitting, Log: a.logger()}
 	for _, path := range f.links {
 		links, err := parseFile(a, path, replay.ParseLinks)
 		if err != nil {
@@ -71,14 +71,14 @@ func (a *app) evalCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			trials, err := a.replay(cmd.Context(), &flags, model)
+			trials, err := a.replay(cmd.Context(), &flags, false)
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return json.NewEncoder(a.stdout).Encode(replay.Summarise(trials))
+				return json.NewEncoder(a.stdout).Encode(replay.Summarise(trials, model))
 			}
-			return printFigures(a.stdout, replay.Summarise(trials))
+			return printFigures(a.stdout, replay.Summarise(trials, model))
 		},
 	}
 	flags.addTo(cmd)

@@ -20,11 +20,11 @@ func (a *app) fitCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			const enough = 100
-			trials, err := a.replay(cmd.Context(), &flags, nil)
+			trials, err := a.replay(cmd.Context(), &flags, true)
 			if err != nil {
 				return err
 			}
-			f := replay.Summarise(trials)
+			f := replay.Summarise(trials, rank.DefaultModel())
 			if min(f.Paste.Top1.Of, f.FalseAlarms.Of) < enough {
 				return fmt.Errorf("%d duplicates and %d other bugs have a log, and a fit takes at least %d of each",
 					f.Paste.Top1.Of, f.FalseAlarms.Of, enough)

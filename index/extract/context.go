@@ -3,13 +3,14 @@ package extract
 import (
 	"strings"
 
+	"github.com/seenit-kb/seenit/index/dialect"
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
 )
 
 // surroundings collects the lines outside the failures in three selections: all of them, those that
-// are not routine, and those just before a failure. A longer log gets a narrower one.
-type surroundings struct{ all, notable, leading selection }
+// are not routine, and those of them beside a failure that are not calm. A longer log gets a narrower one.
+type surroundings struct{ all, notable, beside selection }
 
 type selection struct {
 	buf   strings.Builder
@@ -18,7 +19,7 @@ type selection struct {
 
 const (
 	maxSurroundings = 12 << 10
-	leadLines       = 3
+	besideLines     = 4
 )
 
 func (s *surroundings) add(w *window) {
@@ -30,16 +31,16 @@ func (s *surroundings) add(w *window) {
 		s.all.add(l)
 		if !l.Level.Routine() {
 			s.notable.add(l)
-			if w.leadsToFailure(i) {
-				s.leading.add(l)
+			if s.beside.buf.Len() < maxSurroundings && w.isBesideFailure(i) && (l.Timed || !dialect.IsCalm(l)) {
+				s.beside.add(l)
 			}
 		}
 	}
 }
 
-// leadsToFailure reports whether a failure that is not set aside follows closely on line i.
-func (w *window) leadsToFailure(i int) bool {
-	for j := i + 1; j <= i+leadLines && j < len(w.Lines); j++ {
+// isBesideFailure reports whether a failure that is not set aside is close to line i.
+func (w *window) isBesideFailure(i int) bool {
+	for j := max(i-besideLines, 0); j <= i+besideLines && j < len(w.Lines); j++ {
 		if f := w.Owner(j); f != nil && !w.entries[f.Index].Aside {
 			return true
 		}
@@ -62,5 +63,5 @@ func (s *surroundings) text(hasFailures bool) string {
 	case s.notable.lines <= long || !hasFailures:
 		return s.notable.buf.String()
 	}
-	return s.leading.buf.String()
+	return s.beside.buf.String()
 }

@@ -37,7 +37,7 @@ type Result struct {
 	Unclear bool
 	// Context holds the lines outside the failures, without their prefixes. From a
 	// longer text it leaves out routine logging, and from a long log all but the
-	// lines that lead up to a failure.
+	// lines beside a failure.
 	Context string
 }
 

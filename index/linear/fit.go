@@ -1,11 +1,34 @@
 package linear
 
-import (
-	"math"
-	"slices"
+import "math"
+
+// Problem is a list of choices, from which to learn the weights of some named features.
+type Problem struct {
+	Variables []Variable
+	Choices   []Choice
+	// Penalty is the cost of a weight's square, which keeps rare features from deciding.
+	Penalty float64
+	// Tolerance, from 0 to 1, makes a choice count for less the more hopeless it is. It suits labels that are often missing.
+	Tolerance float64
+}
+
+// Variable is a feature whose weight is to be fitted.
+type Variable struct {
+	Name string
+	Sign Sign
+}
+
+// Sign limits a weight to one side of zero.
+type Sign int8
+
+// The signs.
+const (
+	Against Sign = iota - 1
+	Either
+	For
 )
 
-// Choice is a list of options, of which some are right.
+// Choice is a list of options. It teaches nothing unless one is right.
 type Choice struct {
 	Options []Option
 	// Weight is how much the choice counts.
@@ -14,111 +37,76 @@ type Choice struct {
 
 // Option is one of a Choice's options.
 type Option struct {
-	Features []Feature
-	Right    bool
+	// Values has a value for each of the problem's variables. Missing ones at the end are 0.
+	Values []float32
+	Right  bool
 }
 
-// Fit finds the weights under which the right options have the largest share of the odds, where an
-// option's odds are e to the power of its score. penalty is the cost of a weight's square, which keeps
-// rare features from deciding. The same choices always give the same weights.
-func Fit(choices []Choice, penalty float64) Weights {
-	p := newProblem(choices)
-	values := make([]float64, len(p.names))
-	descend(values, penalty, func(gradient []float64) {
-		for i := range p.choices {
-			p.choices[i].addGradient(values, gradient)
+// YesOrNo returns the choice whose fit is a logistic regression: between some values, and none.
+func YesOrNo(values []float32, yes bool, weight float64) Choice {
+	return Choice{Options: []Option{{Values: values, Right: yes}, {Right: !yes}}, Weight: weight}
+}
+
+// Dot returns the weighted sum of some values.
+func Dot(weights []float64, values []float32) (sum float64) {
+	weights = weights[:len(values)]
+	for i, value := range values {
+		sum += weights[i] * float64(value)
+	}
+	return sum
+}
+
+// Fit finds the weights under which the right options have the largest share of the odds, where an option's odds
+// are e to the power of its score. It descends by Adam's method, and the same problem always gives the same weights.
+func (p *Problem) Fit() []float64 {
+	const steps, rate = 300, 0.3
+	n := len(p.Variables)
+	weights, gradient, mean, variance := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	var odds []float64
+	for step := 1.0; step <= steps; step++ {
+		for i, weight := range weights {
+			gradient[i] = p.Penalty * weight
 		}
-	})
-	weights := Weights{}
-	for i, name := range p.names {
-		if rounded := math.Round(100*values[i]) / 100; rounded != 0 {
-			weights[name] = rounded
+		for i := range p.Choices {
+			odds = p.addGradient(&p.Choices[i], weights, gradient, odds[:0])
 		}
+		meanShare, varianceShare := 1-math.Pow(0.9, step), 1-math.Pow(0.95, step)
+		for i, g := range gradient {
+			mean[i], variance[i] = 0.9*mean[i]+0.1*g, 0.95*variance[i]+0.05*g*g
+			weights[i] -= rate * (1 - step/steps) * mean[i] / meanShare / (math.Sqrt(variance[i]/varianceShare) + 1e-9)
+			if weights[i]*float64(p.Variables[i].Sign) < 0 {
+				weights[i] = 0
+			}
+		}
+	}
+	for i, weight := range weights {
+		weights[i] = math.Round(100*weight)/100 + 0 // adding 0 turns -0 into 0
 	}
 	return weights
 }
 
-// problem is a list of choices whose features are numbered.
-type problem struct {
-	names   []string
-	choices []numberedChoice
-}
-
-type numberedChoice struct {
-	options []numberedOption
-	weight  float64
-}
-
-type numberedOption struct {
-	indexes []int
-	values  []float64
-	right   bool
-	// odds is working space for addGradient.
-	odds float64
-}
-
-// newProblem leaves out the choices with no right option, which teach nothing.
-func newProblem(choices []Choice) *problem {
-	p, indexOf := &problem{}, map[string]int{}
-	for _, c := range choices {
-		if !slices.ContainsFunc(c.Options, func(o Option) bool { return o.Right }) {
-			continue
-		}
-		numbered := numberedChoice{weight: c.Weight}
-		for _, o := range c.Options {
-			option := numberedOption{right: o.Right}
-			for _, f := range o.Features {
-				if _, ok := indexOf[f.Name]; !ok {
-					indexOf[f.Name], p.names = len(p.names), append(p.names, f.Name)
-				}
-				option.indexes, option.values = append(option.indexes, indexOf[f.Name]), append(option.values, f.Value)
-			}
-			numbered.options = append(numbered.options, option)
-		}
-		p.choices = append(p.choices, numbered)
-	}
-	return p
-}
-
-// addGradient adds the gradient of -log(the right options' share of the odds).
-func (c *numberedChoice) addGradient(weights, gradient []float64) {
+// addGradient adds the gradient of one choice's loss. odds is working space, which it returns.
+func (p *Problem) addGradient(c *Choice, weights, gradient, odds []float64) []float64 {
 	var all, right float64
-	for i := range c.options {
-		o, score := &c.options[i], 0.0
-		for j, index := range o.indexes {
-			score += weights[index] * o.values[j]
-		}
-		o.odds = math.Exp(score)
-		all += o.odds
-		if o.right {
-			right += o.odds
+	for _, o := range c.Options {
+		own := math.Exp(Dot(weights, o.Values))
+		odds, all = append(odds, own), all+own
+		if o.Right {
+			right += own
 		}
 	}
-	for i := range c.options {
-		o := &c.options[i]
-		pull := o.odds / all
-		if o.right {
-			pull -= o.odds / right
+	if right == 0 {
+		return odds
+	}
+	weight := c.Weight * math.Pow(right/all, p.Tolerance)
+	for i, o := range c.Options {
+		pull := odds[i] / all
+		if o.Right {
+			pull -= odds[i] / right
 		}
-		for j, index := range o.indexes {
-			gradient[index] += c.weight * pull * o.values[j]
+		for j, value := range o.Values {
+			gradient[j] += weight * pull * float64(value)
 		}
 	}
-}
-
-// descend minimises a loss, plus a penalty on large values, by Adam's method.
-func descend(values []float64, penalty float64, addGradient func([]float64)) {
-	const steps, rate = 150, 0.2
-	gradient, mean, variance := make([]float64, len(values)), make([]float64, len(values)), make([]float64, len(values))
-	for step := 1.0; step <= steps; step++ {
-		for i, value := range values {
-			gradient[i] = penalty * value
-		}
-		addGradient(gradient)
-		meanShare, varianceShare := 1-math.Pow(0.9, step), 1-math.Pow(0.99, step)
-		for i, g := range gradient {
-			mean[i], variance[i] = 0.9*mean[i]+0.1*g, 0.99*variance[i]+0.01*g*g
-			values[i] -= rate * (1 - step/steps) * mean[i] / meanShare / (math.Sqrt(variance[i]/varianceShare) + 1e-9)
-		}
-	}
+	return odds
 }

@@ -12,25 +12,18 @@ import (
 
 func TestFitRecoversTheWeightsThatMadeTheChoices(t *testing.T) {
 	t.Parallel()
-	truth := linear.Weights{"helps": 2, "harms": -1}
+	truth := []float64{2, -1, 0, -1}
+	problem := linear.Problem{Penalty: 1, Variables: []linear.Variable{{Name: "helps"}, {Name: "harms"}, {Name: "idle"}, {Name: "may not harm", Sign: linear.For}}}
 	random := rand.New(rand.NewPCG(1, 2))
-	choices := make([]linear.Choice, 3000)
-	for i := range choices {
-		options := make([]linear.Option, 2)
-		for j := range options {
-			for _, name := range []string{"helps", "harms", "idle"} {
-				options[j].Features = append(options[j].Features, linear.Feature{Name: name, Value: random.NormFloat64()})
-			}
-		}
-		odds := math.Exp(truth.Score(options[0].Features) - truth.Score(options[1].Features))
-		options[0].Right = random.Float64() < odds/(1+odds)
-		options[1].Right = !options[0].Right
-		choices[i] = linear.Choice{Options: options, Weight: 1}
+	for range 3000 {
+		values := []float32{float32(random.NormFloat64()), float32(random.NormFloat64()), float32(random.NormFloat64()), float32(random.NormFloat64() / 3)}
+		odds := math.Exp(linear.Dot(truth, values))
+		problem.Choices = append(problem.Choices, linear.YesOrNo(values, random.Float64() < odds/(1+odds), 1))
 	}
-	got := linear.Fit(choices, 1)
-	for _, name := range []string{"helps", "harms", "idle"} {
-		if math.Abs(got[name]-truth[name]) > 0.2 {
-			t.Errorf("%s = %v, want about %v", name, got[name], truth[name])
+	got := problem.Fit()
+	for i, want := range []float64{2, -1, 0, 0} {
+		if math.Abs(got[i]-want) > 0.2 {
+			t.Errorf("%s = %v, want about %v", problem.Variables[i].Name, got[i], want)
 		}
 	}
 }

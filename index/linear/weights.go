@@ -31,7 +31,7 @@ func (w Weights) Score(features []Feature) (sum float64) {
 func (w Weights) String() string {
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(w)) {
-		fmt.Fprintf(&b, "%-32s %6.2f\n", name, w[name])
+		fmt.Fprintf(&b, "%-36s %6.2f\n", name, w[name])
 	}
 	return b.String()
 }

@@ -2,61 +2,39 @@ package rank
 
 import (
 	_ "embed" // for the default weights
+	"errors"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/seenit-kb/seenit/index/linear"
 )
 
-// Model turns signals into a score, and that into a confidence.
-type Model struct {
-	weights Signals
-	// confidence has the weights of a pair's features in a logistic function.
-	confidence confidenceInputs
+// Model turns signals into scores, and those into confidences. Logs and people's words have weights of their own.
+type Model struct{ log, words weights }
+
+type weights struct {
+	signals    [signalCount]float64
+	duplicate  [len(duplicateInputs)]float64
+	recurrence [len(recurrenceInputs)]float64
 }
 
-// confidenceInputs are the inputs of a pair's confidence: a constant, its score, its issue's share of
-// the odds, and whether it is known.
-type confidenceInputs [4]float64
-
-var confidenceNames = [len(confidenceInputs{})]string{"confidence.base", "confidence.score", "confidence.lead", "confidence.known"}
-
-func (p *Pair) confidenceInputs() confidenceInputs {
-	return confidenceInputs{1, p.Score, p.logShare, indicator(p.Verdict == Known)}
-}
-
-func (m *Model) score(pairs []Pair) {
-	for i := range pairs {
-		pairs[i].Score = dot(m.weights[:], pairs[i].Signals[:])
+func (m *Model) weightsFor(c *Comparison) *weights {
+	if c.InWords {
+		return &m.words
 	}
+	return &m.log
 }
 
-// calibrate sets the confidences of one failure's scored pairs. Duplicates do not compete,
-// so their odds are added together.
-func (m *Model) calibrate(pairs []Pair) {
-	var odds float64
-	byIssue := make([]float64, len(pairs))
-	for i := range pairs {
-		own := math.Exp(pairs[i].Score)
-		odds, byIssue[pairs[i].issue] = odds+own, byIssue[pairs[i].issue]+own
-	}
+func (w *weights) score(pairs []Pair) {
 	for i := range pairs {
 		p := &pairs[i]
-		p.logShare = math.Log(byIssue[p.issue] / odds)
-		g := p.confidenceInputs()
-		p.Confidence = logistic(dot(m.confidence[:], g[:]))
+		part := func(first, last Signal) float64 { return linear.Dot(w.signals[first:], p.Signals[first:last+1]) }
+		p.score, p.age, p.order = part(0, signalCount-1), part(Recency, ThisYear), part(Later, Aside)
 	}
+	setShares(pairs)
 }
-
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
-
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 //go:embed weights.txt
 var defaultWeights string
@@ -70,50 +48,58 @@ func DefaultModel() *Model {
 	return m
 }
 
-// parameters returns the names of the model's parameters, and pointers to their values.
-func (m *Model) parameters() (names []string, values []*float64) {
-	for i := range m.weights {
-		names, values = append(names, Signal(i).String()), append(values, &m.weights[i])
+// byName returns a pointer to each of the model's weights.
+func (m *Model) byName() map[string]*float64 {
+	all := map[string]*float64{}
+	for kind, w := range map[string]*weights{"log.": &m.log, "words.": &m.words} {
+		name := func(part string, variables []linear.Variable, values []float64) {
+			for i, v := range variables {
+				all[kind+part+v.Name] = &values[i]
+			}
+		}
+		name("score.", signals[:], w.signals[:])
+		name("duplicate.", duplicateInputs[:], w.duplicate[:])
+		name("recurrence.", recurrenceInputs[:], w.recurrence[:])
 	}
-	for i := range m.confidence {
-		names, values = append(names, confidenceNames[i]), append(values, &m.confidence[i])
-	}
-	return names, values
+	return all
 }
 
-// String writes a name and its number on each line.
+// String writes a name and its weight on each line.
 func (m *Model) String() string {
-	var b strings.Builder
-	names, values := m.parameters()
-	for i, name := range names {
-		fmt.Fprintf(&b, "%-17s %6.2f\n", name, *values[i])
+	named := linear.Weights{}
+	for name, weight := range m.byName() {
+		named[name] = *weight
 	}
-	return b.String()
+	return named.String()
 }
 
-// ParseModel reads what String wrote. Lines that start with "#" are comments.
+// ErrOtherSignals is the error for weights that were fitted by a release with other signals.
+var ErrOtherSignals = errors.New("the weights are for other signals than this release has: run seenit fit again")
+
+// ParseModel reads what String wrote.
 func ParseModel(text string) (*Model, error) {
-	const maxWeight = 30 // more would overflow the odds
-	var m Model
-	names, values := m.parameters()
-	for line := range strings.Lines(text) {
-		fields := strings.Fields(line)
-		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
-			continue
-		}
-		i := slices.Index(names, fields[0])
-		if i < 0 {
-			return nil, fmt.Errorf("%.40q is not a weight's name, or comes twice", fields[0])
-		}
-		value, err := strconv.ParseFloat(strings.Join(fields[1:], " "), 64)
-		if err != nil || math.IsNaN(value) || math.Abs(value) > maxWeight {
-			return nil, fmt.Errorf("the weight %s must be a number from -%d to %d", names[i], maxWeight, maxWeight)
-		}
-		*values[i] = value
-		names, values = slices.Delete(names, i, i+1), slices.Delete(values, i, i+1)
+	given, err := linear.Parse(text)
+	if err != nil {
+		return nil, err
 	}
-	if len(names) > 0 {
-		return nil, fmt.Errorf("weights are missing: %s", strings.Join(names, ", "))
+	var m Model
+	var missing []string
+	wanted := m.byName()
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		weight, ok := given[name]
+		if !ok {
+			missing = append(missing, name)
+		}
+		*wanted[name] = weight
+		delete(given, name)
+	}
+	switch {
+	case len(missing) > 0 && len(given) > 0:
+		return nil, ErrOtherSignals
+	case len(missing) > 0:
+		return nil, fmt.Errorf("weights are missing: %.200s", strings.Join(missing, ", "))
+	case len(given) > 0:
+		return nil, fmt.Errorf("%.40q is not a weight's name", slices.Min(slices.Collect(maps.Keys(given))))
 	}
 	return &m, nil
 }

@@ -1,7 +1,5 @@
 package rank
 
-import "slices"
-
 // Override is what a correction or a rule says of a failure and a candidate. It outweighs every signal.
 type Override int8
 
@@ -21,11 +19,11 @@ const (
 type priority int8
 
 const (
-	byScore priority = iota
-	beforeWeak
+	weak priority = iota
+	similar
 	generalAdvice
 	beforeGeneralAdvice
-	knownBySignals
+	known
 	matchedByRule
 	confirmedBefore
 	confirmedByPerson
@@ -39,36 +37,44 @@ func (c *Candidate) override(failure int) Override {
 }
 
 // applyOverrides overrides the verdicts of one failure's pairs, and sets their priorities.
-func applyOverrides(pairs []Pair, candidates []Candidate) {
-	general := func(p Pair) bool { return candidates[p.Candidate].General }
+func applyOverrides(pairs []Pair) {
 	// General advice ranks below a real report of the failure, and is only similar if that report is.
-	isReal := func(p Pair) bool {
+	isReal := func(p *Pair) bool {
 		const sameMessage = 0.8
-		return !general(p) && p.Verdict != Weak && (p.Same || p.Signals[Message] >= sameMessage)
+		return !p.General && p.Verdict != Weak && (p.Same || p.Signals[Message] >= sameMessage)
 	}
-	advised := slices.ContainsFunc(pairs, func(p Pair) bool { return general(p) && (p.Override == RuleHit || p.Verdict == Known) })
-	suggested := slices.ContainsFunc(pairs, func(p Pair) bool { return p.Override == TentativeRuleHit })
-	doubted := slices.ContainsFunc(pairs, isReal) && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Verdict == Known })
+	var advised, hasReal, hasKnown bool
+	for i := range pairs {
+		p := &pairs[i]
+		advised = advised || p.Override == TentativeRuleHit || (p.General && (p.Override == RuleHit || p.Verdict == Known))
+		hasReal, hasKnown = hasReal || isReal(p), hasKnown || p.Verdict == Known
+	}
 	for i := range pairs {
 		switch p := &pairs[i]; {
 		case p.Override == Confirmed:
-			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", confirmedByPerson
+			p.decide(1, confirmedByPerson)
 		case p.Override == ConfirmedEarlier:
-			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", confirmedBefore
-		case p.Override == RuleHit && !general(*p):
-			p.Verdict, p.Confidence, p.Caveat, p.priority = Known, 1, "", matchedByRule
-		case p.Override == RuleHit && doubted:
-			p.Verdict, p.priority = Similar, generalAdvice
-		case p.Override == RuleHit:
-			p.Verdict, p.Confidence, p.priority = Known, 1, generalAdvice
-		case p.Verdict == Known && general(*p):
+			p.decide(1, confirmedBefore)
+		case p.Override == RuleHit && !p.General:
+			p.decide(1, matchedByRule)
+		case p.Override == RuleHit && (hasKnown || !hasReal):
+			p.decide(1, generalAdvice)
+		case p.Verdict == Known && p.General:
 			p.priority = generalAdvice
 		case p.Verdict == Known:
-			p.priority = knownBySignals
-		case (advised || suggested) && isReal(*p):
+			p.priority = known
+		case p.Override == RuleHit, p.Override == TentativeRuleHit:
+			p.decide(max(p.Confidence, MinSimilar), generalAdvice)
+		case advised && isReal(p):
 			p.priority = beforeGeneralAdvice
-		case p.Override == TentativeRuleHit || (suggested && p.Verdict == Similar):
-			p.Verdict, p.priority = Similar, beforeWeak
+		case p.Verdict == Similar:
+			p.priority = similar
+		default:
+			p.priority = weak
 		}
 	}
+}
+
+func (p *Pair) decide(confidence float64, at priority) {
+	p.Confidence, p.Verdict, p.priority = confidence, verdictAt(confidence), at
 }

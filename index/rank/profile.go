@@ -35,20 +35,18 @@ type Profile struct {
 	uses     []Use
 	failures []shape
 
-	// The rest is derived from uses: the size of the title, and the squared length
-	// of the report's vector in each place.
-	titleTerms int
-	squares    [placeCount]float64
+	// The rest is derived from uses: how many terms the report has in each place,
+	// and the squared length of its vector there.
+	sizes   [placeCount]int
+	squares [placeCount]float64
 }
 
 func (p *Profile) measure() {
 	for _, use := range p.uses {
 		squared := square(typicalRarity * damp(use.count()))
 		for where := range use.places() {
+			p.sizes[where]++
 			p.squares[where] += squared
-		}
-		if use&inTitle != 0 {
-			p.titleTerms++
 		}
 	}
 }

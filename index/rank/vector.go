@@ -2,47 +2,95 @@ package rank
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/seenit-kb/seenit/index/terms"
 )
 
-// Term is a term of a paste, weighted by its rarity and its place.
-type Term struct {
-	Text   string
-	Weight float64
-
-	hash   hash
-	rarity float64
+// term is a term of a paste.
+type term struct {
+	text string
+	hash hash
 	// reports is how many have the term.
 	reports int
+	rarity  float64
+	// distinction is its rarity among all reports, times that among the candidates. It is 0 if no candidate has it.
+	distinction float64
 }
 
-// vector is a set of weighted terms.
+// vector is a weighted selection of a paste's terms.
 type vector struct {
-	terms []Term
-	// sum and squares add up the weights.
-	sum, squares float64
+	entries []entry
+	// rarity, squares and distinction add up the terms' rarities, squared weights and distinctions.
+	rarity, squares, distinction float64
 }
 
-// newVector sorts its terms by hash.
-func newVector(counts terms.Counts, stats *Statistics, emphasis func(int) float64) vector {
-	var v vector
-	for _, term := range slices.Sorted(maps.Keys(counts)) { // a fixed order keeps the floating-point sums reproducible
-		v.add(term, stats, emphasis(counts[term]))
+type entry struct {
+	*term
+	// index is the term's place among the paste's.
+	index int
+	// weight is its emphasis in the paste, times its rarity.
+	emphasis, weight float64
+}
+
+func (v *vector) weigh() {
+	v.rarity, v.squares = 0, 0
+	for i := range v.entries {
+		e := &v.entries[i]
+		e.weight = e.emphasis * e.rarity
+		v.rarity += e.rarity
+		v.squares += e.weight * e.weight
 	}
-	slices.SortStableFunc(v.terms, func(a, b Term) int { return cmp.Compare(a.hash, b.hash) })
-	return v
 }
 
-func (v *vector) add(term string, stats *Statistics, emphasis float64) {
-	t := Term{Text: term, hash: hashOf(term), rarity: stats.rarity(term)}
-	t.Weight, t.reports = emphasis*t.rarity, stats.Frequency[term]
-	v.terms = append(v.terms, t)
-	v.sum += t.Weight
-	v.squares += t.Weight * t.Weight
+func (v *vector) addUpDistinction() {
+	v.distinction = 0
+	for _, e := range v.entries {
+		v.distinction += e.distinction
+	}
+}
+
+// vectorBuilder makes vectors that share one list of terms, so that each term is looked up once in a report.
+type vectorBuilder struct {
+	vectors []*vector
+	indexOf map[string]int
+	terms   []term
+}
+
+func (b *vectorBuilder) add(v *vector, counts terms.Counts, emphasis func(int) float64) {
+	if b.indexOf == nil {
+		b.indexOf = map[string]int{}
+	}
+	v.entries = make([]entry, 0, len(counts))
+	for text, count := range counts {
+		index, ok := b.indexOf[text]
+		if !ok {
+			index = len(b.terms)
+			b.indexOf[text], b.terms = index, append(b.terms, term{text: text, hash: hashOf(text)})
+		}
+		v.entries = append(v.entries, entry{index: index, emphasis: emphasis(count)})
+	}
+	b.vectors = append(b.vectors, v)
+}
+
+// build returns the terms, sorted by hash. It sorts the vectors likewise, which keeps their sums reproducible.
+func (b *vectorBuilder) build() []term {
+	sorted := slices.Clone(b.terms)
+	slices.SortFunc(sorted, func(x, y term) int { return cmp.Or(cmp.Compare(x.hash, y.hash), cmp.Compare(x.text, y.text)) })
+	movedTo := make([]int, len(sorted))
+	for i := range sorted {
+		movedTo[b.indexOf[sorted[i].text]] = i
+	}
+	for _, v := range b.vectors {
+		for i := range v.entries {
+			e := &v.entries[i]
+			e.index = movedTo[e.index]
+			e.term = &sorted[e.index]
+		}
+		slices.SortFunc(v.entries, func(x, y entry) int { return x.index - y.index })
+	}
+	return sorted
 }
 
 // damp keeps a term that a log repeats from drowning the others.

@@ -49,16 +49,20 @@ type Band struct {
 	Right Share   `json:"right"`
 }
 
-// Summarise computes the figures of some trials.
-func Summarise(trials []Trial) Figures {
+// Summarise computes the figures of some trials under a model. It leaves out those that are made up.
+func Summarise(trials []Trial, model *rank.Model) Figures {
 	f := Figures{Calibration: []Band{{To: 0.1}, {From: 0.1, To: 0.3}, {From: 0.3, To: 0.5}, {From: 0.5, To: 0.7}, {From: 0.7, To: 0.9}, {From: 0.9, To: 1}}}
 	for _, t := range trials {
-		pairs := t.Ranking.Overall
+		if t.MadeUp {
+			continue
+		}
+		pairs := model.Rank(t.Comparison).Overall
 		place := slices.IndexFunc(pairs, func(p rank.Pair) bool { return t.Right[p.Candidate] })
 		known := len(pairs) > 0 && pairs[0].Verdict == rank.Known && pairs[0].Failure == 0
 		switch {
-		case t.New:
+		case t.New && t.Paste:
 			f.FalseAlarms.add(known)
+		case t.New:
 		case t.Paste:
 			f.Paste.add(place, known)
 		default:

@@ -5,12 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/outcome"
-	"github.com/seenit-kb/seenit/index/signature"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -64,11 +61,11 @@ func readHistory(ctx context.Context, source *store.Store, links []Link) (*histo
 		if ending.DuplicateOf != "" {
 			links = append(links, Link{Tracker: r.Tracker, ID: r.ID, DuplicateOf: ending.DuplicateOf})
 		}
-		log, err := logIn(ctx, r.Body)
+		failures, err := failuresIn(ctx, r.Body)
 		if err != nil {
 			return nil, err
 		}
-		h.add(r, &bug{key: r.Key, created: r.Created, hasLog: log != "", linked: ending.Kind == store.Duplicate})
+		h.add(r, &bug{key: r.Key, created: r.Created, hasLog: len(failures) > 0, linked: ending.Kind == store.Duplicate})
 	}
 	slices.SortStableFunc(h.filed, func(a, b *bug) int { return a.created.Compare(b.created) })
 	slices.SortStableFunc(h.events, func(a, b event) int { return a.at.Compare(b.at) })
@@ -124,9 +121,9 @@ func join(a, b *bug) {
 	}
 }
 
-// choose returns the bugs to ask about, in order: duplicates, and as many new
-// bugs as those have logs, each spread evenly over the years.
-func (h *history) choose(limit int) ([]*bug, error) {
+// choose returns the bugs to ask about, in order and spread evenly over the years: duplicates, and as many
+// new bugs with a log as those have. For fitting it adds as many without one.
+func (h *history) choose(limit int, forFitting bool) ([]*bug, error) {
 	duplicates := spread(slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return !b.duplicate }), limit)
 	if len(duplicates) == 0 {
 		return nil, fmt.Errorf("of %d links, none joins two of the %d reports that have a date of filing: "+
@@ -136,6 +133,10 @@ func (h *history) choose(limit int) ([]*bug, error) {
 	logs := len(slices.DeleteFunc(slices.Clone(duplicates), func(b *bug) bool { return !b.hasLog }))
 	unlinked := slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return b.linked || !b.hasLog })
 	asked := slices.Concat(duplicates, spread(unlinked, max(logs, min(limit, fewestNew))))
+	if forFitting {
+		inWords := slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return b.linked || b.hasLog })
+		asked = append(asked, spread(inWords, len(duplicates)-logs)...)
+	}
 	slices.SortStableFunc(asked, func(a, b *bug) int { return a.created.Compare(b.created) })
 	return asked, nil
 }
@@ -149,22 +150,4 @@ func spread(bugs []*bug, limit int) []*bug {
 		chosen[i] = bugs[(2*i+1)*len(bugs)/(2*limit)]
 	}
 	return chosen
-}
-
-// logIn cuts the failures out of a description, as someone would paste them
-// without the words around. It returns "" if there is none.
-func logIn(ctx context.Context, description string) (string, error) {
-	reading, err := extract.Reader{KeepSurvived: true}.Read(ctx, description)
-	if err != nil || len(reading.Failures) == 0 || (reading.Prose && reading.Failures[0].Dialect == signature.DialectLog) {
-		return "", err
-	}
-	var log strings.Builder
-	number := 0
-	for line := range strings.Lines(description) {
-		number++
-		if slices.ContainsFunc(reading.Failures, func(f signature.Failure) bool { return f.FirstLine <= number && number <= f.LastLine }) {
-			log.WriteString(line)
-		}
-	}
-	return log.String(), nil
 }

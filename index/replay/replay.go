@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/seenit-kb/seenit/index"
-	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 )
 
@@ -21,28 +20,20 @@ type Options struct {
 	Links []Link
 	// MaxQueries bounds the duplicates asked about.
 	MaxQueries int
-	// Model ranks the candidates. Nil means the default.
-	Model *rank.Model
-	Log   *slog.Logger
+	// ForFitting adds the trials that only a fit needs.
+	ForFitting bool
+	Log        *slog.Logger
 	// OnProgress, if set, is called with how many of the reports to ask about are done.
 	OnProgress func(done, total int)
 }
 
-// Trial is one question of a replay, with how it was answered.
-type Trial struct {
-	rank.Example
-	Key store.Key
-	// New is set for a bug that has no duplicate link.
-	New bool
-}
-
 // Run replays the reports in a store, which it does not change.
-func Run(ctx context.Context, source *store.Store, options Options) (trials []Trial, err error) {
+func Run(ctx context.Context, source *store.Store, options Options) (_ []Trial, err error) {
 	h, err := readHistory(ctx, source, options.Links)
 	if err != nil {
 		return nil, err
 	}
-	asked, err := h.choose(options.MaxQueries)
+	asked, err := h.choose(options.MaxQueries, options.ForFitting)
 	if err != nil {
 		return nil, err
 	}
@@ -62,23 +53,20 @@ func Run(ctx context.Context, source *store.Store, options Options) (trials []Tr
 		return nil, err
 	}
 	defer p.index.Close()
-	if options.Model != nil {
-		p.index.Matcher.Model = options.Model
-	}
 
+	asker := newAsker(&p, options.ForFitting)
 	for i, b := range asked {
 		if err := p.advance(ctx, b.created); err != nil {
 			return nil, err
 		}
-		trials, err = p.ask(ctx, b, trials)
-		if err != nil {
+		if err := asker.ask(ctx, b); err != nil {
 			return nil, err
 		}
 		if options.OnProgress != nil {
 			options.OnProgress(i+1, len(asked))
 		}
 	}
-	return trials, nil
+	return asker.trials, nil
 }
 
 // scratchBase is the knowledge base as it was at some moment.
@@ -123,36 +111,4 @@ func asOf(r *store.Report, moment time.Time) store.Report {
 		Key: r.Key, Title: r.Title, Body: r.Body, Project: r.Project, Created: r.Created,
 		Comments: slices.DeleteFunc(r.Comments, func(c store.Comment) bool { return c.Created.IsZero() || !c.Created.Before(moment) }),
 	}
-}
-
-// ask adds a bug's trials: its log alone, if it has one, and for a duplicate the whole draft.
-func (p *scratchBase) ask(ctx context.Context, b *bug, trials []Trial) ([]Trial, error) {
-	r, err := p.source.Report(ctx, b.key)
-	if err != nil {
-		return nil, err
-	}
-	log, err := logIn(ctx, r.Body)
-	if err != nil {
-		return nil, err
-	}
-	var questions []index.Question
-	if log != "" {
-		questions = append(questions, index.Question{Text: log})
-	}
-	if b.duplicate {
-		questions = append(questions, index.Question{Title: r.Title[:min(len(r.Title), index.MaxTitle)], Text: r.Body})
-	}
-	for _, q := range questions {
-		q.Now = b.created
-		ranking, keys, err := p.index.Matcher.Rank(ctx, q)
-		if err != nil {
-			return nil, err
-		}
-		trial := Trial{Key: b.key, New: !b.duplicate, Example: rank.Example{Ranking: ranking, Paste: q.Title == ""}}
-		for _, key := range keys {
-			trial.Right = append(trial.Right, p.history.bugs[key].root() == b.root())
-		}
-		trials = append(trials, trial)
-	}
-	return trials, nil
 }

@@ -1,0 +1,82 @@
+package rank
+
+import (
+	"math"
+
+	"github.com/seenit-kb/seenit/index/linear"
+)
+
+// A report can be about the user's failure in two ways, and each has a logistic function. It may be a duplicate, which the
+// whole of its score and its age speak for. Or the very failure that it reports may have recurred, however long after.
+// The confidence is the higher of the two.
+var (
+	duplicateInputs = [...]linear.Variable{
+		{Name: "base"}, helps("score"), helps("age"), helps("lead"), helps("share"), {Name: "few_reports"},
+		harms("warning"), harms("generic"), harms("incidental"), harms("other_reason"),
+	}
+	recurrenceInputs = [...]linear.Variable{
+		{Name: "base"}, helps("specific"), helps("calls"), helps("share"), helps("few_reports"), harms("shared_by"),
+	}
+)
+
+// asDuplicate returns a scored pair's duplicateInputs, in a knowledge base of some size.
+func (p *Pair) asDuplicate(reports int) []float32 {
+	doubts := func(d Doubt) float32 { return float32(indicator(p.Doubt == d)) }
+	return []float32{
+		1, float32(p.score-p.age-p.order) / 10, float32(p.age) / 10, float32(math.Log(p.share)) / 4, float32(p.share), fewness(reports),
+		doubts(onlyAWarning), doubts(tooGeneral), doubts(incidental), doubts(otherReason),
+	}
+}
+
+// mayRecur reports whether a pair's report is about this very failure, beyond doubt.
+func (p *Pair) mayRecur() bool { return p.Same && p.Doubt == NoDoubt }
+
+// asRecurrence returns a scored pair's recurrenceInputs. Among few reports, even a short message is seldom shared by chance.
+func (p *Pair) asRecurrence(reports int) []float32 {
+	return []float32{1, p.Specificity, p.CallsAgree, float32(p.share), fewness(reports) * (1 - p.Specificity), p.Signals[SharedBy]}
+}
+
+func fewness(reports int) float32 {
+	const few = 100
+	return few / float32(few+reports)
+}
+
+// setShares gives each scored pair of one failure its issue's share of the odds. Duplicates do not compete, so their odds are added together.
+func setShares(pairs []Pair) {
+	var odds float64
+	byIssue := make(map[int]float64, len(pairs))
+	for i := range pairs {
+		own := math.Exp(pairs[i].score)
+		odds, byIssue[pairs[i].Issue] = odds+own, byIssue[pairs[i].Issue]+own
+	}
+	for i := range pairs {
+		pairs[i].share = byIssue[pairs[i].Issue] / odds
+	}
+}
+
+// logOdds returns the logarithm of the odds that a scored pair's report is about its failure.
+func (w *weights) logOdds(p *Pair, reports int) float64 {
+	duplicate := linear.Dot(w.duplicate[:], p.asDuplicate(reports))
+	if !p.mayRecur() {
+		return duplicate
+	}
+	return max(duplicate, linear.Dot(w.recurrence[:], p.asRecurrence(reports)))
+}
+
+// holdBackNewer keeps age from ranking a report with the same failure below a newer one without it. A report
+// without the failure gets no more confidence than any with it that agrees better.
+func holdBackNewer(pairs []Pair) {
+	for i := range pairs {
+		same := &pairs[i]
+		if !same.Same || same.Doubt == incidental {
+			continue
+		}
+		for j := range pairs {
+			if other := &pairs[j]; !other.Same && other.score-other.age < same.score-same.age {
+				other.logOdds = min(other.logOdds, same.logOdds-1e-3)
+			}
+		}
+	}
+}
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
