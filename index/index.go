@@ -62,7 +62,7 @@ func Inspect(ctx context.Context, dir string, cluster *engine.Cluster, s *store.
 	}
 	ix.Matcher = &Matcher{
 		Model: model, store: s, follower: follower, taught: ix.Taught, duplicates: ix.Duplicates,
-		sightings: ix.Sightings, splitters: terms.NewPool(), log: log,
+		profiles: &profileCache{store: s}, sightings: ix.Sightings, splitters: terms.NewPool(), log: log,
 	}
 	return ix, nil
 }

@@ -26,6 +26,7 @@ type Matcher struct {
 	follower   *follow.Follower
 	taught     *taught.Cache
 	duplicates *duplicate.Cache
+	profiles   *profileCache
 	sightings  *Sightings
 	splitters  terms.Pool
 	log        *slog.Logger

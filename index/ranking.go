@@ -131,23 +131,24 @@ func (m *Matcher) searchEngine(ctx context.Context, p *Paste, query *rank.Query)
 }
 
 func (m *Matcher) loadCandidates(ctx context.Context, p *Paste, nums []store.Num) ([]candidate, error) {
-	briefs, err := m.store.Briefs(ctx, nums)
+	found, err := m.profiles.get(ctx, nums)
 	if err != nil {
 		return nil, err
 	}
-	// A correction may name a report that the filter excludes.
-	briefs = slices.DeleteFunc(briefs, func(b *store.Brief) bool { return !p.question.Allows(b) })
+	var briefs []*store.Brief
+	for _, num := range nums {
+		// A correction may name a report that the filter excludes.
+		if b := found[num].brief; b != nil && p.question.Allows(b) {
+			briefs = append(briefs, b)
+		}
+	}
 	members, err := m.duplicates.Members(ctx, p.view, briefs...)
 	if err != nil {
 		return nil, err
 	}
 	candidates, originals := make([]candidate, len(briefs)), duplicate.NewOriginals(p.question.Filter)
 	for i, b := range briefs {
-		profile, err := rank.DecodeProfile(b.Profile)
-		if err != nil {
-			return nil, err
-		}
-		candidates[i] = candidate{brief: b, profile: profile, member: members[i], original: originals.Of(members[i])}
+		candidates[i] = candidate{brief: b, profile: found[b.Num].profile, member: members[i], original: originals.Of(members[i])}
 	}
 	return candidates, nil
 }

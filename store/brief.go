@@ -30,6 +30,12 @@ func (b *Brief) Outcome() (o Outcome, err error) {
 	return o, err
 }
 
+// Size returns roughly how many bytes the brief takes in memory.
+func (b *Brief) Size() int {
+	const fixed = 600
+	return fixed + len(b.URL) + len(b.Title) + totalLength(b.Versions) + len(b.outcome) + len(b.Profile)
+}
+
 // Filter restricts a query to some reports. A zero field allows all.
 type Filter struct {
 	Tracker, Project string
@@ -102,7 +108,7 @@ func (s *Store) Brief(ctx context.Context, key Key) (*Brief, error) {
 
 // WithSignature returns up to limit reports that hold a failure, latest imported first.
 func (s *Store) WithSignature(ctx context.Context, signature string, f Filter, limit int) ([]Num, error) {
-	return queryAll(ctx, s.reader, oneColumn[Num], `
+	return queryAll(ctx, s.lookups, oneColumn[Num], `
 		SELECT r.num FROM failures f JOIN reports r ON r.num = f.report
 		WHERE f.signature = $1 AND ($2 = '' OR `+trackerUnindexed+` = $2) AND ($3 = '' OR r.project = $3)
 			AND (CAST($4 AS BIGINT) = 0 OR (r.created <> 0 AND r.created < $4))

@@ -62,7 +62,7 @@ func (s *Store) LatestChange(ctx context.Context) (int64, error) {
 
 // CountChanges returns how many reports were changed or deleted after a change number.
 func (s *Store) CountChanges(ctx context.Context, after int64) (int, error) {
-	return queryValue[int](ctx, s.reader, `
+	return queryValue[int](ctx, s.lookups, `
 		SELECT (SELECT count(*) FROM reports WHERE change > $1) + (SELECT count(*) FROM tombstones WHERE change > $1)`, after)
 }
 

@@ -18,6 +18,8 @@ type dialect interface {
 	begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error)
 	// execEach runs a statement for each list of arguments, in their order.
 	execEach(ctx context.Context, tx *sql.Tx, statement string, rows [][]any) error
+	// lookups returns the quickest way to run the same short queries again and again.
+	lookups(reader *sql.DB) querier
 	// lock tries to take a job's lock, and returns a nil unlock if someone else has it. It calls
 	// lost if the lock is lost later.
 	lock(ctx context.Context, job string, lost func(error)) (unlock func(), err error)

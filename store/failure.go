@@ -68,7 +68,7 @@ func (f *Failure) successorAmong(failures []Failure) string {
 
 // Failure returns the failure at a position in a report's analysis, or an ErrNotFound.
 func (s *Store) Failure(ctx context.Context, num Num, position int) (*Failure, error) {
-	return queryOne(ctx, s.reader, oneJSON[Failure], "the failure", `SELECT detail FROM failures WHERE report = $1 AND position = $2`, num, position)
+	return queryOne(ctx, s.lookups, oneJSON[Failure], "the failure", `SELECT detail FROM failures WHERE report = $1 AND position = $2`, num, position)
 }
 
 // FailureWith returns a report's failure with a signature, or an ErrNotFound.

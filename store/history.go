@@ -65,7 +65,7 @@ func readHistories(ctx context.Context, db querier, condition string, args ...an
 
 // EditVersion returns a number that rises whenever Histories or Redactor would return something else.
 func (s *Store) EditVersion(ctx context.Context) (int64, error) {
-	return queryValue[int64](ctx, s.reader, `SELECT taught FROM changes`)
+	return queryValue[int64](ctx, s.lookups, `SELECT taught FROM changes`)
 }
 
 // addEdit adds a cleaned edit to a report's history, unless it is there already.

@@ -54,10 +54,24 @@ func (in Indexing) Outgoing(c Checkpoint) bool {
 
 // Indexing returns the state of indexing.
 func (s *Store) Indexing(ctx context.Context) (in Indexing, err error) {
-	err = s.reader.QueryRowContext(ctx, `
+	err = s.lookups.QueryRowContext(ctx, `
 		SELECT generation, built, derived, index_folder, index_prefix, index_version, latest, earlier, outgoing FROM indexing`).
 		Scan(&in.Generation, &in.Built, &in.Derived, &in.Place.Folder, &in.Place.Prefix, &in.Place.Version, &in.latest, &in.earlier, &in.outgoing)
 	return in, explain(err)
+}
+
+// Revision changes when any process writes or deletes a report, and after each batch of analyses, also in a rebuild.
+type Revision struct {
+	change, derived int64
+	checkpoint      Checkpoint
+	outgoing        string
+}
+
+// Revision returns the present revision. What is read after it may be cached until it changes.
+func (s *Store) Revision(ctx context.Context) (r Revision, err error) {
+	err = s.lookups.QueryRowContext(ctx, `SELECT c.latest, i.derived, i.latest, i.outgoing FROM changes c, indexing i`).
+		Scan(&r.change, &r.derived, &r.checkpoint, &r.outgoing)
+	return r, explain(err)
 }
 
 // SetPlace records where the index is kept.

@@ -91,6 +91,9 @@ func (*postgresDialect) clock() string {
 	return `CAST(extract(epoch FROM clock_timestamp()) AS BIGINT)`
 }
 
+// lookups leaves it to the driver to prepare statements.
+func (*postgresDialect) lookups(reader *sql.DB) querier { return reader }
+
 func (*postgresDialect) restoreRemedy() string {
 	return "pg_restore --clean --dbname URL FILE"
 }

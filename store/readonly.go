@@ -107,7 +107,7 @@ func (r *ReadOnly) Close() (err error) {
 
 // Reports is like Store.Reports. If the database is outdated, it redacts each report with the current rules.
 func (r *ReadOnly) Reports(ctx context.Context) iter.Seq2[*Report, error] {
-	s := &Store{reader: r.db}
+	s := &Store{reader: r.db, lookups: r.db}
 	return func(yield func(*Report, error) bool) {
 		redactor, err := s.Redactor(ctx)
 		if err != nil {

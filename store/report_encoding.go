@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zstd"
 )
 
@@ -58,7 +60,8 @@ func decode(content []byte) (*Report, error) {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	var r Report
-	if err := json.Unmarshal(plain, &r); err != nil {
+	// This decoder reads its input once, and encoding/json twice. encode wrote no name twice.
+	if err := jsonv2.Unmarshal(plain, &r, jsontext.AllowDuplicateNames(true)); err != nil {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return &r, nil

@@ -47,7 +47,7 @@ func (s *Store) IsLarge(ctx context.Context, key Key) (bool, error) {
 // smallContent returns a report's stored form, or nil if the report is large.
 func (s *Store) smallContent(ctx context.Context, key Key) ([]byte, error) {
 	var content []byte
-	err := s.reader.QueryRowContext(ctx, `SELECT CASE WHEN length(content) <= $3 THEN content END FROM reports WHERE tracker = $1 AND id = $2`,
+	err := s.lookups.QueryRowContext(ctx, `SELECT CASE WHEN length(content) <= $3 THEN content END FROM reports WHERE tracker = $1 AND id = $2`,
 		key.Tracker, key.ID, largeReport).Scan(&content)
 	if err != nil {
 		return nil, notFound(err, "report "+key.String())

@@ -67,7 +67,7 @@ func (s Sighting) cleaned(redactor *redact.Redactor) Sighting {
 func (s *Store) seenWith(ctx context.Context, signature string, later []Sighting) (seen Seen, err error) {
 	const originsAmong = 200
 	var first, last int64
-	err = s.reader.QueryRowContext(ctx, `
+	err = s.lookups.QueryRowContext(ctx, `
 		SELECT sightings, (SELECT coalesce(min(seen), 0) FROM sightings WHERE signature = $1), latest FROM sighted WHERE signature = $1`,
 		signature).Scan(&seen.Count, &first, &last)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
@@ -103,7 +103,7 @@ func (s *Store) sightingsWith(ctx context.Context, signature string, limit int, 
 // Sightings returns a signature's latest sightings, newest first.
 func (s *Store) Sightings(ctx context.Context, signature string, limit int) ([]Sighting, error) {
 	columns := func(one *Sighting) []any { return []any{timeColumn(&one.Time), &one.Job, &one.Branch, &one.BuildURL} }
-	return queryAll(ctx, s.reader, columns, `
+	return queryAll(ctx, s.lookups, columns, `
 		SELECT seen, job, branch, build_url FROM sightings WHERE signature = $1 ORDER BY seen DESC LIMIT $2`, signature, limit)
 }
 

@@ -111,7 +111,7 @@ func withUnsaved[T any](ctx context.Context, q *SightingQueue, read func(unsaved
 		if len(view.after(before)) == 0 {
 			return result, err
 		}
-		after, unknown := q.saved(ctx, q.store.reader)
+		after, unknown := q.saved(ctx, q.store.lookups)
 		if unknown != nil || after <= before {
 			return result, cmp.Or(unknown, err)
 		}

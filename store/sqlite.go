@@ -46,6 +46,10 @@ func (sqliteDialect) execEach(ctx context.Context, tx *sql.Tx, statement string,
 	return nil
 }
 
+func (sqliteDialect) lookups(reader *sql.DB) querier {
+	return &preparedQueries{pool: reader, statements: map[string]*sql.Stmt{}}
+}
+
 func (d sqliteDialect) lock(_ context.Context, job string, _ func(error)) (unlock func(), err error) {
 	file := flock.New(filepath.Join(filepath.Dir(d.folder.Path()), job+".lock"))
 	if locked, err := file.TryLock(); err != nil || !locked {

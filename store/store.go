@@ -40,6 +40,8 @@ type Store struct {
 	// There is one writer at a time, so writes queue for a single connection that
 	// takes the lock up front, while reads use a pool.
 	writer, reader *sql.DB
+	// lookups is the reader for the queries that each paste makes. Each has a fixed text, and reads few rows.
+	lookups querier
 	// turn is held by the write that has the writer.
 	turn *semaphore.Weighted
 	// key seals the sources' secrets. Only PostgreSQL may have none.
@@ -54,7 +56,10 @@ type Store struct {
 
 func newStore(d dialect, writer, reader *sql.DB) *Store {
 	writer.SetMaxOpenConns(1)
-	return &Store{dialect: d, writer: writer, reader: reader, turn: semaphore.NewWeighted(1), hashing: semaphore.NewWeighted(2)}
+	return &Store{
+		dialect: d, writer: writer, reader: reader, lookups: d.lookups(reader),
+		turn: semaphore.NewWeighted(1), hashing: semaphore.NewWeighted(2),
+	}
 }
 
 // Close closes the database.

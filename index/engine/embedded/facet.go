@@ -23,7 +23,6 @@ func facetPostings(d *engine.Document) []engine.Posting {
 
 // columns are the facets and days of one snapshot's documents, by internal number.
 type columns struct {
-	of     bleveindex.IndexReader
 	all    *roaring.Bitmap
 	days   []int32
 	facets map[engine.Facet]*roaring.Bitmap
@@ -31,7 +30,7 @@ type columns struct {
 
 // columns reads a snapshot's columns, unless the index is as it was at the last search.
 func (s *snapshot) columns(ctx context.Context) (*columns, error) {
-	if c := s.folder.columns.Load(); c != nil && c.of == s.reader {
+	if c := s.cache.columns.Load(); c != nil {
 		return c, nil
 	}
 	dictionary, err := s.reader.FieldDict(fieldFacet)
@@ -39,14 +38,14 @@ func (s *snapshot) columns(ctx context.Context) (*columns, error) {
 		return nil, err
 	}
 	defer dictionary.Close()
-	c := &columns{of: s.reader, all: roaring.New(), facets: map[engine.Facet]*roaring.Bitmap{}}
+	c := &columns{all: roaring.New(), facets: map[engine.Facet]*roaring.Bitmap{}}
 	for {
 		entry, err := dictionary.Next()
 		if err != nil {
 			return nil, err
 		}
 		if entry == nil {
-			s.folder.columns.Store(c)
+			s.cache.columns.Store(c)
 			return c, nil
 		}
 		if err := c.read(ctx, s, entry.Term); err != nil {

@@ -37,8 +37,8 @@ type folder struct {
 	mu        sync.RWMutex
 	index     bleve.Index
 	closedErr error
-	// columns are those of the last search.
-	columns atomic.Pointer[columns]
+	// cache is that of the last search.
+	cache atomic.Pointer[cache]
 }
 
 func createFolder(path string) (*folder, error) {
@@ -87,7 +87,7 @@ func (f *folder) closeLocked() (err error) {
 		err = f.index.Close()
 	}
 	f.index, f.closedErr = nil, bleve.ErrorIndexClosed
-	f.columns.Store(nil)
+	f.cache.Store(nil)
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 	bleveindex "github.com/blevesearch/bleve_index_api"
@@ -73,12 +74,19 @@ func cut(hits []hit, limit int) []hit {
 }
 
 func (s *snapshot) numOf(document uint32) (store.Num, error) {
+	if num := s.cache.nums[document].Load(); num != 0 {
+		return store.Num(num), nil
+	}
 	id, err := s.reader.ExternalID(bleveindex.NewIndexInternalID(nil, uint64(document)))
 	if err != nil {
 		return 0, err
 	}
 	num, err := strconv.ParseInt(id, 10, 64)
-	return store.Num(num), err
+	if err != nil {
+		return 0, err
+	}
+	s.cache.nums[document].Store(num)
+	return store.Num(num), nil
 }
 
 func numsOf(reports []report) []store.Num {
@@ -87,38 +95,50 @@ func numsOf(reports []report) []store.Num {
 
 // score returns every document that has one of the terms.
 func (s *snapshot) score(ctx context.Context, terms []engine.Term) ([]hit, error) {
-	var hits []hit
-	for _, term := range terms {
+	byTerm, total := make([][]hit, len(terms)), 0
+	for i, term := range terms {
 		postings, err := s.read(ctx, term.Text)
 		if err != nil {
 			return nil, err
 		}
+		byTerm[i], total = postings, total+len(postings)
+	}
+	if s.scores == nil {
+		s.scores = make([]float32, len(s.cache.nums))
+	}
+	hits := make([]hit, 0, min(total, s.size))
+	for i, postings := range byTerm {
+		weight := float32(terms[i].Weight)
 		for _, p := range postings {
-			if missing := max(int(p.document)+1, s.size) - len(s.scores); missing > 0 {
-				s.scores = append(s.scores, make([]float32, missing)...)
-			}
 			if s.scores[p.document] == 0 {
 				hits = append(hits, hit{document: p.document})
 			}
-			s.scores[p.document] += float32(term.Weight) * p.score
+			s.scores[p.document] += weight * p.score
 		}
 	}
 	for i, h := range hits {
 		hits[i].score, s.scores[h.document] = s.scores[h.document], 0
 	}
-	return hits, nil
+	return hits, ctx.Err()
 }
 
+// read returns the documents that have a term. Searches share the list, so it is read-only.
 func (s *snapshot) read(ctx context.Context, term string) ([]hit, error) {
-	if postings, ok := s.postings[term]; ok {
+	if postings, ok := s.cache.postings.GetIfPresent(term); ok {
 		return postings, nil
 	}
-	var postings []hit
-	err := s.eachPosting(ctx, fieldText, term, true, func(p *bleveindex.TermFieldDoc) {
+	count, err := s.frequency(ctx, term)
+	if err != nil {
+		return nil, err
+	}
+	postings := make([]hit, 0, count)
+	err = s.eachPosting(ctx, fieldText, term, true, func(p *bleveindex.TermFieldDoc) {
 		// Norm is 1/√length.
 		postings = append(postings, hit{uint32(p.ID.Value()), float32(math.Sqrt(float64(p.Freq) * p.Norm))})
 	})
-	s.postings[term] = postings
+	if err == nil {
+		s.cache.postings.Set(strings.Clone(term), postings)
+	}
 	return postings, err
 }
 

@@ -3,6 +3,7 @@ package embedded
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -20,13 +21,12 @@ type snapshot struct {
 	// folder cannot be closed until the snapshot is.
 	folder *folder
 	reader bleveindex.IndexReader
+	cache  *cache
 	size   int
 	// allowed holds the documents that pass the filter, or is nil for all.
 	allowed *roaring.Bitmap
 	// recent holds those of them that were created lately.
 	recent *roaring.Bitmap
-	// postings holds the terms read so far, since the searches for one paste share most.
-	postings map[string][]hit
 	// scores is where a search adds up, by internal document number. It is all zero between searches.
 	scores []float32
 }
@@ -74,7 +74,7 @@ func (e *Engine) view() (_ *snapshot, err error) {
 	if err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
-	return &snapshot{folder: f, reader: reader, size: int(size), postings: map[string][]hit{}}, nil
+	return &snapshot{folder: f, reader: reader, cache: f.cacheOf(reader), size: int(size)}, nil
 }
 
 // Close releases the snapshot.
@@ -91,16 +91,26 @@ func (s *snapshot) Survey(ctx context.Context, terms []string) (engine.Survey, e
 	}
 	survey := engine.Survey{Position: store.Checkpoint(checkpoint).Position(), Size: s.size, Frequencies: make(map[string]int, len(terms))}
 	for _, term := range terms {
-		postings, err := s.reader.TermFieldReader(ctx, []byte(term), fieldText, false, false, false)
+		survey.Frequencies[term], err = s.frequency(ctx, term)
 		if err != nil {
-			return survey, err
-		}
-		survey.Frequencies[term] = int(postings.Count())
-		if err := postings.Close(); err != nil {
 			return survey, err
 		}
 	}
 	return survey, nil
+}
+
+// frequency returns how many documents have a term.
+func (s *snapshot) frequency(ctx context.Context, term string) (int, error) {
+	if count, ok := s.cache.frequencies.GetIfPresent(term); ok {
+		return count, nil
+	}
+	postings, err := s.reader.TermFieldReader(ctx, []byte(term), fieldText, false, false, false)
+	if err != nil {
+		return 0, err
+	}
+	count := int(postings.Count())
+	s.cache.frequencies.Set(strings.Clone(term), count)
+	return count, postings.Close()
 }
 
 // filtered returns the documents that a filter allows, and that were created since a time, if that is set.
