@@ -13,6 +13,9 @@ import (
 
 var cleaner = logtext.NewCleaner(dialect.Hints())
 
+// StripPrefix splits a line into what loggers and CI systems put before it, and the rest with its indentation.
+func StripPrefix(line string) (logtext.Prefix, string) { return cleaner.StripPrefix(line) }
+
 // scanSection yields the windows of a section, with their failures read and signed.
 func scanSection(s logtext.Section, yield func(*window) bool) {
 	var signer signature.Signer
