@@ -81,6 +81,9 @@ func (e *explainer) failure(ctx context.Context, i int) (f answer.Failure, err e
 	slices.SortStableFunc(f.Occurrences, func(a, b answer.Lines) int { return cmp.Compare(a.Line, b.Line) })
 
 	pairs, strong := e.ByFailure[i], 0
+	f.Reported = slices.ContainsFunc(pairs, func(pair rank.Pair) bool {
+		return pair.Same && e.candidates[pair.Candidate].profile.HasSignature(f.Signature)
+	})
 	for strong < len(pairs) && pairs[strong].Verdict != rank.Weak {
 		strong++
 	}
@@ -126,9 +129,10 @@ func (e *explainer) match(ctx context.Context, pair rank.Pair) (answer.Match, er
 		return answer.Match{}, err
 	}
 	m := answer.Match{
-		Reference: answer.ReferTo(c.original.Brief), Verdict: pair.Verdict, Confidence: answer.Round(pair.Confidence), Basis: basisOf(pair),
+		Reference: answer.ReferTo(c.original.Brief), Verdict: pair.Verdict, Basis: basisOf(pair),
 		Finding: found, Advice: e.advice(pair, &found),
 	}
+	m.SetConfidence(pair.Confidence)
 	if c.original != c.member {
 		m.Via = new(answer.ReferTo(c.brief))
 	}
@@ -145,7 +149,7 @@ func basisOf(pair rank.Pair) answer.Basis {
 	switch {
 	case pair.Override == rank.Confirmed, pair.Override == rank.ConfirmedEarlier:
 		return answer.ByCorrection
-	case pair.Override == rank.RuleHit, pair.Override == rank.TentativeRuleHit && !pair.Same:
+	case pair.Override == rank.RuleHit, pair.Override == rank.TentativeRuleHit && pair.Verdict != rank.Known:
 		return answer.ByRule
 	case pair.Same:
 		return answer.BySignature
@@ -185,7 +189,11 @@ func (e *explainer) advice(pair rank.Pair, found *answer.Finding) *release.Advic
 		return nil
 	}
 	if e.clues[pair.Failure] == nil {
-		e.clues[pair.Failure] = release.Read(e.paste.question.Text, e.failures[pair.Failure].Line)
+		line := 0 // for a text with no failure
+		if len(e.failures) > 0 {
+			line = e.failures[pair.Failure].Line
+		}
+		e.clues[pair.Failure] = release.Read(e.paste.question.Text, line)
 	}
 	if advice, ok := e.clues[pair.Failure].Advise(fix); ok {
 		return &advice

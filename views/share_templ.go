@@ -52,7 +52,7 @@ func answerTools(p *AnswerPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = copyButtons("Copy the answer", "answer", func(format digest.Format) string { return digest.Answer(p.Answer, format, SiteOf(ctx).ReportURL) }).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = copyButtons("Copy the answer", "answer", func(format digest.Format) string { return digest.Answer(p.Answer, format, SiteOf(ctx)) }).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -62,6 +62,9 @@ func (s *Site) URL(path string) string { return s.Origin + s.Path(path) }
 // ReportURL returns the whole address of a report's page.
 func (s *Site) ReportURL(key store.Key) string { return s.URL(ReportPath(key)) }
 
+// SignatureURL returns the whole address of a signature's page.
+func (s *Site) SignatureURL(signature string) string { return s.URL(SignaturePath(signature)) }
+
 // at makes a link to one of Seenit's paths. The fields of its query string come as name and value in turn.
 func at(ctx context.Context, path string, fields ...string) templ.SafeURL {
 	query := url.Values{}

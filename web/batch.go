@@ -65,7 +65,7 @@ func (h *matchHandlers) answerForm(c echo.Context) (templ.Component, error) {
 	files := lists.Map(logs, func(log body.Log) formFile { return splitFile(ctx, log) })
 	if form.More() || slices.ContainsFunc(files, formFile.isTestReport) {
 		result, err := h.matchFiles(ctx, q, files, form)
-		return views.Batch(result, respond.Site(c).ReportURL), err
+		return views.Batch(result), err
 	}
 	q.Text, err = body.Join(logs)
 	if err != nil {

@@ -65,7 +65,7 @@ func answerWriter(c echo.Context) (func(*answer.Answer) error, error) {
 	}
 	return func(a *answer.Answer) error {
 		if !draft {
-			return c.String(http.StatusOK, digest.Answer(a, format, respond.Site(c).ReportURL))
+			return c.String(http.StatusOK, digest.Answer(a, format, respond.Site(c)))
 		}
 		if len(a.Failures) == 0 {
 			return fmt.Errorf("%w draft: no failure was found to report", store.ErrInvalid)

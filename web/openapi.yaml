@@ -206,11 +206,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Failure"
         - type: object
-          required: [verdict, occurrences, matches, causes, seen, excerpt]
+          required: [verdict, occurrences, matches, reported, causes, seen, excerpt]
           properties:
             verdict: {type: string, enum: [known, similar, new]}
             occurrences: {type: array, items: {$ref: "#/components/schemas/Lines"}}
             matches: *matches
+            reported: &reported {type: boolean, description: "A report that was searched has this signature, even if it is only a weak match."}
             causes: {type: array, items: {$ref: "#/components/schemas/Cause"}}
             seen: {$ref: "#/components/schemas/Seen"}
             excerpt: *string
@@ -236,10 +237,11 @@ components:
         - $ref: "#/components/schemas/Reference"
         - $ref: "#/components/schemas/Credits"
         - type: object
-          required: [verdict, confidence, basis, failure, evidence, outcome]
+          required: [verdict, confidence, certain, basis, failure, evidence, outcome]
           properties:
             verdict: {type: string, enum: [known, similar, weak]}
             confidence: {type: number, minimum: 0, maximum: 1}
+            certain: {type: boolean, description: The confidence is high enough to act on with nobody looking.}
             basis: {type: string, enum: [correction, rule, signature, resemblance]}
             failure: {type: string, description: The signature of the failure that it answers.}
             evidence: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
@@ -286,11 +288,12 @@ components:
           description: Most frequent first.
           items:
             type: object
-            required: [signature, summary, verdict, logs]
+            required: [signature, summary, verdict, reported, logs]
             properties:
               signature: *string
               summary: *string
               verdict: {type: string, enum: [known, similar, new]}
+              reported: *reported
               match: {$ref: "#/components/schemas/Match"}
               logs: *logs
         errors:

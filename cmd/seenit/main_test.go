@@ -141,9 +141,9 @@ func TestEvalAndFit(t *testing.T) {
 	s.run("", "eval").want(t, 1, "--links")
 	s.run("2,1", "eval", "--links", "-").want(t, 0, "the log alone      1            100.0%   100.0%", "False alarms: - (0 of 0")
 	s.run("2,1", "eval", "--links", "-", "--json").want(t, 0, `{"paste":{"top_1":{"count":1,"of":1}`)
-	s.run("text 1", "eval", "--weights", "-").want(t, 1, "weights are missing")
+	s.run("text 1", "eval", "--weights", "-").want(t, 1, "run seenit fit again")
 	s.run("2,1", "fit", "--links", "-").want(t, 1, "at least 100")
 
 	storetest.Must(t, os.WriteFile(filepath.Join(s.dir, "weights.txt"), []byte("text 1"), 0o600))
-	s.run(tillLog, "match").want(t, 1, "weights.txt: weights are missing")
+	s.run(tillLog, "match").want(t, 0, "the built-in ranking weights are used", "weights.txt", "run seenit fit again")
 }

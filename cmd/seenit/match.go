@@ -113,7 +113,7 @@ func (m *matchRun) run(ctx context.Context, paths []string) error {
 	if err := m.print(batch); err != nil {
 		return err
 	}
-	return m.gate.close(len(batch.Errors) == 0)
+	return m.gate.close(m.stderr, len(batch.Errors) == 0)
 }
 
 // addFile adds a file that was named on the command line. Like addFolder, it returns only an error that ends the run.

@@ -139,7 +139,7 @@ func BenchmarkMatchFailedCases(b *testing.B) {
 		for _, log := range request.Logs {
 			flake := answer.Failure{
 				Failure: store.Failure{Signature: log.Text}, Verdict: rank.Known,
-				Matches: []answer.Match{{Verdict: rank.Known, Finding: answer.Finding{Note: &store.Note{Flake: true}}}},
+				Matches: []answer.Match{{Verdict: rank.Known, Certain: true, Finding: answer.Finding{Note: &store.Note{Flake: true}}}},
 			}
 			_ = json.NewEncoder(w).Encode(batch.Reply{Answer: &answer.Answer{Verdict: rank.Known, Failures: []answer.Failure{flake}}})
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/seenit-kb/seenit/index/answer"
 	"github.com/seenit-kb/seenit/index/batch"
-	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/views/digest"
 )
@@ -65,12 +64,12 @@ func (m *matchRun) print(batch *batch.Result) (err error) {
 		}
 	case asMarkdown:
 		if alone && !m.first.IsTest() {
-			_, err = io.WriteString(m.stdout, digest.Answer(m.first.Answer, digest.Markdown, m.reportURL)+digest.Skipped(batch.Skipped, digest.Markdown))
+			_, err = io.WriteString(m.stdout, digest.Answer(m.first.Answer, digest.Markdown, m.pages())+digest.Skipped(batch.Skipped, digest.Markdown))
 		} else {
-			_, err = io.WriteString(m.stdout, digest.Batch(batch, digest.Markdown, m.reportURL))
+			_, err = io.WriteString(m.stdout, digest.Batch(batch, digest.Markdown, m.pages()))
 		}
 	case asText:
-		t := terminal{colour: m.terminals.stdout && m.getenv("NO_COLOR") == "" && m.getenv("TERM") != "dumb", serverURL: m.serverURL}
+		t := terminal{colour: m.terminals.stdout && m.getenv("NO_COLOR") == "" && m.getenv("TERM") != "dumb", pages: m.pages()}
 		if alone {
 			t.namedAnswer(m.first)
 		} else if batch.Logs != 1 { // a single log's error is already printed
@@ -82,9 +81,10 @@ func (m *matchRun) print(batch *batch.Result) (err error) {
 	return err
 }
 
-func (m *matchRun) reportURL(key store.Key) string {
+// pages returns nil if no server runs.
+func (m *matchRun) pages() digest.Pages {
 	if m.serverURL == "" {
-		return ""
+		return nil
 	}
-	return m.serverURL + views.ReportPath(key)
+	return &views.Site{Origin: m.serverURL}
 }

@@ -45,9 +45,9 @@ func verdictStyle(v rank.Verdict) style {
 
 // terminal writes an answer for a person to read.
 type terminal struct {
-	out       bytes.Buffer
-	colour    bool
-	serverURL string
+	out    bytes.Buffer
+	colour bool
+	pages  digest.Pages
 }
 
 func (t *terminal) blank() { t.out.WriteByte('\n') }
@@ -98,20 +98,32 @@ func (t *terminal) failure(f *answer.Failure) {
 	if f.Seen.Count > 0 {
 		t.line(2, faint, views.SeenSummary(f.Seen))
 	}
+	t.noLead(f.Matches, f.Signature, f.Reported)
 	t.matches(f.Matches)
 }
 
-func (t *terminal) matches(matches []answer.Match) {
-	if len(matches) == 0 {
+// noLead points at a failure's signature, if it is in reports of which none is worth showing in full.
+func (t *terminal) noLead(matches []answer.Match, signature string, reported bool) {
+	if lead, _ := answer.Lead(matches); lead != nil || !reported {
 		return
 	}
-	t.blank()
-	t.best(&matches[0])
-	if len(matches) > 1 {
-		t.blank()
-		t.line(2, faint, "Other candidates:")
+	t.line(2, plain, digest.NoLead(reported))
+	if t.pages != nil {
+		t.line(2, plain, digest.SeeSignature+": "+t.pages.SignatureURL(signature))
 	}
-	for _, m := range matches[1:] {
+}
+
+func (t *terminal) matches(matches []answer.Match) {
+	lead, others := answer.Lead(matches)
+	if lead != nil {
+		t.blank()
+		t.lead(lead)
+	}
+	if len(others) > 0 {
+		t.blank()
+		t.line(2, faint, digest.OthersTitle(lead)+":")
+	}
+	for _, m := range others {
 		ending := m.Outcome.Summary
 		if m.OutcomeFrom != nil {
 			ending += ", from " + m.OutcomeFrom.String()
@@ -120,7 +132,19 @@ func (t *terminal) matches(matches []answer.Match) {
 	}
 }
 
-func (t *terminal) best(m *answer.Match) {
+// lead writes a match in full. Only a known one starts with its note and outcome, which would read as the answer.
+func (t *terminal) lead(m *answer.Match) {
+	if m.Verdict == rank.Known {
+		t.finding(m)
+		t.report(m)
+		return
+	}
+	t.line(2, plain, digest.OnlySimilar)
+	t.report(m)
+	t.finding(m)
+}
+
+func (t *terminal) finding(m *answer.Match) {
 	if m.Note != nil {
 		t.note(m.Note)
 	}
@@ -140,21 +164,24 @@ func (t *terminal) best(m *answer.Match) {
 		t.line(4, faint, digest.OutcomeCredit+" "+m.OutcomeFrom.String()+". "+digest.OwnOutcome(m.OwnOutcome))
 	}
 	if m.Advice != nil {
-		t.line(2, bold, m.Advice.Summary)
+		t.line(2, bold, digest.Advice(m))
 	}
+}
+
+func (t *terminal) report(m *answer.Match) {
 	t.line(2, plain, fmt.Sprintf("%s: %s", m.Key, m.Title))
 	if m.Via != nil {
 		t.line(4, plain, "through its duplicate "+m.Via.ID)
 	}
 	if m.URL != "" {
 		t.line(4, plain, m.URL)
-	} else if t.serverURL != "" {
-		t.line(4, plain, t.serverURL+views.ReportPath(m.Key))
+	} else if t.pages != nil {
+		t.line(4, plain, t.pages.ReportURL(m.Key))
 	}
 	why := lists.Map(m.Evidence, func(e answer.Evidence) string { return " " + e.Summary })
 	t.line(2, faint, "It is "+string(m.Verdict)+", "+digest.Grounds(m)+"."+strings.Join(why, ""))
 	for _, e := range m.Evidence {
-		if m.Verdict != rank.Known && len(e.Rows) > 0 {
+		if (!m.Certain || m.Basis == answer.ByResemblance) && len(e.Rows) > 0 {
 			t.line(4, plain, "yours:  "+textOf(e.Rows[0].Yours))
 			t.line(4, plain, "report: "+textOf(e.Rows[0].Theirs))
 		}

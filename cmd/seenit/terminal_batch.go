@@ -22,10 +22,8 @@ func (t *terminal) batch(b *batch.Result) {
 		t.blank()
 		t.line(0, verdictStyle(g.Verdict), "["+string(g.Verdict)+"] "+words.Count(len(g.Logs), "log")+": "+g.Summary)
 		t.items(lists.Map(g.Logs, batch.LogName.String))
-		if g.Match != nil {
-			t.blank()
-			t.best(g.Match)
-		}
+		t.noLead(g.Matches(), g.Signature, g.Reported)
+		t.matches(g.Matches())
 	}
 	t.list("No failure recognised", lists.Map(b.NoFailure, batch.LogName.String))
 	t.list("Not answered", lists.Map(b.Errors, func(e batch.LogError) string { return e.String() + ": " + e.Cause }))

@@ -44,8 +44,13 @@ func (a *Answer) StrongMatches() []Match {
 	return slices.DeleteFunc(slices.Clone(a.Matches), func(m Match) bool { return m.Verdict == rank.Weak })
 }
 
-// OnlyFlakes reports whether the paste has failures, and each is known as a flake.
+// OnlyFlakes reports whether the paste has failures, and each is certain to be a flake.
 func (a *Answer) OnlyFlakes() bool {
+	return a.OnlyKnownFlakes() && !slices.ContainsFunc(a.Failures, func(f Failure) bool { return !f.Matches[0].Certain })
+}
+
+// OnlyKnownFlakes is OnlyFlakes for matches that are known, whether or not they are certain.
+func (a *Answer) OnlyKnownFlakes() bool {
 	return len(a.Failures) > 0 && a.Omitted == 0 && !slices.ContainsFunc(a.Failures, func(f Failure) bool {
 		return len(f.Matches) == 0 || f.Matches[0].Verdict != rank.Known || f.Matches[0].Note == nil || !f.Matches[0].Note.Flake
 	})
@@ -59,12 +64,19 @@ type Failure struct {
 	Occurrences []Lines `json:"occurrences"`
 	// Matches are the best few reports that are known or similar for this failure.
 	Matches []Match `json:"matches"`
+	// Reported is set if a report that was searched has the failure's signature, even if that report is only a weak match.
+	Reported bool `json:"reported"`
 	// Causes holds the reports that have exactly this failure, if their outcomes differ.
 	Causes []Cause `json:"causes"`
 	// Seen sums up the earlier pastes that had the failure.
 	Seen store.Seen `json:"seen"`
 	// Excerpt holds the failure's lines, without their prefixes.
 	Excerpt string `json:"excerpt"`
+}
+
+// IsCertain reports whether one of the failure's matches is certain.
+func (f *Failure) IsCertain() bool {
+	return slices.ContainsFunc(f.Matches, func(m Match) bool { return m.Certain })
 }
 
 // Cause is one of several reports that have the same failure but different outcomes.
@@ -102,7 +114,9 @@ type Match struct {
 	Reference
 	Verdict    rank.Verdict `json:"verdict"`
 	Confidence float64      `json:"confidence"`
-	Basis      Basis        `json:"basis"`
+	// Certain is set if the match may be acted on with nobody looking.
+	Certain bool  `json:"certain"`
+	Basis   Basis `json:"basis"`
 	// Failure is the signature of the paste's failure that the report answers.
 	Failure  string     `json:"failure"`
 	Evidence []Evidence `json:"evidence"`
@@ -111,6 +125,22 @@ type Match struct {
 	Advice *release.Advice `json:"advice,omitempty"`
 	// Via is the duplicate of this report that matched, if it was not the report itself.
 	Via *Reference `json:"via,omitempty"`
+}
+
+// SetConfidence sets the match's Confidence, and whether that makes it Certain.
+func (m *Match) SetConfidence(confidence float64) {
+	m.Confidence, m.Certain = Round(confidence), confidence >= rank.MinCertain
+}
+
+// Lead splits matches into the first that is worth showing in full, which may be nil, and the others.
+// Any other is too unlikely for its outcome to be given as the answer.
+func Lead(matches []Match) (lead *Match, others []Match) {
+	const minConfidence = 0.25
+	i := slices.IndexFunc(matches, func(m Match) bool { return m.Confidence >= minConfidence || m.Basis == ByRule })
+	if i < 0 {
+		return nil, matches
+	}
+	return &matches[i], slices.Concat(matches[:i], matches[i+1:])
 }
 
 // Basis is what a match rests on.

@@ -88,3 +88,16 @@ func TestBatcherBoundsWhatItAsksAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAGroupIsOnlyAsCertainAsItsLeastCertainLog(t *testing.T) {
+	t.Parallel()
+	b := New(nil)
+	for _, confidence := range []float64{1, 0.7, 1} {
+		m := answer.Match{Verdict: rank.Known}
+		m.SetConfidence(confidence)
+		b.group(LogName{}, Reply{Answer: &answer.Answer{Failures: []answer.Failure{{Verdict: rank.Known, Matches: []answer.Match{m}}}}})
+	}
+	if groups := b.result.Groups; len(groups) != 1 || groups[0].Match.Certain || groups[0].Match.Confidence != 0.7 {
+		t.Errorf("got %+v", groups)
+	}
+}

@@ -57,7 +57,10 @@ type Group struct {
 	Signature string       `json:"signature"`
 	Summary   string       `json:"summary"`
 	Verdict   rank.Verdict `json:"verdict"`
+	// Reported is as in a failure.
+	Reported bool `json:"reported"`
 	// Match is the best report, without the evidence and advice that hold for one log only.
+	// If the logs are known, it has the least of their confidences.
 	Match *answer.Match `json:"match,omitempty"`
 	Logs  []LogName     `json:"logs"`
 	// latest is the position of the group's last log in the batch. It breaks ties in the order of groups.
@@ -100,6 +103,9 @@ func (b *Batcher) group(name LogName, reply Reply) {
 		i = len(r.Groups)
 		b.groups[key], r.Groups = i, append(r.Groups, groupOf(cause))
 	}
+	if m := r.Groups[i].Match; cause.Verdict == rank.Known && m != nil && cause.Matches[0].Confidence < m.Confidence {
+		r.Groups[i].Match = matchOf(cause)
+	}
 	r.Groups[i].Logs, r.Groups[i].latest = append(r.Groups[i].Logs, name.ForDisplay()), r.Logs
 }
 
@@ -113,10 +119,24 @@ func (r *Result) sortGroups() {
 }
 
 func groupOf(f *answer.Failure) Group {
-	g := Group{Signature: f.Signature, Summary: strings.Clone(f.Summary), Verdict: f.Verdict}
-	if len(f.Matches) > 0 {
-		g.Match = new(f.Matches[0])
-		g.Match.Evidence, g.Match.Advice = []answer.Evidence{}, nil
+	return Group{Signature: f.Signature, Summary: strings.Clone(f.Summary), Verdict: f.Verdict, Reported: f.Reported, Match: matchOf(f)}
+}
+
+// matchOf copies the match that stands for a failure in its group, or returns nil.
+func matchOf(f *answer.Failure) *answer.Match {
+	if len(f.Matches) == 0 {
+		return nil
 	}
-	return g
+	lead, _ := answer.Lead(f.Matches)
+	m := *cmp.Or(lead, &f.Matches[0])
+	m.Evidence, m.Advice = []answer.Evidence{}, nil
+	return &m
+}
+
+// Matches returns the group's match, if it has one, as a list.
+func (g *Group) Matches() []answer.Match {
+	if g.Match == nil {
+		return nil
+	}
+	return []answer.Match{*g.Match}
 }

@@ -93,6 +93,11 @@ func (p *Profile) Cause() (string, bool) {
 	return p.failures[0].signature, true
 }
 
+// HasSignature reports whether one of the report's failures has a signature.
+func (p *Profile) HasSignature(id string) bool {
+	return slices.ContainsFunc(p.failures, func(s shape) bool { return s.signature == id })
+}
+
 // isIncidental reports whether a report's i-th failure is not what the report is about. Logs are full
 // of bare error lines, so such a line counts only if it is the first failure.
 func isIncidental(failures []signature.Failure, i int) bool {

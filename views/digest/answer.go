@@ -18,10 +18,15 @@ const (
 	maxListed   = 4
 )
 
-// Answer writes an answer. link returns the absolute address of a report's page in Seenit, or "".
-// It is used for reports with no address of their own, and may be nil.
-func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
-	d := digest{writer: writer{markup: f.markup()}, page: link}
+// Pages gives the absolute addresses of Seenit's pages, or "" for one that a text's readers cannot reach.
+type Pages interface {
+	ReportURL(store.Key) string
+	SignatureURL(signature string) string
+}
+
+// Answer writes an answer. It links to pages, which may be nil, for signatures and for reports with no address of their own.
+func Answer(a *answer.Answer, f Format, pages Pages) string {
+	d := digest{writer: writer{markup: f.markup()}, pages: pages}
 	title, detail := Headline(a)
 	d.opening(title, detail, a.Degraded, a.Pending)
 	for i := range first(a.Failures, maxFailures) {
@@ -31,7 +36,7 @@ func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
 		d.paragraph("And " + words.Count(more, "less likely failure") + ".")
 	}
 	if len(a.Failures) == 0 {
-		d.list("Reports", d.matchLines(a.Matches))
+		d.matches(a.StrongMatches(), nil)
 	}
 	if len(a.Survived) > 0 {
 		d.paragraph("Left out: " + words.Count(len(a.Survived)+a.OmittedSurvived, "error") + " that the run survived.")
@@ -42,35 +47,53 @@ func Answer(a *answer.Answer, f Format, link func(store.Key) string) string {
 // digest writes the parts of an answer.
 type digest struct {
 	writer
-	page func(store.Key) string
+	pages Pages
 	// home is the tracker in which the text will be read, if that is known.
 	home string
 }
 
 func (d *digest) failure(f *answer.Failure) {
 	d.heading(4, "Line "+words.Number(f.Line)+": "+d.code(f.Summary))
-	matches := strong(f.Matches)
-	if len(matches) == 0 {
-		d.paragraph("No report has this failure.")
-		return
-	}
-	d.best(&matches[0])
-	others := matches[1:]
-	if len(f.Causes) > 1 {
-		causes := first(f.Causes, maxListed)
-		d.list("Reports with this failure ended differently", d.causeLines(causes))
-		others = slices.DeleteFunc(others, func(m answer.Match) bool {
-			return slices.ContainsFunc(causes, func(c answer.Cause) bool { return c.Key == m.Key })
-		})
-	}
-	d.list("Other matches", d.matchLines(others))
+	d.noLead(f.Matches, f.Signature, f.Reported)
+	d.matches(f.Matches, first(f.Causes, maxListed))
 }
 
-func (d *digest) best(m *answer.Match) {
-	if m.Verdict != rank.Known {
-		// Said first, or the note below would read as the answer.
-		d.paragraph("The closest report is only similar, so its answer may not apply.")
+// noLead says so if none of a failure's matches is worth showing in full.
+func (d *digest) noLead(matches []answer.Match, signature string, reported bool) {
+	if lead, _ := answer.Lead(matches); lead != nil {
+		return
 	}
+	where := ""
+	if reported && d.pages != nil {
+		where = d.link(SeeSignature, d.pages.SignatureURL(signature)) + "."
+	}
+	d.paragraph(NoLead(reported), where)
+}
+
+func (d *digest) matches(matches []answer.Match, causes []answer.Cause) {
+	lead, others := answer.Lead(matches)
+	if lead != nil {
+		d.lead(lead)
+	}
+	d.list("Reports with this failure ended differently", d.causeLines(causes))
+	d.list(OthersTitle(lead), d.matchLines(slices.DeleteFunc(slices.Clone(others), func(m answer.Match) bool {
+		return slices.ContainsFunc(causes, func(c answer.Cause) bool { return c.Key == m.Key })
+	})))
+}
+
+// lead writes a match in full. Only a known one starts with its note and outcome, which would read as the answer.
+func (d *digest) lead(m *answer.Match) {
+	if m.Verdict == rank.Known {
+		d.finding(m)
+		d.reportLine(m)
+		return
+	}
+	d.paragraph(OnlySimilar)
+	d.reportLine(m)
+	d.finding(m)
+}
+
+func (d *digest) finding(m *answer.Match) {
 	if m.Note != nil {
 		d.note(m.Note)
 	}
@@ -82,8 +105,11 @@ func (d *digest) best(m *answer.Match) {
 		d.outcomeCredit(&m.Credits)
 	}
 	if m.Advice != nil {
-		d.paragraph(d.label("Advice"), d.text(m.Advice.Summary), "See line "+words.Number(m.Advice.Line)+".")
+		d.paragraph(d.label("Advice"), d.text(Advice(m)), "See line "+words.Number(m.Advice.Line)+".")
 	}
+}
+
+func (d *digest) reportLine(m *answer.Match) {
 	via := ""
 	if m.Via != nil {
 		via = "through its duplicate " + d.reportLink(*m.Via)
@@ -132,7 +158,7 @@ func (d *digest) causeLines(causes []answer.Cause) (lines []string) {
 		if c.Line != "" && c.InPaste {
 			sign = "like this log, it has " + d.code(c.Line)
 		} else if c.Line != "" {
-			sign = "unlike this log, it has " + d.code(c.Line)
+			sign = "only this one has " + d.code(c.Line)
 		}
 		lines = append(lines, joined(" — ", d.report(c.Reference), cause, d.ending(&c.Outcome, c.OutcomeFrom), versions, sign))
 	}
@@ -141,7 +167,7 @@ func (d *digest) causeLines(causes []answer.Cause) (lines []string) {
 
 func (d *digest) matchLines(matches []answer.Match) (lines []string) {
 	for _, m := range first(strong(matches), maxListed) {
-		lines = append(lines, joined(" — ", d.report(m.Reference), d.ending(&m.Outcome, m.OutcomeFrom), certainty(&m)))
+		lines = append(lines, joined(" — ", d.report(m.Reference), certainty(&m), d.ending(&m.Outcome, m.OutcomeFrom)))
 	}
 	return lines
 }
@@ -150,8 +176,8 @@ func (d *digest) report(r answer.Reference) string { return spaced(d.reportLink(
 
 func (d *digest) reportLink(r answer.Reference) string {
 	page := ""
-	if d.page != nil {
-		page = d.page(r.Key)
+	if d.pages != nil {
+		page = d.pages.ReportURL(r.Key)
 	}
 	return d.link(d.name(r.Key), cmp.Or(webAddress(r.URL), page))
 }
@@ -174,17 +200,6 @@ func (d *digest) name(key store.Key) string {
 }
 
 func certainty(m *answer.Match) string { return string(m.Verdict) + ", " + Grounds(m) }
-
-// Grounds says what a match rests on: a correction, a rule or a measured confidence.
-func Grounds(m *answer.Match) string {
-	switch m.Basis {
-	case answer.ByCorrection:
-		return "confirmed by a person"
-	case answer.ByRule:
-		return "by a rule"
-	}
-	return words.Percent(m.Confidence) + " confidence"
-}
 
 func strong(matches []answer.Match) []answer.Match {
 	return slices.DeleteFunc(slices.Clone(matches), func(m answer.Match) bool { return m.Verdict == rank.Weak })

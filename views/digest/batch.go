@@ -3,7 +3,6 @@ package digest
 import (
 	"github.com/seenit-kb/seenit/index/batch"
 	"github.com/seenit-kb/seenit/index/rank"
-	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/lists"
 	"github.com/seenit-kb/seenit/views/words"
 )
@@ -37,20 +36,17 @@ func BatchHeadline(b *batch.Result) (title, detail string) {
 		share(logs[rank.New], "new"), share(len(b.NoFailure), "with no failure recognised"), share(len(b.Errors), "not answered")) + "." + skipped
 }
 
-// Batch writes the answers to many logs, short enough for a job's summary. link is as for Answer.
-func Batch(b *batch.Result, f Format, link func(store.Key) string) string {
+// Batch writes the answers to many logs, short enough for a job's summary. pages is as for Answer.
+func Batch(b *batch.Result, f Format, pages Pages) string {
 	const maxGroups = 50
-	d := digest{writer: writer{markup: f.markup()}, page: link}
+	d := digest{writer: writer{markup: f.markup()}, pages: pages}
 	title, detail := BatchHeadline(b)
 	d.opening(title, detail, b.Degraded, b.Pending)
 	name := func(n batch.LogName) string { return d.code(n.String()) }
 	for _, g := range first(b.Groups, maxGroups) {
 		d.heading(4, words.Count(len(g.Logs), "log")+", "+d.text(string(g.Verdict))+": "+d.code(g.Summary))
-		if g.Match == nil {
-			d.paragraph("No report has this failure.")
-		} else {
-			d.best(g.Match)
-		}
+		d.noLead(g.Matches(), g.Signature, g.Reported)
+		d.matches(g.Matches(), nil)
 		d.list("Logs", logLines(g.Logs, name))
 	}
 	if more := len(b.Groups) - maxGroups; more > 0 {

@@ -9,20 +9,21 @@ import (
 // address in Seenit, or "". Notes are left out, since they were written for Seenit's users only. The comment names
 // m.OutcomeFrom, so the caller must check that the readers may know of that report too.
 func Comment(f *answer.Failure, m *answer.Match, tracker string, format Format, page string) string {
-	d := digest{writer: writer{markup: format.markup()}, home: tracker}
-	d.page = func(key store.Key) string {
-		if key != m.Key {
-			return ""
-		}
-		return page
+	d := digest{writer: writer{markup: format.markup()}, home: tracker, pages: onePage{m.Key, page}}
+	opening, label := "This failure has been reported before:", "The line that matches"
+	switch {
+	case m.Tracker == store.StarterTracker:
+		opening = "This is a well-known failure:"
+	case m.Basis == answer.ByResemblance:
+		opening, label = "This closely resembles an earlier report:", "The failure here"
 	}
-	d.paragraph("This failure has been reported before:", joined(" — ", d.reportLink(m.Reference), d.text(m.Title)))
+	d.paragraph(opening, joined(" — ", d.reportLink(m.Reference), d.text(m.Title)))
 	d.outcome(&m.Outcome)
 	d.outcomeCredit(&m.Credits)
 	if len(f.Causes) > 1 {
 		d.paragraph("Other reports with this failure ended differently, so the cause may be another.")
 	}
-	d.paragraph(d.label("The line that matches"))
+	d.paragraph(d.label(label))
 	d.block(f.Summary)
 	if page != "" {
 		d.paragraph(d.label("More"), d.link(page, page))
@@ -30,3 +31,18 @@ func Comment(f *answer.Failure, m *answer.Match, tracker string, format Format, 
 	d.paragraph(store.OwnMark)
 	return d.String()
 }
+
+// onePage is the Pages of a text that may link to one report only.
+type onePage struct {
+	key     store.Key
+	address string
+}
+
+func (p onePage) ReportURL(key store.Key) string {
+	if key != p.key {
+		return ""
+	}
+	return p.address
+}
+
+func (onePage) SignatureURL(string) string { return "" }

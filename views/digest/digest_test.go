@@ -22,12 +22,18 @@ var (
 	formats = []Format{Markdown, Jira, Plain}
 )
 
-func page(k store.Key) string { return "https://seenit.example/reports/" + k.String() }
+type site struct{}
+
+func (site) ReportURL(k store.Key) string { return "https://seenit.example/reports/" + k.String() }
+
+func (site) SignatureURL(id string) string { return "https://seenit.example/signatures/" + id }
 
 func match(tracker, id, title string, verdict rank.Verdict) answer.Match {
+	confidence := map[rank.Verdict]float64{rank.Known: 0.97, rank.Similar: 0.4, rank.Weak: 0.01}
 	return answer.Match{
 		Reference: answer.Reference{Key: store.Key{Tracker: tracker, ID: id}, Title: title},
-		Verdict:   verdict, Confidence: 0.9, Finding: answer.Finding{Outcome: store.Outcome{Kind: store.StillOpen, Summary: "Still open"}},
+		Verdict:   verdict, Confidence: confidence[verdict], Certain: verdict == rank.Known, Basis: answer.BySignature,
+		Finding: answer.Finding{Outcome: store.Outcome{Kind: store.StillOpen, Summary: "Still open"}},
 	}
 }
 
@@ -57,7 +63,7 @@ func sample() *answer.Answer {
 func TestTexts(t *testing.T) {
 	t.Parallel()
 	for _, f := range formats {
-		for name, got := range map[string]string{"answer": Answer(sample(), f, page), "draft": Draft(sample(), 0, f)} {
+		for name, got := range map[string]string{"answer": Answer(sample(), f, site{}), "draft": Draft(sample(), 0, f)} {
 			path := filepath.Join("testdata", name+"."+string(f))
 			if *update {
 				if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
@@ -75,7 +81,7 @@ func TestTexts(t *testing.T) {
 func TestAnAnswerWithoutFailuresListsItsStrongMatches(t *testing.T) {
 	t.Parallel()
 	a := &answer.Answer{Verdict: rank.Similar, Matches: []answer.Match{match("shop", "1", "Close", rank.Similar), match("shop", "2", "Far", rank.Weak)}}
-	if got := Answer(a, Plain, nil); !strings.Contains(got, "- shop/1 Close") || strings.Contains(got, "Far") {
+	if got := Answer(a, Plain, nil); !strings.Contains(got, "shop/1 Close") || strings.Contains(got, "Far") {
 		t.Error(got)
 	}
 	if got := Draft(a, 0, Plain); got != "" {
@@ -116,7 +122,7 @@ func TestTextsSayWhoseOutcomeAndNoteTheyGive(t *testing.T) {
 	for text, phrases := range map[string][]string{
 		Answer(a, Plain, nil): {"The cause, fix and fixed versions are from a note on another report of the same bug: shop/7.", "bug: shop/7. This report alone says: Still open."},
 		Draft(a, 0, Plain):    {"Fixed by commit 50cbd80, from shop/7"},
-		Comment(&a.Failures[0], m, "shop", Plain, page(m.Key)): {"The outcome is from another report of the same bug: bug 7. "},
+		Comment(&a.Failures[0], m, "shop", Plain, site{}.ReportURL(m.Key)): {"The outcome is from another report of the same bug: bug 7. "},
 	} {
 		for _, phrase := range phrases {
 			if !strings.Contains(text, phrase) {

@@ -39,16 +39,7 @@ func Headline(a *answer.Answer) (title, detail string) {
 	case rank.Known:
 		return "Known issue", knownDetail(a)
 	case rank.Similar:
-		if known := countVerdict(a, rank.Known); known > 0 {
-			return "Partly known", fmt.Sprintf("The likeliest cause is not known. %s", knownShare(known, len(a.Failures)))
-		}
-		if len(a.Failures) == 0 && len(a.Noise) > 0 {
-			return "Similar to earlier reports", "Only errors that were marked as harmless were found, so the text's words were searched."
-		}
-		if len(a.Failures) == 0 {
-			return "Similar to earlier reports", searchedAsText
-		}
-		return "Similar to earlier reports", "Nothing matches exactly. Compare the lines before you rely on an answer."
+		return similarHeadline(a)
 	case rank.New:
 		if a.Degraded {
 			return "No exact match", "This may be new. Try again once the search engine is back."
@@ -56,19 +47,52 @@ func Headline(a *answer.Answer) (title, detail string) {
 		if a.Reports == 0 {
 			return "New", "The knowledge base is empty, so there is nothing to compare this with yet."
 		}
+		detail = "No likely match was found in " + words.Count(a.Reports, "report") + "."
 		if a.AsText {
-			return "New", searchedAsText + " Nothing like them was found in " + words.Count(a.Reports, "report") + "."
+			return "New", searchedAsText + " " + detail
 		}
-		return "New", "Nothing like this was found in " + words.Count(a.Reports, "report") + "."
+		if len(a.Failures) > 0 && a.Failures[0].Reported {
+			return "New", detail + " The failure has come up before, but that alone does not make it the same bug."
+		}
+		return "New", detail
 	}
 	return "No failure found", "Nothing in this output reads as a failure. If something did break, paste more of the log, or describe the symptom in words."
 }
 
+func similarHeadline(a *answer.Answer) (title, detail string) {
+	if known := countVerdict(a, rank.Known); known > 0 {
+		return "Partly known", "The likeliest cause is not known. " + knownShare(known, len(a.Failures))
+	}
+	lead, _ := answer.Lead(a.Matches)
+	for i := 0; i < len(a.Failures) && lead == nil; i++ {
+		lead, _ = answer.Lead(a.Failures[i].Matches)
+	}
+	title, detail = "Similar to earlier reports", "No report is known to be the same bug. Compare the lines before you rely on an answer."
+	if lead == nil {
+		title, detail = "No likely match", "The closest reports are listed, but each is unlikely to be the same bug."
+	} else if lead.Verdict == rank.Known {
+		detail = "A report probably describes the same problem."
+	}
+	switch {
+	case len(a.Failures) > 0:
+		return title, detail
+	case len(a.Noise) > 0:
+		return title, "Only errors that were marked as harmless were found, so the text's words were searched. " + detail
+	}
+	return title, searchedAsText + " " + detail
+}
+
 func knownDetail(a *answer.Answer) string {
 	known := countVerdict(a, rank.Known)
-	how := "has been reported before."
+	how := "has probably been reported before."
+	if len(a.Failures) > 0 && isSurelyReported(a.Failures[0]) {
+		how = "has been reported before."
+	}
 	if len(a.Failures) > 0 && isOnlyWellKnown(a.Failures[0]) {
 		how = "is a well-known failure, with general advice."
+		if !a.Failures[0].IsCertain() {
+			how = "is probably a well-known failure, with general advice."
+		}
 		if len(a.Failures) == 1 {
 			return "This " + how
 		}
@@ -78,10 +102,17 @@ func knownDetail(a *answer.Answer) string {
 		return "This failure " + how
 	case known < len(a.Failures):
 		return "The likeliest cause " + how + " " + knownShare(known, len(a.Failures))
-	case slices.ContainsFunc(a.Failures, isOnlyWellKnown):
+	case slices.ContainsFunc(a.Failures, func(f answer.Failure) bool { return !isSurelyReported(f) }):
 		return fmt.Sprintf("The likeliest cause %s Each of the %d failures is known.", how, known)
 	}
 	return fmt.Sprintf("Each of the %d failures has been reported before.", known)
+}
+
+// isSurelyReported reports whether someone's report is certain to be about a failure, and does not only resemble it.
+func isSurelyReported(f answer.Failure) bool {
+	return slices.ContainsFunc(f.Matches, func(m answer.Match) bool {
+		return m.Certain && m.Basis != answer.ByResemblance && m.Tracker != store.StarterTracker
+	})
 }
 
 // isOnlyWellKnown reports whether a failure is known from the built-in issues and from no one's report.

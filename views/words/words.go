@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -37,9 +38,9 @@ func Times(n int) string {
 	return Number(n) + " times"
 }
 
-// Percent writes a confidence as a percentage from 1 to 99.
+// Percent writes a confidence as a percentage from 1 to 99. It rounds down, so that one just under a bar does not seem to reach it.
 func Percent(confidence float64) string {
-	return fmt.Sprintf("%.0f%%", min(max(confidence*100, 1), 99))
+	return fmt.Sprintf("%.0f%%", min(max(math.Floor(confidence*100+1e-9), 1), 99))
 }
 
 // Day writes "2 Jan 2006".

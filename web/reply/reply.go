@@ -1,4 +1,4 @@
-// Package reply answers a new bug in its tracker, once, when it is a known failure.
+// Package reply answers a new bug in its tracker, once, when it is certain to be a known failure.
 package reply
 
 import (
@@ -164,7 +164,7 @@ func (r *Replier) Compose(ctx context.Context, src *store.Source, key store.Key)
 	failure := &answer.Failures[0]
 	for i := range failure.Matches {
 		m := &failure.Matches[i]
-		if m.Verdict != rank.Known {
+		if !m.Certain {
 			continue
 		}
 		allowed, err := r.mayName(ctx, src, m.Key)

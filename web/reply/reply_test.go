@@ -11,6 +11,8 @@ import (
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/analysis"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
+	"github.com/seenit-kb/seenit/index/indextest"
+	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/seeds"
 	"github.com/seenit-kb/seenit/seeds/remote/remotetest"
 	"github.com/seenit-kb/seenit/store"
@@ -261,5 +263,20 @@ func TestNoCommentNamesOrAnswersABugThatHasGone(t *testing.T) {
 			}
 			b.wantState(store.NoReply)
 		})
+	}
+}
+
+func TestAMatchThatIsNotCertainGetsNoComment(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []store.AnswerMode{store.AnswerOn, store.AnswerPreview} {
+		b := newBench(t, func(src *store.Source) { src.Answer = mode }, earlier())
+		b.Index.Matcher.Model = indextest.ModelThatGives(t, 0.7)
+		if comment := b.posted(later()); comment != "" {
+			t.Errorf("posted %s", comment)
+		}
+		b.wantState(store.NoReply)
+		if a := indextest.Ask(t, b.Index, index.Question{Text: jam}); a.Verdict != rank.Known {
+			t.Errorf("the failure is %s", a.Verdict)
+		}
 	}
 }
