@@ -38,9 +38,11 @@ func (sqliteDialect) execEach(ctx context.Context, tx *sql.Tx, statement string,
 		return err
 	}
 	defer prepared.Close()
+	// Watching a context takes a goroutine for each row. When the write's context ends, the transaction does.
+	unwatched := context.WithoutCancel(ctx)
 	for _, args := range rows {
-		if _, err := prepared.ExecContext(ctx, args...); err != nil {
-			return err
+		if _, err := prepared.ExecContext(unwatched, args...); err != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
 	}
 	return nil

@@ -141,6 +141,29 @@ func TestSearchGivesTheBestByItsFormula(t *testing.T) {
 	})
 }
 
+func TestSearchKeepsToTheSecondOfCreation(t *testing.T) {
+	t.Parallel()
+	// The embedded engine divides time at multiples of this.
+	const period = 1 << 21
+	var documents []engine.Document
+	for i, second := range []int64{-period - 1, -period, -1, 1, 800*period - 1, 800 * period, 800*period + 1, 1 << 35} {
+		documents = append(documents, engine.Document{Num: store.Num(i + 1), Created: time.Unix(second, 0), Terms: []engine.Posting{{Term: "till", Emphasis: 1}}})
+	}
+	onEach(t, documents, func(t *testing.T, e engine.Engine) {
+		for i, since := range documents {
+			for j, before := range documents {
+				s, err := e.Snapshot(t.Context(), store.Filter{Before: before.Created}, since.Created)
+				storetest.Must(t, err)
+				nums, err := s.Search(t.Context(), []engine.Search{{Terms: []engine.Term{{Text: "till", Weight: 1}}, Limit: 100}})
+				storetest.Must(t, cmp.Or(err, s.Close()))
+				if want := j + max(j-i, 0); len(nums) != want {
+					t.Errorf("since %v and before %v: got %v, want %d with the recent ones twice", since.Created, before.Created, nums, want)
+				}
+			}
+		}
+	})
+}
+
 func TestFindFiltersChecksAndCounts(t *testing.T) {
 	t.Parallel()
 	documents := randomDocuments(rand.New(rand.NewPCG(4, 4)), 120)

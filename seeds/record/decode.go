@@ -8,12 +8,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	quickjson "github.com/go-json-experiment/json/v1"
 )
 
 // Decode reads an object. A member of the wrong type does not keep the others
 // from being read. The error speaks of the export's fields, not of Go's types.
 func Decode[T any](o *Object) (T, error) {
-	var value T
+	// quickjson reads what encoding/json does faster, but its errors say less about where the fault is.
+	var quick, value T
+	if quickjson.Unmarshal(o.Data, &quick) == nil {
+		return quick, nil
+	}
 	err := json.Unmarshal(o.Data, &value)
 	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return decodeMembers[T](o.Data)

@@ -23,7 +23,7 @@ func documentOf(d *engine.Document) *document.Document {
 	doc.AddField(newTermField(fieldText, d.Terms...))
 	doc.AddField(newTermField(fieldFacet, facetPostings(d)...))
 	if !d.Created.IsZero() {
-		doc.AddField(document.NewNumericFieldWithIndexingOptions(fieldCreated, nil, float64(d.Created.Unix()), bleveindex.IndexField))
+		doc.AddField(newTermField(fieldCreated, createdPosting(d.Created)))
 	}
 	return doc
 }

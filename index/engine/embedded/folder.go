@@ -27,7 +27,9 @@ func init() {
 }
 
 func settings() map[string]any {
-	return map[string]any{"bolt_timeout": "5s", "asyncErrorCallbackName": pauseOnError}
+	// bleve merges a segment below the floor again and again. Its own floor is above the size of a full batch.
+	merging := struct{ FloorSegmentSize int }{500}
+	return map[string]any{"bolt_timeout": "5s", "asyncErrorCallbackName": pauseOnError, "scorchMergePlanOptions": merging}
 }
 
 // folder is one bleve index on disk.

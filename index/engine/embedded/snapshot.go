@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/search"
 	bleveindex "github.com/blevesearch/bleve_index_api"
 
 	"github.com/seenit-kb/seenit/index/engine"
@@ -37,13 +35,7 @@ func (e *Engine) Snapshot(ctx context.Context, filter store.Filter, recentSince 
 	if err != nil {
 		return nil, err
 	}
-	if filter != (store.Filter{}) {
-		s.allowed, err = s.filtered(ctx, filter, time.Time{})
-	}
-	if err == nil {
-		s.recent, err = s.filtered(ctx, filter, recentSince)
-	}
-	if err != nil {
+	if err := s.restrict(ctx, filter, recentSince); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -113,39 +105,31 @@ func (s *snapshot) frequency(ctx context.Context, term string) (int, error) {
 	return count, postings.Close()
 }
 
-// filtered returns the documents that a filter allows, and that were created since a time, if that is set.
-func (s *snapshot) filtered(ctx context.Context, filter store.Filter, since time.Time) (*roaring.Bitmap, error) {
-	all := bleve.NewConjunctionQuery()
-	for _, f := range engine.FilterFacets(filter) {
-		q := bleve.NewTermQuery(f.Term())
-		q.SetField(fieldFacet)
-		all.AddQuery(q)
-	}
-	var from, to *float64
-	if !since.IsZero() {
-		from = new(float64(since.Unix()))
-	}
+// restrict sets the documents that a filter allows, and those of them that were created since a time.
+func (s *snapshot) restrict(ctx context.Context, filter store.Filter, recentSince time.Time) (err error) {
+	before := lastSecond
 	if !filter.Before.IsZero() {
-		to = new(float64(filter.BeforeSeconds()))
-	}
-	if from != nil || to != nil {
-		q := bleve.NewNumericRangeQuery(from, to)
-		q.SetField(fieldCreated)
-		all.AddQuery(q)
-	}
-	searcher, err := all.Searcher(ctx, s.reader, s.folder.index.Mapping(), search.SearcherOptions{Score: "none"})
-	if err != nil {
-		return nil, err
-	}
-	defer searcher.Close()
-	allowed := roaring.New()
-	state := &search.SearchContext{DocumentMatchPool: search.NewDocumentMatchPool(searcher.DocumentMatchPoolSize()+1, 0), IndexReader: s.reader}
-	for {
-		match, err := searcher.Next(state)
-		if match == nil || err != nil {
-			return allowed, err
+		before = filter.BeforeSeconds()
+		s.allowed, err = s.createdBetween(ctx, firstSecond, before)
+		if err != nil {
+			return err
 		}
-		allowed.Add(uint32(match.IndexInternalID.Value()))
-		state.DocumentMatchPool.Put(match)
 	}
+	s.recent, err = s.createdBetween(ctx, recentSince.Unix(), before)
+	if err != nil {
+		return err
+	}
+	for _, f := range engine.FilterFacets(filter) {
+		documents := roaring.New()
+		err := s.eachPosting(ctx, fieldFacet, f.Term(), false, func(p *bleveindex.TermFieldDoc) { documents.Add(uint32(p.ID.Value())) })
+		if err != nil {
+			return err
+		}
+		if s.allowed != nil {
+			documents.And(s.allowed)
+		}
+		s.allowed = documents
+		s.recent.And(documents)
+	}
+	return nil
 }
