@@ -123,13 +123,14 @@ func (m *Matcher) Similar(
 ) (matches []answer.Match, degraded bool, err error) {
 	splitter := m.splitters.Get()
 	defer m.splitters.Put(splitter)
-	r, err := m.rank(ctx, &Paste{question: Question{Title: title}, view: view, reading: reading}, splitter)
+	r, err := m.findCandidates(ctx, &Paste{question: Question{Title: title}, view: view, reading: reading}, splitter)
 	if err != nil {
 		return nil, false, err
 	}
-	pairs := slices.DeleteFunc(r.Overall, func(pair rank.Pair) bool {
-		return pair.Verdict == rank.Weak || skip(r.candidates[pair.Candidate].original.Key)
-	})
+	// The report itself would take most of the odds from the others, so it goes before they are ranked.
+	r.candidates = slices.DeleteFunc(r.candidates, func(c candidate) bool { return skip(c.original.Key) })
+	r.rankBy(m.Model)
+	pairs := slices.DeleteFunc(r.Overall, func(pair rank.Pair) bool { return pair.Verdict == rank.Weak })
 	matches, err = newExplainer(m.store, r).matches(ctx, pairs, DefaultLimit)
 	return matches, r.degraded, err
 }

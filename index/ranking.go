@@ -61,8 +61,12 @@ func (m *Matcher) rank(ctx context.Context, p *Paste, splitter *terms.Splitter) 
 	if err != nil {
 		return nil, err
 	}
-	r.Ranking = m.Model.Rank(r.query.Compare(rankable(p, r.candidates), p.question.moment()))
+	r.rankBy(m.Model)
 	return r, nil
+}
+
+func (r *ranking) rankBy(model *rank.Model) {
+	r.Ranking = model.Rank(r.query.Compare(rankable(r.paste, r.candidates), r.paste.question.moment()))
 }
 
 // findCandidates returns the reports that the search engine finds for a paste, those that
