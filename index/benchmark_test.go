@@ -55,6 +55,20 @@ func BenchmarkMatch(b *testing.B) {
 	}
 }
 
+// BenchmarkMatchAfterChange has a report indexed before each paste, which leaves every cache empty.
+func BenchmarkMatchAfterChange(b *testing.B) {
+	reports := madeUpReports(10_000)
+	ix := indextest.Of(b, reports...)
+	for i := 0; b.Loop(); i++ {
+		b.StopTimer()
+		storetest.Put(b, ix.Store, indextest.Report(fmt.Sprint("new-", i), "Till stops", "No log."))
+		storetest.Must(b, ix.Follower.CatchUp(b.Context()))
+		b.StartTimer()
+		_, trace, _ := strings.Cut(reports[i%len(reports)].Body, "\n")
+		indextest.Ask(b, ix, index.Question{Text: trace})
+	}
+}
+
 // BenchmarkMatchWithRules has rules in the words of the reports, a fifth of them expressions.
 func BenchmarkMatchWithRules(b *testing.B) {
 	reports := madeUpReports(2000)

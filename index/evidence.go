@@ -38,23 +38,32 @@ func (e *explainer) evidence(ctx context.Context, pair rank.Pair) ([]answer.Evid
 // For a weak match it uses only the report's title, which spares reading the report.
 func (e *explainer) sharedWords(ctx context.Context, pair rank.Pair) ([]answer.Evidence, error) {
 	const maxShared = 40
-	p, c := e.paste, &e.candidates[pair.Candidate]
+	c := &e.candidates[pair.Candidate]
 	shared := e.query.Shared(c.profile)
 	shared = shared[:min(len(shared), maxShared)]
 
-	yours := []string{p.question.Title, p.reading.Context}
-	if len(e.failures) > 0 {
-		yours = []string{p.question.Title, e.failures[pair.Failure].Summary, p.reading.Failures[pair.Failure].Excerpt}
-	}
-	theirs := answer.Passage(e.splitter, []string{c.brief.Title}, shared)
+	theirs := answer.SplitPassages(e.splitter, c.brief.Title).Best(shared)
 	if pair.Verdict != rank.Weak {
 		err := e.store.WithReport(ctx, c.brief.Key, func(r *store.Report) error {
-			theirs = strings.Clone(answer.Passage(e.splitter, append([]string{r.Title}, r.Texts()...), shared))
+			theirs = strings.Clone(answer.SplitPassages(e.splitter, append([]string{r.Title}, r.Texts()...)...).Best(shared))
 			return nil
 		})
 		if err != nil && !errors.Is(err, store.ErrNotFound) { // else it has just been deleted
 			return nil, err
 		}
 	}
-	return []answer.Evidence{answer.CompareTexts(e.splitter, yours, theirs, shared)}, nil
+	return []answer.Evidence{answer.CompareTexts(e.passagesOf(pair.Failure), theirs, shared)}, nil
+}
+
+// passagesOf returns the passages of the paste's i-th failure, or of its text if it has none.
+func (e *explainer) passagesOf(i int) *answer.Passages {
+	if e.passages[i] == nil {
+		p := e.paste
+		texts := []string{p.question.Title, p.reading.Context}
+		if len(e.failures) > 0 {
+			texts = []string{p.question.Title, e.failures[i].Summary, p.reading.Failures[i].Excerpt}
+		}
+		e.passages[i] = answer.SplitPassages(e.splitter, texts...)
+	}
+	return e.passages[i]
 }

@@ -23,12 +23,14 @@ type explainer struct {
 	explained map[[2]int]answer.Match
 	// clues holds the paste's versions and dates as they were read for each failure that has needed advice.
 	clues map[int]*release.Clues
+	// passages holds those of each failure that has been compared by its words.
+	passages map[int]*answer.Passages
 }
 
 func newExplainer(s *store.Store, r *ranking) *explainer {
 	return &explainer{
 		ranking: r, store: s, failures: analysis.DescribeAll(r.paste.reading.Failures),
-		explained: map[[2]int]answer.Match{}, clues: map[int]*release.Clues{},
+		explained: map[[2]int]answer.Match{}, clues: map[int]*release.Clues{}, passages: map[int]*answer.Passages{},
 	}
 }
 

@@ -71,7 +71,7 @@ const selectAnyAdmin = `EXISTS (SELECT 1 FROM accounts WHERE role = 'admin')`
 
 // HasAccounts reports whether there is an account, and whether one is an admin's.
 func (s *Store) HasAccounts(ctx context.Context) (some, admin bool, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM accounts), `+selectAnyAdmin).Scan(&some, &admin)
+	err = s.lookups.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM accounts), `+selectAnyAdmin).Scan(&some, &admin)
 	return some, admin, err
 }
 

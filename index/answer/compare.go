@@ -128,7 +128,10 @@ func markFrame(frame store.Frame, mark Mark) []Piece {
 		}
 		return Plain
 	}
-	at := frameFolder.FindStringSubmatchIndex(frame.Text)
+	var at []int
+	if strings.ContainsAny(frame.Text, `/\`) {
+		at = frameFolder.FindStringSubmatchIndex(frame.Text)
+	}
 	if at == nil {
 		return markEach(frame.Text, markOf)
 	}
