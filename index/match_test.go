@@ -48,7 +48,7 @@ func TestVerdicts(t *testing.T) {
 		{"a warning", "WARN could not warm the catalogue cache", rank.Similar, "warning:similar"},
 		{"a generic failure", "ERROR: Job failed: exit code 1", rank.Similar, "generic:similar"},
 		{"incidental to its report", "ERROR receipt printer is out of paper", rank.Similar, "ledger:similar"},
-		{"a symptom in words", "basket icon disappearing on a small screen", rank.Similar, "words:similar"},
+		{"a symptom in words", "basket icon disappearing on a small screen", rank.Similar, "words:known"},
 		{"other words", "invoices are sent in the wrong language", rank.New, ""},
 		{"an unreported failure", unknown, rank.New, ""},
 		{"healthy output", "2025-02-03 10:15:01 INFO basket icon drawn on small screens", rank.NoFailure, ""},

@@ -15,7 +15,7 @@ func (a *app) fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit",
 		Short: "Fit the ranking weights to your own duplicates",
-		Long: "Fit replays the knowledge base's history as eval does, and prints the weights that rank its duplicates best.\n" +
+		Long: "Fit replays each tracker's history as eval does, and prints the weights that rank its duplicates best.\n" +
 			"Try them with eval --weights. To use them, save them as weights.txt in the data folder.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -31,7 +31,7 @@ var layout = []struct{ pkg, imports string }{
 	{"index/release", "index/lex index/logtext"},
 	{"index/testrun", "index/extract"},
 	{"index/rules", "store store/literal index/lex index/logtext index/signature index/extract"},
-	{"index/rank", "index/linear index/signature index/extract index/terms"},
+	{"index/rank", "index/linear index/linear index/signature index/extract index/terms"},
 	{"index/replay", "store index index/*"},
 	{"index/engine/searchtest", "index/engine"},
 	{"index/engine/*", "store index/engine"},

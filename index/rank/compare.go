@@ -54,8 +54,8 @@ type Pair struct {
 	// score is the weighted sum of the signals: age is the part that is from the report's age,
 	// and order the part that is from the failure's place in the paste.
 	score, age, order float64
-	// share is the part of the odds of the failure's pairs that its issue has.
-	share float64
+	// share is the part of the odds of the failure's pairs that its issue has, and shareOfSame the part that all the reports with that failure have.
+	share, shareOfSame float64
 	// logOdds is the confidence, before any override, on the scale of scores.
 	logOdds float64
 }
@@ -163,13 +163,15 @@ func (p *Pair) compareFailures(f *queryFailure, report *Profile) {
 	}
 }
 
-// isSame reports whether two failures are one: by signature, or because the same
-// message is thrown by the same function and most of the calls above it agree.
-// A refactoring between two versions changes a caller or two.
+// isSame reports whether two failures are one: by signature, because the paste has the other's message without its trace, or because the
+// same message is thrown by the same function and most of the calls above it agree. A refactoring changes a caller or two.
 func (f *queryFailure) isSame(theirs *shape, framesAgreement float64) bool {
-	const mostCalls = 0.7
+	const mostCalls, fewPhrases = 0.7, 7
 	if f.signature == theirs.signature {
 		return true
+	}
+	if len(f.frames) == 0 && len(theirs.frames) > 0 {
+		return !f.generic && len(f.phrases) >= fewPhrases && slices.Equal(f.phrases, theirs.phrases) && (f.kind == theirs.kind || min(f.kind, theirs.kind) == 0)
 	}
 	// Without a message, only the caller tells two failures of a shared helper apart.
 	sameCaller := f.callerAmong(theirs) || theirs.callerAmong(&f.shape)
@@ -210,13 +212,13 @@ func (f *queryFailure) specificity() float32 {
 func countIssues(pairs []Pair) {
 	issues := map[int]bool{}
 	for i := range pairs {
-		if pairs[i].Same {
+		if pairs[i].Same && !pairs[i].General {
 			issues[pairs[i].Issue] = true
 		}
 	}
 	for i := range pairs {
 		if pairs[i].Same {
-			pairs[i].Signals.set(SharedBy, math.Log(float64(len(issues))))
+			pairs[i].Signals.set(SharedBy, math.Log(float64(max(len(issues), 1))))
 		}
 	}
 }

@@ -15,7 +15,8 @@ var (
 		harms("warning"), harms("generic"), harms("incidental"), harms("other_reason"),
 	}
 	recurrenceInputs = [...]linear.Variable{
-		{Name: "base"}, helps("specific"), helps("calls"), helps("share"), helps("few_reports"), harms("shared_by"),
+		{Name: "base"}, helps("specific"), helps("calls"), helps("lead"), helps("share"), helps("few_reports"),
+		helps("share_of_same"), harms("shared_by"), harms("symptom"),
 	}
 )
 
@@ -33,7 +34,23 @@ func (p *Pair) mayRecur() bool { return p.Same && p.Doubt == NoDoubt }
 
 // asRecurrence returns a scored pair's recurrenceInputs. Among few reports, even a short message is seldom shared by chance.
 func (p *Pair) asRecurrence(reports int) []float32 {
-	return []float32{1, p.Specificity, p.CallsAgree, float32(p.share), fewness(reports) * (1 - p.Specificity), p.Signals[SharedBy]}
+	few, vague := fewness(reports), 1-p.Specificity
+	return []float32{
+		1, p.Specificity, p.CallsAgree, vague * (1 - few) * p.farAhead(), float32(p.share), few * vague,
+		float32(p.shareOfSame), p.Signals[SharedBy], float32(indicator(p.isSymptom())),
+	}
+}
+
+// isSymptom reports whether so many separate issues have a pair's failure that they are unlikely to be one bug, filed again.
+func (p *Pair) isSymptom() bool {
+	const fewIssues = 3
+	return float64(p.Signals[SharedBy]) > math.Log(fewIssues+0.5)
+}
+
+// farAhead goes from 0 to 1 as a scored pair's issue leaves all the others behind, long after its share has come close to 1.
+func (p *Pair) farAhead() float32 {
+	const from, to = 3, 11
+	return float32(min(max(math.Log(p.share/max(1-p.share, 0))-from, 0)/(to-from), 1))
 }
 
 func fewness(reports int) float32 {
@@ -41,26 +58,30 @@ func fewness(reports int) float32 {
 	return few / float32(few+reports)
 }
 
-// setShares gives each scored pair of one failure its issue's share of the odds. Duplicates do not compete, so their odds are added together.
+// setShares gives each scored pair of one failure its shares of the odds. Duplicates do not compete, so their
+// odds are added together, and general advice takes nothing from the report of a bug.
 func setShares(pairs []Pair) {
-	var odds float64
+	var odds, ofSame float64
 	byIssue := make(map[int]float64, len(pairs))
 	for i := range pairs {
 		own := math.Exp(pairs[i].score)
-		odds, byIssue[pairs[i].Issue] = odds+own, byIssue[pairs[i].Issue]+own
+		odds, byIssue[pairs[i].Issue] = odds+own*indicator(!pairs[i].General), byIssue[pairs[i].Issue]+own
+		ofSame += own * indicator(pairs[i].Same && !pairs[i].General)
 	}
 	for i := range pairs {
-		pairs[i].share = byIssue[pairs[i].Issue] / odds
+		own := byIssue[pairs[i].Issue]
+		pairs[i].share = own / (odds + own*indicator(pairs[i].General))
+		pairs[i].shareOfSame = max(ofSame/max(odds, math.SmallestNonzeroFloat64), pairs[i].share)
 	}
 }
 
 // logOdds returns the logarithm of the odds that a scored pair's report is about its failure.
 func (w *weights) logOdds(p *Pair, reports int) float64 {
 	duplicate := linear.Dot(w.duplicate[:], p.asDuplicate(reports))
-	if !p.mayRecur() {
-		return duplicate
+	if p.mayRecur() {
+		return max(duplicate, linear.Dot(w.recurrence[:], p.asRecurrence(reports)))
 	}
-	return max(duplicate, linear.Dot(w.recurrence[:], p.asRecurrence(reports)))
+	return duplicate
 }
 
 // holdBackNewer keeps age from ranking a report with the same failure below a newer one without it. A report
@@ -76,6 +97,19 @@ func holdBackNewer(pairs []Pair) {
 				other.logOdds = min(other.logOdds, same.logOdds-1e-3)
 			}
 		}
+	}
+}
+
+// liftBestSame makes the best report with the very same failure at least similar, unless that failure is generic. It is always worth a look.
+func liftBestSame(pairs []Pair) {
+	var best *Pair
+	for i := range pairs {
+		if p := &pairs[i]; p.Same && p.Doubt != tooGeneral && (best == nil || p.logOdds > best.logOdds) {
+			best = p
+		}
+	}
+	if best != nil && best.Verdict == Weak {
+		best.Confidence, best.Verdict = MinSimilar, Similar
 	}
 }
 

@@ -1,7 +1,5 @@
 package rank
 
-import "math"
-
 // Doubt is a reason to distrust a report whose failure agrees with the paste's.
 type Doubt int8
 
@@ -34,7 +32,6 @@ func (f *queryFailure) doubt(theirs *shape, p *Pair) Doubt {
 
 // Caveat says why a report with the same failure is not known, or is empty.
 func (p *Pair) Caveat() string {
-	const several = 3
 	switch {
 	case !p.Same || p.Verdict == Known:
 		return ""
@@ -44,8 +41,8 @@ func (p *Pair) Caveat() string {
 		return "The message is too general to tell one bug from another."
 	case p.Doubt == incidental:
 		return "The report is mainly about another failure."
-	case math.Round(math.Exp(float64(p.Signals[SharedBy]))) >= several:
-		return "Several unrelated reports have it too."
+	case p.Signals[SharedBy] > 0:
+		return "Other, unrelated reports have it too."
 	}
 	return "Little else in the log points at this report."
 }

@@ -72,7 +72,10 @@ func (w *weights) fitConfidence(examples []Example) {
 				duplicates.Choices = append(duplicates.Choices, linear.YesOrNo(p.asDuplicate(e.Reports), e.Right[p.Candidate], e.Weight))
 			}
 			if p.mayRecur() && (e.Recurrence || !slices.Contains(e.Right, true)) {
-				recurrences.Choices = append(recurrences.Choices, linear.YesOrNo(p.asRecurrence(e.Reports), e.Right[p.Candidate], e.Weight))
+				// A bug that is filed again within days is often closed without a link, so it is no proof of a new bug.
+				weight := e.Weight * float64(1-p.Signals[ThisMonth])
+				right := e.Right[p.Candidate] || (e.Recurrence && p.CallsAgree == 1 && !p.isSymptom())
+				recurrences.Choices = append(recurrences.Choices, linear.YesOrNo(p.asRecurrence(e.Reports), right, weight))
 			}
 		}
 	}

@@ -31,6 +31,7 @@ func (m *Model) Rank(c *Comparison) Ranking {
 			p.Confidence = logistic(p.logOdds) * indicator(!c.Healthy && p.Override != Refused)
 			p.Verdict = verdictAt(p.Confidence)
 		}
+		liftBestSame(pairs)
 		applyOverrides(pairs)
 		slices.SortStableFunc(pairs, func(a, b Pair) int { return betterAnswer(&a, &b) })
 		for i := range pairs {
@@ -57,8 +58,8 @@ func betterAnswer(a, b *Pair) int {
 	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.logOdds, a.logOdds))
 }
 
-// betterOverall orders pairs of any failures. A known side effect does not explain the paste, so
-// all that a later failure's priority does is to put its pair before the weak ones.
+// betterOverall orders pairs of any failures. A known side effect does not explain the paste, so a later
+// failure's priority only puts its pair before the reports that barely fit.
 func betterOverall(a, b *Pair) int {
 	explains := func(p *Pair) priority {
 		if p.Failure > 0 {
@@ -66,5 +67,12 @@ func betterOverall(a, b *Pair) int {
 		}
 		return p.priority
 	}
-	return cmp.Or(cmp.Compare(explains(b), explains(a)), cmp.Compare(b.logOdds+b.order, a.logOdds+a.order))
+	logOdds := func(p *Pair) float64 {
+		const barely = -1.5 // a confidence of about a fifth
+		if p.Override != NoOverride {
+			return max(p.logOdds+p.order, barely)
+		}
+		return p.logOdds + p.order
+	}
+	return cmp.Or(cmp.Compare(explains(b), explains(a)), cmp.Compare(logOdds(b), logOdds(a)))
 }

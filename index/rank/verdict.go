@@ -18,7 +18,7 @@ const (
 const (
 	MinSimilar = 0.05
 	MinKnown   = 0.5
-	MinCertain = 0.8
+	MinCertain = 0.9
 )
 
 func verdictAt(confidence float64) Verdict {

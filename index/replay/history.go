@@ -43,8 +43,6 @@ type history struct {
 	bugs   map[store.Key]*bug
 	filed  []*bug
 	events []event
-	// links counts the links that were read, whether or not their reports are stored.
-	links int
 }
 
 func readHistory(ctx context.Context, source *store.Store, links []Link) (*history, error) {
@@ -70,7 +68,29 @@ func readHistory(ctx context.Context, source *store.Store, links []Link) (*histo
 	slices.SortStableFunc(h.filed, func(a, b *bug) int { return a.created.Compare(b.created) })
 	slices.SortStableFunc(h.events, func(a, b event) int { return a.at.Compare(b.at) })
 	h.link(links)
+	if !slices.ContainsFunc(h.filed, func(b *bug) bool { return b.duplicate }) {
+		return nil, fmt.Errorf("of %d links, none joins two of the %d reports that have a date of filing: "+
+			"import an export that has duplicate links, or give pairs of its ids with --links", len(links), len(h.filed))
+	}
 	return h, nil
+}
+
+// byTracker returns the history of each tracker that has duplicates.
+func (h *history) byTracker() (histories []*history) {
+	var trackers []string
+	for _, b := range h.filed {
+		if b.duplicate && !slices.Contains(trackers, b.key.Tracker) {
+			trackers = append(trackers, b.key.Tracker)
+		}
+	}
+	for _, tracker := range trackers {
+		histories = append(histories, &history{
+			bugs:   h.bugs,
+			filed:  slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return b.key.Tracker != tracker }),
+			events: slices.DeleteFunc(slices.Clone(h.events), func(e event) bool { return e.bug.key.Tracker != tracker }),
+		})
+	}
+	return histories
 }
 
 func (h *history) add(r *store.Report, b *bug) {
@@ -85,7 +105,6 @@ func (h *history) add(r *store.Report, b *bug) {
 // link joins bugs into duplicate groups. A link that names no tracker holds in
 // each that has both of its ids.
 func (h *history) link(links []Link) {
-	h.links = len(links)
 	var trackers []string
 	for key := range h.bugs {
 		if !slices.Contains(trackers, key.Tracker) {
@@ -123,12 +142,8 @@ func join(a, b *bug) {
 
 // choose returns the bugs to ask about, in order and spread evenly over the years: duplicates, and as many
 // new bugs with a log as those have. For fitting it adds as many without one.
-func (h *history) choose(limit int, forFitting bool) ([]*bug, error) {
+func (h *history) choose(limit int, forFitting bool) []*bug {
 	duplicates := spread(slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return !b.duplicate }), limit)
-	if len(duplicates) == 0 {
-		return nil, fmt.Errorf("of %d links, none joins two of the %d reports that have a date of filing: "+
-			"import an export that has duplicate links, or give pairs of its ids with --links", h.links, len(h.filed))
-	}
 	const fewestNew = 100 // fewer would make the false alarm rate unreliable
 	logs := len(slices.DeleteFunc(slices.Clone(duplicates), func(b *bug) bool { return !b.hasLog }))
 	unlinked := slices.DeleteFunc(slices.Clone(h.filed), func(b *bug) bool { return b.linked || !b.hasLog })
@@ -138,7 +153,7 @@ func (h *history) choose(limit int, forFitting bool) ([]*bug, error) {
 		asked = append(asked, spread(inWords, len(duplicates)-logs)...)
 	}
 	slices.SortStableFunc(asked, func(a, b *bug) int { return a.created.Compare(b.created) })
-	return asked, nil
+	return asked
 }
 
 func spread(bugs []*bug, limit int) []*bug {

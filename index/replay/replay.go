@@ -28,15 +28,28 @@ type Options struct {
 }
 
 // Run replays the reports in a store, which it does not change.
-func Run(ctx context.Context, source *store.Store, options Options) (_ []Trial, err error) {
-	h, err := readHistory(ctx, source, options.Links)
+// For fitting it replays each tracker on its own, so that the weights suit a knowledge base of any one of them.
+func Run(ctx context.Context, source *store.Store, options Options) (trials []Trial, err error) {
+	whole, err := readHistory(ctx, source, options.Links)
 	if err != nil {
 		return nil, err
 	}
-	asked, err := h.choose(options.MaxQueries, options.ForFitting)
-	if err != nil {
-		return nil, err
+	histories := []*history{whole}
+	if options.ForFitting {
+		histories = whole.byTracker()
 	}
+	for _, h := range histories {
+		more, err := replay(ctx, source, h, options)
+		if err != nil {
+			return nil, err
+		}
+		trials = append(trials, more...)
+	}
+	return trials, nil
+}
+
+func replay(ctx context.Context, source *store.Store, h *history, options Options) (_ []Trial, err error) {
+	asked := h.choose(options.MaxQueries, options.ForFitting)
 	dir, err := os.MkdirTemp("", "seenit-replay-")
 	if err != nil {
 		return nil, err

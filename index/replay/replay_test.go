@@ -3,12 +3,14 @@ package replay
 import (
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 )
@@ -28,7 +30,7 @@ func replayed(t *testing.T, links []Link, reports ...store.Report) (Figures, err
 	s := storetest.Open(t, t.TempDir())
 	storetest.Put(t, s, reports...)
 	trials, err := Run(t.Context(), s, Options{Links: links, MaxQueries: 10, Log: slog.New(slog.DiscardHandler)})
-	return Summarise(trials), err
+	return Summarise(trials, rank.DefaultModel()), err
 }
 
 func TestQuerySeesOnlyWhatCameBeforeIt(t *testing.T) {
@@ -91,5 +93,29 @@ func TestParseLinks(t *testing.T) {
 	}
 	if _, err := ParseLinks("2,1\n3\n"); err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("got %v, want the line named", err)
+	}
+}
+
+func TestFitIsAlsoGivenRecurrencesAndNearMisses(t *testing.T) {
+	t.Parallel()
+	s := storetest.Open(t, t.TempDir())
+	duplicate := filed("again", 20, trace("Till"))
+	duplicate.DuplicateOf = "till"
+	storetest.Put(t, s, filed("till", 1, trace("Till")), filed("safe", 2, trace("Safe")), filed("door", 3, trace("Door")), duplicate)
+	trials, err := Run(t.Context(), s, Options{MaxQueries: 10, ForFitting: true, Log: slog.New(slog.DiscardHandler)})
+	storetest.Must(t, err)
+	var recurrences, nearMisses int
+	for _, trial := range trials {
+		switch {
+		case trial.Recurrence && slices.Contains(trial.Right, true):
+			recurrences++
+		case trial.Recurrence:
+			t.Errorf("a recurrence has no right answer: %+v", trial)
+		case trial.MadeUp && trial.Weight == nearMissWeight && !slices.Contains(trial.Right, true):
+			nearMisses++
+		}
+	}
+	if f := Summarise(trials, rank.DefaultModel()); recurrences == 0 || nearMisses == 0 || f.Paste.Top1.Of != 1 || f.FalseAlarms.Of != 2 {
+		t.Errorf("got %d recurrences and %d near misses, and the figures %+v", recurrences, nearMisses, f)
 	}
 }
