@@ -172,3 +172,21 @@ func benchmarkFailedCases(b *testing.B, status int, flags ...string) {
 		}
 	}
 }
+
+func TestAnUnclearLogHasTheSameVerdictInABatchAsAlone(t *testing.T) {
+	t.Parallel()
+	s, folder := newShell(t), t.TempDir()
+	for name, text := range map[string]string{
+		"healthy.log": "2025-02-03 10:15:01 INFO basket icon drawn on small screens",
+		"unclear.log": "the till drawer stays shut after a refund",
+	} {
+		storetest.Must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+	}
+	if alone := s.run("", "match", filepath.Join(folder, "unclear.log")); !strings.HasPrefix(alone.stdout, "New\n") {
+		t.Errorf("alone, got %+v", alone)
+	}
+	const want = "1 unclear log\n2 logs: 1 new, 1 with no failure recognised.\n"
+	if got := s.run("", "match", folder); !strings.HasPrefix(got.stdout, want) {
+		t.Errorf("got %+v, want it to start with %q", got, want)
+	}
+}

@@ -53,6 +53,7 @@ type Result struct {
 
 // Group is the logs whose likeliest cause has one signature and one answer. A rule
 // can tell two logs with one signature apart, and they are then in two groups.
+// Unclear logs have no failure but were searched by their words. Their groups have no Signature.
 type Group struct {
 	Signature string       `json:"signature"`
 	Summary   string       `json:"summary"`
@@ -73,7 +74,7 @@ type LogError struct {
 	Cause string `json:"error"`
 }
 
-// groupKey is what the logs of a group share. report is set only if they are known.
+// groupKey is what the logs of a group share. report is set only if they are known or unclear.
 type groupKey struct {
 	signature string
 	verdict   rank.Verdict
@@ -89,13 +90,13 @@ func (b *Batcher) group(name LogName, reply Reply) {
 		return
 	}
 	r.Pending, r.Degraded = max(r.Pending, a.Pending), r.Degraded || a.Degraded
-	if len(a.Failures) == 0 {
+	if a.Verdict == rank.NoFailure {
 		r.NoFailure = append(r.NoFailure, name.ForDisplay())
 		return
 	}
-	cause := &a.Failures[0]
+	cause := causeOf(a)
 	key := groupKey{signature: cause.Signature, verdict: cause.Verdict}
-	if cause.Verdict == rank.Known && len(cause.Matches) > 0 {
+	if (cause.Verdict == rank.Known || cause.Signature == "") && len(cause.Matches) > 0 {
 		key.report = cause.Matches[0].Key
 	}
 	i, ok := b.groups[key]
@@ -107,6 +108,15 @@ func (b *Batcher) group(name LogName, reply Reply) {
 		r.Groups[i].Match = matchOf(cause)
 	}
 	r.Groups[i].Logs, r.Groups[i].latest = append(r.Groups[i].Logs, name.ForDisplay()), r.Logs
+}
+
+// causeOf returns an answer's likeliest cause. For an unclear log, it returns one that stands for the whole text.
+func causeOf(a *answer.Answer) *answer.Failure {
+	if len(a.Failures) > 0 {
+		return &a.Failures[0]
+	}
+	const summary = "No line reads as a failure, so the words were searched"
+	return &answer.Failure{Failure: store.Failure{Summary: summary}, Verdict: a.Verdict, Matches: a.StrongMatches()}
 }
 
 // sortGroups puts the groups in their final order.

@@ -17,8 +17,14 @@ func BatchHeadline(b *batch.Result) (title, detail string) {
 		return "No failure found", "No test failed." + skipped
 	}
 	logs := map[rank.Verdict]int{}
+	var failures, unclear int
 	for _, g := range b.Groups {
 		logs[g.Verdict] += len(g.Logs)
+		if g.Signature == "" {
+			unclear += len(g.Logs)
+		} else {
+			failures++
+		}
 	}
 	share := func(n int, what string) string {
 		if n == 0 {
@@ -26,11 +32,17 @@ func BatchHeadline(b *batch.Result) (title, detail string) {
 		}
 		return words.Number(n) + " " + what
 	}
-	title = "No failure recognised"
-	if len(b.Groups) > 0 {
-		title = words.Count(len(b.Groups), "distinct failure")
-	} else if len(b.Errors) > 0 {
+	switch {
+	case failures > 0 && unclear > 0:
+		title = words.Count(failures, "distinct failure") + " and " + words.Count(unclear, "unclear log")
+	case failures > 0:
+		title = words.Count(failures, "distinct failure")
+	case unclear > 0:
+		title = words.Count(unclear, "unclear log")
+	case len(b.Errors) > 0:
 		title = "No answer"
+	default:
+		title = "No failure recognised"
 	}
 	return title, words.Count(b.Logs, "log") + ": " + joined(", ", share(logs[rank.Known], "known"), share(logs[rank.Similar], "only similar"),
 		share(logs[rank.New], "new"), share(len(b.NoFailure), "with no failure recognised"), share(len(b.Errors), "not answered")) + "." + skipped
