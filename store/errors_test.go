@@ -30,7 +30,7 @@ func TestFullDiskIsNamedAndDoesNoDamage(t *testing.T) {
 			return err
 		},
 		"paste": func() error {
-			_, err := s.SavePaste(t.Context(), "", long.String(), 0)
+			_, err := s.SavePaste(t.Context(), Paste{Text: long.String()}, 0)
 			return err
 		},
 		"note": func() error {

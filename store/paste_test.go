@@ -14,7 +14,7 @@ func TestSavedPasteIsRedactedAndStaysUntilDeleted(t *testing.T) {
 	t.Parallel()
 	s := storeOf(t)
 	for _, lifetime := range []time.Duration{0, time.Hour} {
-		saved, err := s.SavePaste(t.Context(), "", "password=pl4nted-s3cret\nERROR no ink", lifetime)
+		saved, err := s.SavePaste(t.Context(), store.Paste{Text: "password=pl4nted-s3cret\nERROR no ink"}, lifetime)
 		storetest.Must(t, err)
 		storetest.Must(t, s.Expire(t.Context(), time.Now()))
 		p, err := s.Paste(t.Context(), saved.ID)
@@ -32,7 +32,7 @@ func TestSavedPasteIsRedactedAndStaysUntilDeleted(t *testing.T) {
 func TestExpiredPasteIsHiddenAtOnceAndThenDeleted(t *testing.T) {
 	t.Parallel()
 	s := storeOf(t)
-	p, err := s.SavePaste(t.Context(), "", "ERROR no ink", -time.Second)
+	p, err := s.SavePaste(t.Context(), store.Paste{Text: "ERROR no ink"}, -time.Second)
 	storetest.Must(t, err)
 	if _, err := s.Paste(t.Context(), p.ID); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("reading it gave %v", err)
@@ -47,7 +47,7 @@ func TestBlankPasteIsRefused(t *testing.T) {
 	t.Parallel()
 	s := storeOf(t)
 	for _, text := range []string{"", " \n", "\x00\n"} {
-		if _, err := s.SavePaste(t.Context(), "", text, 0); !errors.Is(err, store.ErrInvalid) {
+		if _, err := s.SavePaste(t.Context(), store.Paste{Text: text}, 0); !errors.Is(err, store.ErrInvalid) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}

@@ -318,7 +318,7 @@ func TestAWriteThatWaitsTooLongIsBusy(t *testing.T) {
 	other, _ := openLogged(t, dir)
 	execute(t, s.writer, `PRAGMA busy_timeout = 1`)
 	must(t, other.write(t.Context(), func(*writeTx) error {
-		if _, err := s.SavePaste(t.Context(), "", "ERROR jam", 0); !errors.Is(err, ErrBusy) {
+		if _, err := s.SavePaste(t.Context(), Paste{Text: "ERROR jam"}, 0); !errors.Is(err, ErrBusy) {
 			t.Errorf("got %v, want ErrBusy", err)
 		}
 		return s.Ping(t.Context())

@@ -22,7 +22,7 @@ import (
 // FormPaste is the paste that a page's forms send back: packed, or as the id of a saved one.
 type FormPaste struct {
 	Log, Paste string
-	// Cut is set when Log holds only parts of a long paste.
+	// Cut is set when Log, or the saved paste, holds only parts of a long paste.
 	Cut bool
 	// PickedFirst and PickedLast are the lines that were picked in the log of a run that passed, to which no hint applies.
 	PickedFirst, PickedLast int

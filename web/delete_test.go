@@ -91,7 +91,7 @@ func TestOnlyItsMakerOrAnAdminDeletesAPaste(t *testing.T) {
 		wantPage(t, send(t, s, remove, apiPrefix+path, "", who...), 204)
 	}
 
-	saved, err := s.Store.SavePaste(t.Context(), "reader", drawerLog, 0)
+	saved, err := s.Store.SavePaste(t.Context(), store.Paste{Owner: "reader", Text: drawerLog}, 0)
 	storetest.Must(t, err)
 	storetest.Must(t, s.Store.RemoveAccount(t.Context(), "reader"))
 	wantPage(t, send(t, s, remove, apiPrefix+views.PastePath(saved.ID), "", signedIn(t, s, reader)...), 403)

@@ -66,7 +66,7 @@ func (a *answerer) decodePaste(c echo.Context, fields url.Values) (p *formPaste,
 	if err != nil {
 		return nil, err
 	}
-	p.text = p.saved.Text
+	p.text, p.Cut = p.saved.Text, p.saved.Abridged
 	return p, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/web/auth"
 	"github.com/seenit-kb/seenit/web/body"
@@ -57,7 +58,7 @@ func TestLargePastesWaitTheirTurnAndSmallOnesDoNot(t *testing.T) {
 	skipIfShort(t, "sends 8 MB several times")
 	s := newServer(t, Config{Policy: personal})
 	large, whole := strings.Repeat("INFO all is well\n", 8<<20/17), largestClaim(s, "")
-	saved, err := s.Store.SavePaste(t.Context(), "", large, 0)
+	saved, err := s.Store.SavePaste(t.Context(), store.Paste{Text: large}, 0)
 	storetest.Must(t, err)
 	release := fillBudget(t, s, "", 1<<20)
 	for name, w := range map[string]*httptest.ResponseRecorder{

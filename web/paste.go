@@ -33,12 +33,13 @@ type savedPaste struct {
 	Answer *answer.Answer `json:"answer,omitempty"`
 }
 
-func (h *pasteHandlers) save(c echo.Context, text string, days int) (*store.Paste, error) {
+func (h *pasteHandlers) save(c echo.Context, draft store.Paste, days int) (*store.Paste, error) {
 	const maxDays = 3650
 	if days < 0 || days > maxDays {
 		return nil, fmt.Errorf("%w days %d: it must be from 1 to %d, or 0 to keep the paste until it is deleted", store.ErrInvalid, days, maxDays)
 	}
-	return h.store.SavePaste(c.Request().Context(), auth.Visitor(c).Name, text, time.Duration(days)*24*time.Hour)
+	draft.Owner = auth.Visitor(c).Name
+	return h.store.SavePaste(c.Request().Context(), draft, time.Duration(days)*24*time.Hour)
 }
 
 func (h *pasteHandlers) sharePage(c echo.Context, p *formPaste, fields url.Values) error {
@@ -46,7 +47,7 @@ func (h *pasteHandlers) sharePage(c echo.Context, p *formPaste, fields url.Value
 	if err != nil {
 		return err
 	}
-	saved, err := h.save(c, p.text, days)
+	saved, err := h.save(c, store.Paste{Text: p.text, Abridged: p.Cut}, days)
 	if err != nil {
 		return err
 	}
@@ -72,7 +73,7 @@ func (h *pasteHandlers) saveAPI(c echo.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	saved, err := h.save(c, r.Text, r.Days)
+	saved, err := h.save(c, store.Paste{Text: r.Text}, r.Days)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (h *pasteHandlers) page(c echo.Context) error {
 		return err
 	}
 	c.Response().Header().Set("X-Robots-Tag", "noindex")
-	return h.answers.renderAnswer(c, &formPaste{text: saved.Text, saved: saved}, views.AnswerPage{})
+	return h.answers.renderAnswer(c, &formPaste{FormPaste: views.FormPaste{Cut: saved.Abridged}, text: saved.Text, saved: saved}, views.AnswerPage{})
 }
 
 func (h *pasteHandlers) api(c echo.Context) (*savedPaste, error) {

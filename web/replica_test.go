@@ -13,6 +13,7 @@ import (
 
 	"github.com/oauth2-proxy/mockoidc"
 
+	"github.com/seenit-kb/seenit/store"
 	"github.com/seenit-kb/seenit/store/storetest"
 	"github.com/seenit-kb/seenit/views"
 	"github.com/seenit-kb/seenit/web/auth"
@@ -93,7 +94,7 @@ func TestReplicasKeepNoState(t *testing.T) {
 	_, err := b.replicas[0].Store.AddSecretPattern(t.Context(), `marzipan-\d+`)
 	storetest.Must(t, err)
 	for _, replica := range b.replicas {
-		p, err := replica.Store.SavePaste(t.Context(), "", "ERROR marzipan-77 jammed", 0)
+		p, err := replica.Store.SavePaste(t.Context(), store.Paste{Text: "ERROR marzipan-77 jammed"}, 0)
 		storetest.Must(t, err)
 		b.onBoth(apiPrefix+views.PastePath(p.ID), 200, "ERROR [REDACTED] jammed")
 	}

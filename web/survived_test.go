@@ -89,3 +89,17 @@ func TestSurvivedErrorsThatAreNotListedAreCounted(t *testing.T) {
 		t.Error("a run that passed is said to have failures")
 	}
 }
+
+func TestASharedPasteSaysWhetherItWasAbridged(t *testing.T) {
+	t.Parallel()
+	h := newHandler(t)
+	for text, want := range map[string]bool{drawerLog: false, chatter() + drawerLog: true} {
+		shared := postForm(t, h, "/answer/share?days=1", formOf(submit(t, h, "text", text)))
+		for path, sign := range map[string]string{"": "only some of its lines were saved", apiPrefix: `"abridged":true`} {
+			reopened := send(t, h, get, path+shared.Header().Get("Location"), "")
+			if says := strings.Contains(reopened.Body.String(), sign); reopened.Code != 200 || says != want {
+				t.Errorf("a paste of %d bytes gave status %d, and has %q: %t", len(text), reopened.Code, sign, says)
+			}
+		}
+	}
+}

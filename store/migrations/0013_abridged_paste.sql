@@ -1,0 +1,3 @@
+-- +goose Up
+
+ALTER TABLE pastes ADD COLUMN abridged BOOLEAN NOT NULL DEFAULT FALSE;
