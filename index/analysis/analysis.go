@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/seenit-kb/seenit/index/engine"
+	"github.com/seenit-kb/seenit/index/extract"
 	"github.com/seenit-kb/seenit/index/outcome"
 	"github.com/seenit-kb/seenit/index/rank"
 	"github.com/seenit-kb/seenit/store"
@@ -29,7 +30,7 @@ func Analyse(ctx context.Context, gatherer *rank.Gatherer, change store.Change, 
 	if err != nil {
 		return store.Analysis{}, engine.Document{}, err
 	}
-	reading, err := ExtractReport(ctx, nil, r)
+	reading, err := Extract(ctx, nil, extract.Reader{KeepSurvived: true, FailuresOnly: true}, writtenTexts(r)...)
 	if err != nil {
 		return store.Analysis{}, engine.Document{}, err
 	}

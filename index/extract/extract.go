@@ -53,6 +53,8 @@ type Reader struct {
 	// KeepSurvived leaves what a run survived among its Failures, after the others. Someone who
 	// files a report with the log of a run that passed is reporting what it logged.
 	KeepSurvived bool
+	// FailuresOnly saves the time that the other lines take. The Result's Landmarks, Prose, Unclear and Context stay unset.
+	FailuresOnly bool
 	// Weights, if set, order the failures in place of the built-in ones.
 	Weights linear.Weights
 }
@@ -72,9 +74,11 @@ func (r Reader) Read(ctx context.Context, texts ...string) (Result, error) {
 	)
 	for part, text := range texts {
 		t, err := scanText(ctx, logtext.Section{Text: text, Number: 1}, part, func(w *window) {
-			tone.add(w.Window)
-			around.add(w)
-			marks.add(w)
+			if !r.FailuresOnly {
+				tone.add(w.Window)
+				around.add(w)
+				marks.add(w)
+			}
 		})
 		if err != nil {
 			return Result{}, err

@@ -98,7 +98,7 @@ func (s *steps) lastFailed() *failedStep {
 
 // outputBefore returns the last few lines before line end of a window, reaching into earlier windows.
 func (s *steps) outputBefore(w *window, end int) []outputLine {
-	output := slices.Clone(s.recent)
+	output := slices.Grow(slices.Clone(s.recent), min(end, lastLines))
 	for i := max(end-lastLines, 0); i < end; i++ {
 		output = append(output, outputLine{w.Lines[i], w.offset + i, w.Claimed(i)})
 	}

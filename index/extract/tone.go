@@ -17,7 +17,7 @@ type toneCounter struct {
 	written, printed int
 	// hasComplaint is set once a sentence describes a problem.
 	hasComplaint bool
-	// lines counts all lines, calm those that show that all is well, and neutral the commands and the heads of tables.
+	// lines counts all lines. Of the first fewLines, calm counts those that show that all is well, and neutral the commands and the heads of tables.
 	lines, calm, neutral int
 	// hasDoubt is set once a line warns, or speaks of trouble in passing.
 	hasDoubt bool
@@ -34,7 +34,10 @@ func (c *toneCounter) add(w *dialect.Window) {
 		} else {
 			c.printed += len(l.Text)
 		}
-		c.hasDoubt = c.hasDoubt || (c.lines <= fewLines && !w.Claimed(i) && dialect.IsDoubtful(l))
+		if c.lines > fewLines {
+			continue
+		}
+		c.hasDoubt = c.hasDoubt || (!w.Claimed(i) && dialect.IsDoubtful(l))
 		if lex.HasAnyPrefix(l.Text, "$ ", "+ ") || isTableHead(l.Text) {
 			c.neutral++
 		} else if w.Claimed(i) || dialect.IsCalm(l) {

@@ -39,7 +39,6 @@ var (
 		`Change \d+ (?:had a related patch set uploaded|(?:merged|abandoned) by)`,     // Gerrit on Phabricator
 		`(?:CL|Change) https?://\S+ mentions this issue`,                              // gopherbot
 		`\*\*(?:Related|Similar) (?:Issues|Code Changes|Documentation)[\w ]*\*\*`,     // gabyhelp
-		`.{1,200} mentioned this issue in \[?(?:a )?(?:commit|merge request)`,         // GitLab on Jira
 		`[Mm]entioned in (?:commit|merge request) \S+\s*$`,                            // GitLab
 		`Commit \w+ in .* branch refs/heads/`,                                         // the ASF's git bot
 		`Git[Hh]ub user \S+ (?:opened a pull request|commented on)`,                   // the ASF's GitHub bot
@@ -51,11 +50,15 @@ var (
 		`The following revision refers to this bug`,                                   // Chromium
 		`In (?:\[changeset:|\{\{\{\s*#!CommitTicketReference)|\(In \[\w+\]\)`,         // Trac
 	)
-	mergeNotice = startingWith(mergeOpening + `\s*https?://\S+\s+(?:Committed|Submitter):`)
-	signOff     = regexp.MustCompile(`This message (?:is|was) automatically generated`)
+	// relayedMention is GitLab's copy on Jira. It may start with anything, so it is slow to rule out without its gate.
+	relayedMention = startingWith(`.{1,200}` + mentionGate + `\[?(?:a )?(?:commit|merge request)`)
+	mergeNotice    = startingWith(mergeOpening + `\s*https?://\S+\s+(?:Committed|Submitter):`)
+	signOff        = regexp.MustCompile(`This message (?:is|was) automatically generated`)
 	// commitLine starts a line that belongs to a commit in Gerrit's notice.
 	commitLine = startingWith(`[ \t]`, `commit [0-9a-f]{40}`, `(?:Reviewed|Committed|Submitter|Branch|Author|Date|Merge|Change-Id|[\w-]+-(?:[Bb]ug|[Bb]y)):`)
 )
+
+const mentionGate = " mentioned this issue in "
 
 func startingWith(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
@@ -78,7 +81,7 @@ func Notices(r *store.Report, comment string) []Notice {
 		return []Notice{{End: len(comment)}}
 	case changeLog.MatchString(head):
 		return []Notice{{End: len(comment)}}
-	case relayedChange.MatchString(head):
+	case relayedChange.MatchString(head), strings.Contains(head, mentionGate) && relayedMention.MatchString(head):
 		return commitNotices(passage{text: comment}, r.ID)
 	}
 	var notices []Notice

@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"hash/maphash"
 	"iter"
 	"strings"
 
@@ -17,12 +18,15 @@ type ID int32
 // "Class.method". Numbers and ids are left out. It caches the words that it has seen, so reusing one
 // is faster. It is not safe for concurrent use. The zero value is ready for use.
 type Splitter struct {
-	// words says where in expansions each word's terms are.
-	words      map[string]span
+	// words says where in expansions each word's terms are. Its keys are the words' hashes, so that a look-up
+	// follows no pointer. With 64 bits and a random seed, two words in practice never have the same.
+	words      map[uint64]span
 	expansions []ID
 	ids        map[string]ID
 	texts      []string
 }
+
+var wordSeed = maphash.MakeSeed()
 
 type span struct{ start, end int32 }
 
@@ -70,21 +74,21 @@ func (s *Splitter) Of(word string) []ID {
 	if len(word) > maxWord || (lex.IsDigit(word[0]) && len(word) != len("404")) {
 		return nil
 	}
-	at, ok := s.words[word]
+	key := maphash.String(wordSeed, word)
+	at, ok := s.words[key]
 	if !ok {
 		if isID(word) {
 			return nil
 		}
-		word = strings.Clone(word) // so that the cache does not keep the whole text alive
 		at.start = int32(len(s.expansions))
 		for _, term := range expand(word) {
 			s.expansions = append(s.expansions, s.ID(term))
 		}
 		at.end = int32(len(s.expansions))
 		if s.words == nil {
-			s.words = map[string]span{}
+			s.words = map[uint64]span{}
 		}
-		s.words[word] = at
+		s.words[key] = at
 	}
 	return s.expansions[at.start:at.end]
 }
@@ -96,7 +100,7 @@ func (s *Splitter) ID(term string) ID {
 		if s.ids == nil {
 			s.ids = map[string]ID{}
 		}
-		id, term = ID(len(s.texts)), strings.Clone(term)
+		id, term = ID(len(s.texts)), strings.Clone(term) // so that the cache does not keep the whole text alive
 		s.ids[term], s.texts = id, append(s.texts, term)
 	}
 	return id

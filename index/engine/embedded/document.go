@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/blevesearch/bleve/v2/document"
@@ -37,11 +38,15 @@ type termField struct {
 
 func newTermField(name string, postings ...engine.Posting) termField {
 	frequencies := make(bleveindex.TokenFrequencies, len(postings))
-	tokens := make([]bleveindex.TokenFreq, len(postings))
-	for i, p := range postings {
-		// A segment is built from the map's keys. The token's own Term is never read.
-		tokens[i].SetFrequency(p.Emphasis)
-		frequencies[p.Term] = &tokens[i]
+	// A segment is built from the map's keys and never reads a token's own Term, so terms with the same emphasis share a token.
+	var tokens []*bleveindex.TokenFreq
+	for _, p := range postings {
+		i := slices.IndexFunc(tokens, func(t *bleveindex.TokenFreq) bool { return t.Frequency() == p.Emphasis })
+		if i < 0 {
+			i, tokens = len(tokens), append(tokens, new(bleveindex.TokenFreq))
+			tokens[i].SetFrequency(p.Emphasis)
+		}
+		frequencies[p.Term] = tokens[i]
 	}
 	return termField{document.NewTextFieldWithIndexingOptions(name, nil, nil, bleveindex.IndexField), frequencies}
 }
