@@ -42,11 +42,13 @@ var translatedAt = []string{
 	"bij ", "vid ", "ved ", "kohteessa ", "a következő helyen: ", "σε ", "عند ", "ב- ",
 }
 
+var translatedFrames = lex.NewPrefixSet(translatedAt...)
+
 // translatedDotNet reads .NET's traces in those languages. It is apart from atFrames so that
 // only the lines with its own gates are searched for its many markers.
 var translatedDotNet = dialect{
 	read: func(w *Window, i int) int {
-		if !lex.HasAnyPrefix(w.text(i), translatedAt...) {
+		if !translatedFrames.Starts(w.text(i)) {
 			return i
 		}
 		return w.readTrace(i)

@@ -87,12 +87,13 @@ func (r eventRule) below(previous string) eventRule {
 var eventRules = slices.Concat(ciEvents, testEvents, toolEvents)
 
 // eventRulesByByte lists the rules by a line's first byte.
-var eventRulesByByte = func() (index [256][]*eventRule) {
+var eventRulesByByte = func() (index [256][]gated[eventRule]) {
 	for i := range eventRules {
 		r := &eventRules[i]
+		g := gated[eventRule]{logtext.NewGate(r.gate, r.starts...), r}
 		for _, start := range r.starts {
-			if !slices.Contains(index[start[0]], r) {
-				index[start[0]] = append(index[start[0]], r)
+			if !slices.Contains(index[start[0]], g) {
+				index[start[0]] = append(index[start[0]], g)
 			}
 		}
 	}
@@ -130,8 +131,10 @@ func eventOn(l *logtext.Line, previous string) (Event, bool) {
 	if numbered {
 		first = '0'
 	}
-	for _, r := range eventRulesByByte[first] {
-		if !l.MayContain(r.gate) || (!numbered && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) || !strings.HasPrefix(previous, r.previous) {
+	rules := eventRulesByByte[first]
+	for i := range rules {
+		r := rules[i].rule
+		if !rules[i].gate.Passes(l) || (!numbered && !lex.HasAnyPrefix(text, r.starts...)) || !strings.Contains(text, r.gate) || !strings.HasPrefix(previous, r.previous) {
 			continue
 		}
 		event := Event{Kind: r.kind, Name: r.tool}

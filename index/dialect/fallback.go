@@ -7,6 +7,7 @@ import (
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
 	"github.com/seenit-kb/seenit/index/signature"
+	"github.com/seenit-kb/seenit/store/literal"
 )
 
 // fallback reads error lines in no known format.
@@ -34,23 +35,33 @@ var errorLines = []lineRule{
 	newRule("Out of memory", `Out of memory: Kill(?:ed)? process \d+ \((?P<subject>[^)]+)\)(?P<message>)`, Crash, "Out of memory: Killed process 41 (shop) total-vm:9kB"),
 	newRule("Assertion ", "(?P<message>Assertion [`'\"].+ failed)", Crash, "shop: cart.c:41: add: Assertion `total > 0' failed."),
 	newRule(": ", `^(?:[\w./+-]+(?:\[\d+\])?: ){0,2}(?i:fatal(?: error)?|error)(?: from server(?: \(\w+\))?| response from daemon)?: +(?P<message>\S.*)`, ErrorLine,
-		"fatal: repository 'cart' does not exist"),
+		"fatal: repository 'cart' does not exist").onlyIf(hasErrorLabel),
+}
+
+// hasErrorLabel reports whether "error" or "fatal", in any case, starts a text or follows a colon and a space.
+func hasErrorLabel(text string) bool {
+	for part := range strings.SplitSeq(text, ": ") {
+		if literal.HasPrefixFold(part, "error") || literal.HasPrefixFold(part, "fatal") {
+			return true
+		}
+	}
+	return false
 }
 
 // progressPrefixes start the lines that report progress. The name that follows may hold any word, such
 // as "error".
-var progressPrefixes = []string{
+var progressPrefixes = lex.NewPrefixSet(
 	"✓", "✔", "√", "ok ", "--- PASS", "--- SKIP", "=== RUN", "PASS ", "checking ", "-- Performing Test", "-- Looking for",
 	"Compiling ", "Downloading ", "Downloaded ", "Installing ", "HEAD is now at ", "[It] ", "STEP: ",
-}
+)
 
 // helpPrefixes start the lines of advice that tools print at the same level as the error before them.
-var helpPrefixes = []string{
+var helpPrefixes = lex.NewPrefixSet(
 	"Re-run Maven using", "To see the full stack trace", "After correcting the problems", "For more information about",
 	"[Help 1] ", "-> [Help ", "mvn <goals>", "mvn <args>", "Please refer to ", "Run with --",
 	"The cluster should be accessible for troubleshooting", "https://docs.openshift.com/", "The 'wait-for install-complete' subcommand",
 	"Link to step on registry", "Link to job on registry",
-}
+)
 
 // readErrorLine reads an error line that no other dialect recognised.
 func readErrorLine(w *Window, i int) int {
@@ -84,8 +95,12 @@ func isRecordOf(trace *Finding, l *logtext.Line, f *Finding) bool {
 
 func (w *Window) errorOn(l *logtext.Line) *Finding {
 	text := l.Text
-	if !strings.ContainsFunc(text, unicode.IsLetter) || isListing(text) || lex.HasAnyPrefix(text, helpPrefixes...) ||
-		(l.Level < logtext.LevelWarning && (lex.HasAnyPrefix(text, progressPrefixes...) || w.isDiscussion(l))) {
+	// At a routine level only an exception that starts the line counts, because programs also mention errors in passing.
+	if l.Level.Routine() && !startsWithException(text) {
+		return nil
+	}
+	if !strings.ContainsFunc(text, unicode.IsLetter) || isListing(text) || helpPrefixes.Starts(text) ||
+		(l.Level < logtext.LevelWarning && (progressPrefixes.Starts(text) || w.isDiscussion(l))) {
 		return nil
 	}
 	if len(w.Lines) <= 2 && isSymptom(l) {
@@ -99,7 +114,7 @@ func (w *Window) errorOn(l *logtext.Line) *Finding {
 		f = &Finding{Message: text, Form: ErrorLine}
 	case l.Level.Routine() || !hasTroublePhrase(lower) || isBenign(lower):
 		return nil
-	case l.Level == logtext.LevelNone && IsSentence(l) && !strings.Contains(text, ":") && !lex.ContainsAny(text, "FAIL", "ERROR"):
+	case l.Level == logtext.LevelNone && !strings.Contains(text, ":") && IsSentence(l) && !lex.ContainsAny(text, "FAIL", "ERROR"):
 		return nil // a symptom in words, which is searched as text
 	default:
 		f = &Finding{Message: text, Form: Mention}
@@ -128,11 +143,9 @@ func isListing(text string) bool {
 	return declares || strings.HasPrefix(text, "note: ") || (strings.HasSuffix(text, ");") && lex.ContainsAny(text, "function", " = ", "{"))
 }
 
-// markedError reads a line whose text, rather than its level, marks it as an error. At a routine level
-// the exception must start the line, because programs also mention errors in passing.
+// markedError reads a line whose text, rather than its level, marks it as an error.
 func markedError(l *logtext.Line, lower string) *Finding {
-	_, _, leads := lex.ExceptionAtStart(l.Text)
-	if kind, message, ok := findException(l.Text); ok && kind != "Error" && (leads || (!l.Level.Routine() && (message != "" || l.Level != logtext.LevelNone))) {
+	if kind, message, ok := findException(l.Text); ok && kind != "Error" && (message != "" || l.Level != logtext.LevelNone || startsWithException(l.Text)) {
 		return &Finding{Kind: kind, Message: message, Form: ToolReport}
 	}
 	if l.Level.Routine() {
@@ -151,7 +164,12 @@ func markedError(l *logtext.Line, lower string) *Finding {
 	return f
 }
 
+func startsWithException(text string) bool {
+	_, _, ok := lex.ExceptionAtStart(text)
+	return ok
+}
+
 // IsProgress reports whether a failure made by FromLines is only a line that says that something ran or passed.
 func IsProgress(f *signature.Failure) bool {
-	return f.Dialect == signature.DialectLog && (lex.HasAnyPrefix(f.Message, progressPrefixes...) || lex.HasAnySuffix(f.Message, " ok", " passed", " PASSED"))
+	return f.Dialect == signature.DialectLog && (progressPrefixes.Starts(f.Message) || lex.HasAnySuffix(f.Message, " ok", " passed", " PASSED"))
 }

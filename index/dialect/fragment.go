@@ -39,7 +39,7 @@ func (w *Window) readFragment() {
 // showsAProblem reports whether a line of a fragment is a program's account of a problem.
 func showsAProblem(l *logtext.Line) bool {
 	lower := strings.ToLower(lex.Head(l.Text, 1000))
-	if isBenign(lower) || isListing(l.Text) || lex.HasAnyPrefix(l.Text, progressPrefixes...) || lex.HasAnyPrefix(l.Text, helpPrefixes...) {
+	if isBenign(lower) || isListing(l.Text) || progressPrefixes.Starts(l.Text) || helpPrefixes.Starts(l.Text) {
 		return false
 	}
 	switch {

@@ -47,7 +47,7 @@ func goLocationLength(s string) int {
 
 // readGoCrash reads a panic, fatal error, signal or data race with its goroutines, or goroutines alone.
 func readGoCrash(w *Window, i int) int {
-	f := goCrash(w.text(i), w.text(i+1))
+	f := w.goCrash(i)
 	if f == nil {
 		return w.readGoDump(i)
 	}
@@ -68,9 +68,11 @@ func readGoCrash(w *Window, i int) int {
 }
 
 // goCrash reads the line with which Go's runtime says why it stops.
-func goCrash(text, next string) *Finding {
-	if at := strings.Index(lex.Head(text, 40), "http: panic serving "); at >= 0 {
-		_, message, _ := strings.Cut(text[at+len("http: "):], ": ")
+func (w *Window) goCrash(i int) *Finding {
+	const serving = "http: panic serving "
+	text, next := w.text(i), w.text(i+1)
+	if w.contains(i, serving) && strings.Contains(lex.Head(text, 40), serving) {
+		_, message, _ := strings.Cut(text[strings.Index(text, serving)+len("http: "):], ": ")
 		return &Finding{Kind: "panic", Message: message, Form: Crash}
 	}
 	if strings.HasPrefix(text, "DATA RACE") && lex.HasAnyPrefix(next, "Read ", "Write ") {
@@ -164,7 +166,7 @@ func (w *Window) readGoroutines(i int) (stacks []goroutine, end int) {
 		case matchIf(text, "+0x", goOldCall) != nil:
 			call, _, _ := strings.Cut(text, "+0x")
 			stack.add(strings.ReplaceAll(call, "·", ".") + "()")
-		case goCrash(text, w.text(j+1)) != nil, lex.HasAnyPrefix(text, "FAIL", "--- ", "=== "):
+		case w.goCrash(j) != nil, lex.HasAnyPrefix(text, "FAIL", "--- ", "=== "):
 			return append(stacks, stack), end
 		default:
 			continue

@@ -12,10 +12,10 @@ import (
 var kernel = dialect{name: "kernel", read: readKernel}
 
 var (
-	oopsHeadings = []string{
+	oopsHeadings = lex.NewPrefixSet(
 		"BUG: ", "kernel BUG at ", "Kernel panic - ", "general protection fault", "Unable to handle kernel ",
 		"watchdog: BUG: ", "Oops: ", "Internal error: Oops", "CPU: ", "task ",
-	}
+	)
 	// " [<ffffffff8117d2c5>] ? ext4_fill_super+0x1d5/0x330 [ext4]"; a "?" marks a stale entry.
 	kernelFrame = regexp.MustCompile(`(\? )?([A-Za-z_]\w*)(?:\.\w+)*\+0x[0-9a-f]+/0x[0-9a-f]+`)
 	// kernelReporting is the code that prints an oops, rather than causes it.
@@ -56,7 +56,7 @@ func readKernel(w *Window, i int) int {
 // taken off as a level.
 func (w *Window) isOopsHeading(l *logtext.Line) bool {
 	switch {
-	case !lex.HasAnyPrefix(l.Text, oopsHeadings...):
+	case !oopsHeadings.Starts(l.Text):
 		return false
 	case strings.HasPrefix(l.Text, "CPU: "):
 		return l.Level == logtext.LevelWarning

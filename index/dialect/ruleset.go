@@ -36,20 +36,27 @@ func (r lineRule) above(reach int, pattern string) lineRule {
 type ruleSet struct {
 	rules []lineRule
 	// calm and troubled list the rules for each kind of line by its first byte, in the table's order.
-	calm, troubled [256][]*lineRule
+	calm, troubled [256][]gated[lineRule]
+}
+
+// gated is a rule behind a gate that most of the lines that it does not read fail.
+type gated[Rule lineRule | eventRule] struct {
+	gate logtext.Gate
+	rule *Rule
 }
 
 func newRuleSet(rules ...lineRule) *ruleSet {
 	s := &ruleSet{rules: rules}
-	for first := range s.calm {
-		for i := range rules {
-			r := &rules[i]
+	for i := range rules {
+		r := &rules[i]
+		g := gated[lineRule]{logtext.NewGate(r.gate, r.starts...), r}
+		for first := range s.calm {
 			fits := slices.ContainsFunc(r.starts, func(start string) bool { return int(start[0]) == first })
 			if fits {
-				s.calm[first] = append(s.calm[first], r)
+				s.calm[first] = append(s.calm[first], g)
 			}
 			if fits || r.starts == nil {
-				s.troubled[first] = append(s.troubled[first], r)
+				s.troubled[first] = append(s.troubled[first], g)
 			}
 		}
 	}
@@ -63,8 +70,9 @@ func (w *Window) find(s *ruleSet, i int) (*Finding, int) {
 	if l.Trouble || l.Level >= logtext.LevelError {
 		rules = s.troubled[l.Text[0]]
 	}
-	for _, r := range rules {
-		if !l.MayContain(r.gate) || (r.starts != nil && !lex.HasAnyPrefix(l.Text, r.starts...)) {
+	for j := range rules {
+		r := rules[j].rule
+		if !rules[j].gate.Passes(l) || (r.starts != nil && !lex.HasAnyPrefix(l.Text, r.starts...)) {
 			continue
 		}
 		f := r.read(l.Text)

@@ -43,7 +43,7 @@ var rustPlumbing = []string{
 // backtrace counts if the file is the standard library's, or if the panic has no message.
 func readRust(w *Window, i int) int {
 	text := w.text(i)
-	if strings.EqualFold(text, "stack backtrace:") {
+	if strings.HasSuffix(text, ":") && strings.EqualFold(text, "stack backtrace:") {
 		return w.readRustBacktrace(i)
 	}
 	text = strings.TrimPrefix(text, "error[panic]: ")

@@ -30,18 +30,21 @@ func IsComplaint(text string) bool {
 // not in columns, and no announcement that all went well.
 func IsSentence(l *logtext.Line) bool {
 	text := lex.Head(l.Text, 400)
-	if l.Stamped || l.Indent > 1 || !lex.IsWordByte(text[0]) || lex.HasAnyPrefix(text, progressPrefixes...) || lex.ContainsAny(text, "   ", "\t", "...", "up to date", "up-to-date") || lex.HasAnyPrefix(text, "npm ", "warning:") {
+	if l.Stamped || l.Indent > 1 || !lex.IsWordByte(text[0]) || progressPrefixes.Starts(text) || lex.ContainsAny(text, "   ", "\t", "...", "up to date", "up-to-date") || lex.HasAnyPrefix(text, "npm ", "warning:") {
 		return false
 	}
 	plain, fields := 0, 0
 	for field := range strings.FieldsSeq(text) {
 		fields++
-		if lex.All(strings.Trim(field, `.,:;!?()"`), func(c byte) bool { return lex.IsLetter(c) || c >= 0x80 || c == '\'' || c == '-' }) {
+		if lex.All(lex.Trim(field, func(c byte) bool { return isPunctuation(c) || c == '"' }), func(c byte) bool { return lex.IsLetter(c) || c >= 0x80 || c == '\'' || c == '-' }) {
 			plain++
 		}
 	}
+	if fields < 2 || plain*3 < fields*2 {
+		return false
+	}
 	successes, _ := successWords.Count(text)
-	return fields >= 2 && plain*3 >= fields*2 && (successes == 0 || IsComplaint(text))
+	return successes == 0 || IsComplaint(text)
 }
 
 // isDiscussion reports whether a line is a person's remark about a failure, rather than the failure
@@ -59,11 +62,15 @@ func (w *Window) isDiscussion(l *logtext.Line) bool {
 func isPersonal(text string) bool {
 	for field := range strings.FieldsSeq(lex.Head(text, 400)) {
 		word, _, _ := strings.Cut(strings.ReplaceAll(field, "’", "'"), "'")
-		if personalWords.HasFold(strings.Trim(word, ".,:;!?()")) {
+		if personalWords.HasFold(lex.Trim(word, isPunctuation)) {
 			return true
 		}
 	}
 	return strings.HasSuffix(text, "?")
+}
+
+func isPunctuation(c byte) bool {
+	return c == '.' || c == ',' || c == ':' || c == ';' || c == '!' || c == '?' || c == '(' || c == ')'
 }
 
 // circumstances are how people say when a problem shows.

@@ -54,19 +54,34 @@ func Any(s string, test func(byte) bool) bool {
 	return Span(s, func(c byte) bool { return !test(c) }) < len(s)
 }
 
+// Trim removes the bytes that pass the test from both ends of s.
+func Trim(s string, test func(byte) bool) string {
+	for s != "" && test(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && test(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
 // SkipSpace removes the spaces and tabs at the start of s.
 func SkipSpace(s string) string { return s[Span(s, IsSpace):] }
 
 // FirstField splits s at its first space or tab, which stays with the rest.
 func FirstField(s string) (field, rest string) {
-	n := Span(s, func(c byte) bool { return !IsSpace(c) })
+	n := Span(s, func(c byte) bool { return c > ' ' || !IsSpace(c) }) // one comparison decides for most bytes
 	return s[:n], s[n:]
 }
 
 // HasAnyPrefix reports whether s starts with one of the prefixes, none of which may be empty.
 func HasAnyPrefix(s string, prefixes ...string) bool {
+	if s == "" {
+		return false
+	}
+	first := s[0]
 	for _, p := range prefixes {
-		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) { // comparing the first byte avoids most calls
+		if p[0] == first && strings.HasPrefix(s, p) { // comparing the first byte avoids most calls
 			return true
 		}
 	}

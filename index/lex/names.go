@@ -4,6 +4,9 @@ import "strings"
 
 // IsExceptionName recognises IOError, java.io.IOException and Errno::ENOENT.
 func IsExceptionName(name string) bool {
+	if !HasAnySuffix(name, "Exception", "Error", "Throwable", "Failure", "Fault") && !strings.HasPrefix(name, "Errno::") {
+		return false
+	}
 	class := AfterLast(name, ".$:")
 	if class == "" || !IsLetter(name[0]) || !All(name, func(c byte) bool { return IsNameByte(c) || c == ':' }) {
 		return false

@@ -106,7 +106,10 @@ func nextTimestamp(text string, from int) (start, end int) {
 			continue
 		}
 		for start := max(from, at-maxDate); start < at; start++ {
-			if n := stampLength(text[start:]); start+n > at && (start == 0 || lex.IsSpace(text[start-1])) {
+			if start > 0 && !lex.IsSpace(text[start-1]) {
+				continue
+			}
+			if n := stampLength(text[start:]); start+n > at {
 				return start, start + n
 			}
 		}

@@ -21,3 +21,18 @@ func TestALineContainsEachOfItsParts(t *testing.T) {
 		t.Error("the filter rules out nothing")
 	}
 }
+
+func TestAGatePassesTheLinesWithItsLiteralAndAnAlternative(t *testing.T) {
+	t.Parallel()
+	gate := NewGate(" failed", "Tests: 1", "Tests  1")
+	for text, want := range map[string]bool{
+		"Tests: 1 failed": true, "Tests  1 failed": true, "Tests: 1 passed": false, "Lint: 1 failed": false,
+	} {
+		if got := gate.Passes(&Line{Text: text, pairs: newPairFilter(text)}); got != want {
+			t.Errorf("Passes(%q) = %t", text, got)
+		}
+	}
+	if plain := NewGate("failed"); !plain.Passes(&Line{Text: "failed", pairs: newPairFilter("failed")}) {
+		t.Error("a gate without alternatives stops a line with its literal")
+	}
+}

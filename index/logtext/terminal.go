@@ -71,7 +71,8 @@ var ordinary = func() (table [256]bool) {
 func classify(s string) (hasControl, isASCII bool) {
 	isASCII = true
 	for start := 0; start < len(s); start += 8 {
-		if start+8 <= len(s) && isPlainWord(binary.LittleEndian.Uint64([]byte(s[start:start+8]))) {
+		// The last word overlaps the one before, so that it too has eight bytes.
+		if at := min(start, len(s)-8); at >= 0 && isPlainWord(binary.LittleEndian.Uint64([]byte(s[at:at+8]))) {
 			continue
 		}
 		for i := start; i < min(start+8, len(s)); i++ {
@@ -109,6 +110,9 @@ func escapeLength(s string) int {
 		return 0
 	}
 	for _, escape := range escapeSpellings {
+		if escape[0] != s[0] {
+			continue
+		}
 		if rest, ok := strings.CutPrefix(s, escape); ok && strings.HasPrefix(rest, "[") {
 			n := 1 + lex.Span(lex.Head(rest[1:], 32), func(c byte) bool { return '0' <= c && c <= '?' })
 			return min(len(s), len(escape)+n+1)

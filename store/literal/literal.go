@@ -76,9 +76,15 @@ func hash(bytes uint32) uint32 {
 // len(text). At tells whether one does.
 func (s *Set) Next(text string, from int) int {
 	followers := &s.followers
-	for rest := text[min(from, len(text)):]; len(rest) >= 4; rest = rest[1:] {
-		four := uint32(rest[0]) | uint32(rest[1])<<8 | uint32(rest[2])<<16 | uint32(rest[3])<<24
-		if followers[hash(four)]&(1<<(four>>24%32)) != 0 {
+	mayStart := func(s string) bool {
+		return followers[hash(binary.LittleEndian.Uint32([]byte(s[:4])))]&(1<<(s[3]%32)) != 0
+	}
+	rest := text[min(from, len(text)):]
+	for len(rest) >= 8 && !mayStart(rest) && !mayStart(rest[1:]) && !mayStart(rest[2:]) && !mayStart(rest[3:]) {
+		rest = rest[4:] // in steps of four, which is quicker
+	}
+	for ; len(rest) >= 4; rest = rest[1:] {
+		if mayStart(rest) {
 			return len(text) - len(rest)
 		}
 	}

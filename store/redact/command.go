@@ -30,8 +30,12 @@ var wrappedCommands = []string{" ssh ", " scp ", " mkdir "}
 // belongsToCommand reports whether the argument after position i is given to one of the commands.
 func belongsToCommand(s string, i int, commands []string) bool {
 	s = s[:i+1]
+	from := max(0, i-maxContext)
+	if !strings.Contains(s[from:], `\`) { // no earlier line is continued on this one
+		from += strings.LastIndexByte(s[from:], '\n') + 1
+	}
 	for _, command := range commands {
-		for at := max(0, i-maxContext); ; at += len(command) {
+		for at := from; ; at += len(command) {
 			offset := strings.Index(s[at:], command)
 			if offset < 0 {
 				break
