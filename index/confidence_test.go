@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/seenit-kb/seenit/index"
 	"github.com/seenit-kb/seenit/index/engine/searchtest"
@@ -72,5 +73,22 @@ func TestWeightsOfAnEarlierReleaseAreSetAsideWithAWord(t *testing.T) {
 	storetest.Must(t, ix.Close())
 	if *ix.Matcher.Model != *rank.DefaultModel() || !strings.Contains(logged.String(), "run seenit fit again") {
 		t.Errorf("it logged %q", logged.String())
+	}
+}
+
+func TestBeingNewMakesNoDoubtfulMatchKnown(t *testing.T) {
+	t.Parallel()
+	voucher := indextest.Sample(t, "voucher")
+	for name, c := range map[string]struct{ reported, pasted string }{
+		"a generic failure": {"error: Command failed with exit code 1", "error: Command failed with exit code 1"},
+		"a warning":         {"WARN could not warm the catalogue cache", "WARN could not warm the catalogue cache"},
+		"another service":   {"Error: connect ECONNREFUSED 192.0.2.7:6379", "Error: connect ECONNREFUSED 192.0.2.7:5672"},
+		"another message":   {voucher, strings.ReplaceAll(voucher, "has lapsed twice", "belongs to another shop")},
+	} {
+		r := indextest.Report("1", c.reported[:20], c.reported)
+		r.Created = time.Now().Add(-time.Hour)
+		if a := indextest.Ask(t, indextest.Of(t, r), index.Question{Text: c.pasted}); indextest.IDs(a.Matches) != "1:similar" {
+			t.Errorf("%s: got %q", name, indextest.IDs(a.Matches))
+		}
 	}
 }

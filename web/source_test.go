@@ -174,6 +174,9 @@ func TestAServerPreviewsAndThenPosts(t *testing.T) {
 	t.Parallel()
 	s, project := previewing(t)
 	wantPage(t, api(t, s, get, "/sources/till", ""), 200, `"state":"previewed"`, "Fixed by commit 1a2b3c4")
+	// A failure that two separate issues have is known, but not certain to be either.
+	link := store.Link{Original: store.Key{ID: "1"}, Duplicate: true}
+	storetest.Teach(t, s.Store, store.Key{Tracker: "till", ID: "2"}, store.Annotation{Link: &link})
 	time.Sleep(2 * time.Second) // past the date of the second issue
 	formAs(t, s, nil, "/sources/till", "answer", "on")
 	project.Put(remotetest.Issue{ID: 3, Title: "Voucher refused", Body: voucherLog(t)})

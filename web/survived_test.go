@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/seenit-kb/seenit/views/digest"
 )
 
 const survivedError = "ERROR the ledger refused a posting\n"
@@ -67,7 +69,7 @@ func TestPickingWhatAPassedRunSurvivedAnswersIt(t *testing.T) {
 		h := newHandler(t)
 		picked := postForm(t, h, "/answer/hint?kind=cause", formOf(submit(t, h, "text", githubRun(between, "")), "first_line", "4"))
 		for _, page := range []*httptest.ResponseRecorder{picked, postForm(t, h, "/answer", formOf(picked))} {
-			wantPage(t, page, 200, "No report has this failure", "This run passed. The lines that you picked")
+			wantPage(t, page, 200, digest.NoLead(false), "This run passed. The lines that you picked")
 			if strings.Contains(page.Body.String(), "that the run survived") {
 				t.Error("the picked failure is still listed as survived")
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/seenit-kb/seenit/index/lex"
 	"github.com/seenit-kb/seenit/index/logtext"
@@ -72,12 +73,18 @@ func mayBeProse(l logtext.Line) bool {
 	}
 	l.Text = cmp.Or(strings.TrimLeft(strings.ReplaceAll(lex.Head(l.Text, 400), "...", "."), "('\"`-* "), l.Text)
 	switch {
-	case spaces >= 2*longSentence || isPersonal(l.Text):
+	case spaces >= 2*longSentence || isPersonal(l.Text) || isHeadline(l.Text):
 		return true
 	case lex.ContainsAny(strings.ToLower(l.Text), requirements...):
-		return spaces >= longSentence && proseOpenings.HasFold(first)
+		return spaces >= longSentence && (proseOpenings.HasFold(first) || !strings.ContainsAny(l.Text, `'"/:()<>=`+"`"))
 	case proseOpenings.HasFold(first):
 		return true
 	}
 	return IsSentence(&l) && (spaces >= longSentence || !lex.ContainsAny(l.Text, " '", ` "`, "‘", " `", "::", " /", ">="))
+}
+
+// isHeadline reports whether a text is several plain words with no punctuation, as the title of a report is.
+func isHeadline(text string) bool {
+	const minWords = 6
+	return strings.Count(text, " ")+1 >= minWords && !strings.ContainsFunc(strings.ReplaceAll(text, "'s ", " "), func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) })
 }

@@ -113,7 +113,7 @@ func (q *Query) pairs(pairs []Pair, blank *Pair, c *Candidate, r *reportTerms) [
 	for i := range q.failures {
 		f, p, text := &q.failures[i], *blank, &q.text
 		p.Failure, p.Override = i, c.override(i)
-		p.compareFailures(f, c.Profile)
+		p.compareFailures(f, r)
 		if i > 0 {
 			message := f.message.overlap(r)
 			if !p.Same && p.Override == NoOverride && p.Signals[Frames] < someCalls && message.covered(everywhere) < someWords {
@@ -138,7 +138,7 @@ func (q *Query) pairs(pairs []Pair, blank *Pair, c *Candidate, r *reportTerms) [
 }
 
 // compareFailures compares a failure with the closest of a report's.
-func (p *Pair) compareFailures(f *queryFailure, report *Profile) {
+func (p *Pair) compareFailures(f *queryFailure, report *reportTerms) {
 	s, closest := &p.Signals, 0.0
 	p.Theirs = -1
 	for i := range report.failures {
@@ -151,15 +151,16 @@ func (p *Pair) compareFailures(f *queryFailure, report *Profile) {
 	if len(f.frames) > 0 && len(report.failures) > 0 && len(report.failures[0].frames) > 0 {
 		s[OtherTrace] = 1 - s[Frames]
 	}
+	var theirs *shape
 	if p.Theirs >= 0 {
-		theirs := &report.failures[p.Theirs]
+		theirs = &report.failures[p.Theirs]
 		p.Same = f.isSame(theirs, float64(s[Frames]))
-		p.Doubt = f.doubt(theirs, p)
 	}
+	p.Doubt = f.doubt(theirs, p)
 	if p.Same {
 		s.set(Signature, 1)
 		s.set(MainFault, indicator(p.Theirs == 0))
-		p.Specificity, p.CallsAgree = f.specificity(), f.callsShared(&report.failures[p.Theirs])
+		p.Specificity, p.CallsAgree = f.specificity(report), f.callsShared(theirs)
 	}
 }
 
@@ -197,10 +198,11 @@ func (s *shape) callsShared(other *shape) float32 {
 	return float32(shared+1) / float32(len(s.frames)+1)
 }
 
-// specificity nears 1 for a failure whose message and calls are too long and rare to be shared by chance.
-func (f *queryFailure) specificity() float32 {
+// specificity nears 1 for a failure that a report cannot have by chance: its message and calls are long
+// and rare, or so is what else the report has of its lines.
+func (f *queryFailure) specificity(report *reportTerms) float32 {
 	const middling = 35
-	size := f.message.rarity + 2*f.calls.rarity
+	size := max(f.message.rarity+2*f.calls.rarity, 0.65*f.excerpt.overlap(report).rarity[everywhere])
 	if len(f.message.entries)+len(f.calls.entries) == 0 {
 		size = typicalRarity * float64(len(f.phrases)/2+2*len(f.frames))
 	}

@@ -12,20 +12,17 @@ import (
 var (
 	duplicateInputs = [...]linear.Variable{
 		{Name: "base"}, helps("score"), helps("age"), helps("lead"), helps("share"), {Name: "few_reports"},
-		harms("warning"), harms("generic"), harms("incidental"), harms("other_reason"),
 	}
 	recurrenceInputs = [...]linear.Variable{
-		{Name: "base"}, helps("specific"), helps("calls"), helps("lead"), helps("share"), helps("few_reports"),
+		{Name: "base"}, helps("specific"), helps("calls"), helps("lead"), helps("few_reports"),
 		helps("share_of_same"), harms("shared_by"), harms("symptom"),
 	}
 )
 
 // asDuplicate returns a scored pair's duplicateInputs, in a knowledge base of some size.
 func (p *Pair) asDuplicate(reports int) []float32 {
-	doubts := func(d Doubt) float32 { return float32(indicator(p.Doubt == d)) }
 	return []float32{
 		1, float32(p.score-p.age-p.order) / 10, float32(p.age) / 10, float32(math.Log(p.share)) / 4, float32(p.share), fewness(reports),
-		doubts(onlyAWarning), doubts(tooGeneral), doubts(incidental), doubts(otherReason),
 	}
 }
 
@@ -36,7 +33,7 @@ func (p *Pair) mayRecur() bool { return p.Same && p.Doubt == NoDoubt }
 func (p *Pair) asRecurrence(reports int) []float32 {
 	few, vague := fewness(reports), 1-p.Specificity
 	return []float32{
-		1, p.Specificity, p.CallsAgree, vague * (1 - few) * p.farAhead(), float32(p.share), few * vague,
+		1, p.Specificity, p.CallsAgree, vague * (1 - few) * p.farAhead(), few * vague,
 		float32(p.shareOfSame), p.Signals[SharedBy], float32(indicator(p.isSymptom())),
 	}
 }
@@ -61,24 +58,36 @@ func fewness(reports int) float32 {
 // setShares gives each scored pair of one failure its shares of the odds. Duplicates do not compete, so their
 // odds are added together, and general advice takes nothing from the report of a bug.
 func setShares(pairs []Pair) {
-	var odds, ofSame float64
-	byIssue := make(map[int]float64, len(pairs))
+	type issueOdds struct{ bugs, advice float64 }
+	var bugs, ofSame float64
+	byIssue := make(map[int]issueOdds, len(pairs))
 	for i := range pairs {
-		own := math.Exp(pairs[i].score)
-		odds, byIssue[pairs[i].Issue] = odds+own*indicator(!pairs[i].General), byIssue[pairs[i].Issue]+own
-		ofSame += own * indicator(pairs[i].Same && !pairs[i].General)
+		p := &pairs[i]
+		odds, issue := math.Exp(p.score), byIssue[p.Issue]
+		if p.General {
+			issue.advice += odds
+		} else {
+			issue.bugs, bugs, ofSame = issue.bugs+odds, bugs+odds, ofSame+odds*indicator(p.Same)
+		}
+		byIssue[p.Issue] = issue
 	}
 	for i := range pairs {
-		own := byIssue[pairs[i].Issue]
-		pairs[i].share = own / (odds + own*indicator(pairs[i].General))
-		pairs[i].shareOfSame = max(ofSame/max(odds, math.SmallestNonzeroFloat64), pairs[i].share)
+		p := &pairs[i]
+		issue := byIssue[p.Issue]
+		p.share = (issue.bugs + issue.advice) / (bugs + issue.advice)
+		p.shareOfSame = max(ofSame/(bugs+issue.advice), p.share)
 	}
 }
 
 // logOdds returns the logarithm of the odds that a scored pair's report is about its failure.
 func (w *weights) logOdds(p *Pair, reports int) float64 {
 	duplicate := linear.Dot(w.duplicate[:], p.asDuplicate(reports))
-	if p.mayRecur() {
+	switch {
+	case p.Doubt != NoDoubt:
+		// Trackers link such reports often enough for the fit to trust them when they are new, but a wrong "known"
+		// hides a bug. This leaves a low confidence as it is, and keeps a high one below a half.
+		return math.Log(0.98 * logistic(duplicate))
+	case p.Same:
 		return max(duplicate, linear.Dot(w.recurrence[:], p.asRecurrence(reports)))
 	}
 	return duplicate

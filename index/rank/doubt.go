@@ -1,6 +1,8 @@
 package rank
 
-// Doubt is a reason to distrust a report whose failure agrees with the paste's.
+import "slices"
+
+// Doubt is a reason to distrust a report that agrees with the paste's failure. With one, the match is never known.
 type Doubt int8
 
 // The doubts.
@@ -9,25 +11,32 @@ const (
 	onlyAWarning
 	tooGeneral
 	incidental
-	// otherReason is for a failure that has the calls or most of the message, but is not the same.
+	// otherReason is for a failure that looks alike, but says something else.
 	otherReason
 )
 
+// doubt takes the report's closest failure, or nil.
 func (f *queryFailure) doubt(theirs *shape, p *Pair) Doubt {
-	const most = 0.5
 	switch {
-	case !p.Same && (p.Signals[Frames] >= most || p.Signals[Message] >= most || f.sameKindAndFrame(theirs)):
+	case theirs != nil && !p.Same && f.hasOtherReason(theirs, &p.Signals):
 		return otherReason
-	case !p.Same:
-		return NoDoubt
 	case f.warning:
 		return onlyAWarning
-	case f.generic:
+	case f.generic && (p.Same || len(f.frames) == 0):
 		return tooGeneral
-	case theirs.incidental:
+	case p.Same && theirs.incidental:
 		return incidental
 	}
 	return NoDoubt
+}
+
+// hasOtherReason reports whether two traces have one place and different messages or, without traces to go by, two messages differ in a detail.
+func (f *queryFailure) hasOtherReason(theirs *shape, s *Signals) bool {
+	const most = 0.5
+	if len(f.frames) == 0 || len(theirs.frames) == 0 {
+		return s[Message] >= most && !slices.Equal(f.phrases, theirs.phrases)
+	}
+	return (s[Frames] >= most || f.sameKindAndFrame(theirs)) && !slices.Equal(f.phrases, theirs.phrases)
 }
 
 // Caveat says why a report with the same failure is not known, or is empty.

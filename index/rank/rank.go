@@ -55,7 +55,7 @@ func (m *Model) Rank(c *Comparison) Ranking {
 
 // betterAnswer orders the pairs of one failure.
 func betterAnswer(a, b *Pair) int {
-	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.logOdds, a.logOdds))
+	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.logOdds, a.logOdds), cmp.Compare(b.score, a.score))
 }
 
 // betterOverall orders pairs of any failures. A known side effect does not explain the paste, so a later
@@ -74,5 +74,5 @@ func betterOverall(a, b *Pair) int {
 		}
 		return p.logOdds + p.order
 	}
-	return cmp.Or(cmp.Compare(explains(b), explains(a)), cmp.Compare(logOdds(b), logOdds(a)))
+	return cmp.Or(cmp.Compare(explains(b), explains(a)), cmp.Compare(logOdds(b), logOdds(a)), cmp.Compare(b.score, a.score))
 }

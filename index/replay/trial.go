@@ -26,12 +26,10 @@ type Trial struct {
 // How much each kind of trial counts in a fit, beside a duplicate's 1. Most bugs are new.
 const (
 	newWeight        = 2
-	recurrenceWeight = 1.2
+	recurrenceWeight = 0.9
 	nearMissWeight   = 0.5
 	// fewReportsShare is what a trial counts for, of its own weight, when it is asked again of a few reports.
 	fewReportsShare = 0.45
-	// vagueShare is what a recurrence counts for among many reports, if its failure is not at all specific.
-	vagueShare = 0.04
 )
 
 // asker asks the questions of a replay.
@@ -131,8 +129,8 @@ func (a *asker) add(ctx context.Context, trial Trial, q index.Question, b *bug) 
 	if a.forFitting && len(found.List) > 0 {
 		a.trials = append(a.trials, a.amongFew(trial, found, q.Now))
 	}
-	if trial.Recurrence {
-		trial.Weight *= vagueShare + (1-vagueShare)*math.Pow(float64(trial.ByFailure[0][same].Specificity), 3)
+	if trial.Recurrence { // among many reports, a short message that comes again is as often another bug
+		trial.Weight *= math.Pow(float64(trial.ByFailure[0][same].Specificity), 3)
 	}
 	a.trials = append(a.trials, trial)
 	return nil
