@@ -222,7 +222,7 @@ func Answer(p *AnswerPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(p.Failures) == 0 && (len(p.Matches) > 0 || p.Verdict == rank.New) {
+			if len(p.Failures) == 0 && !p.Passed && (len(p.Matches) > 0 || p.Verdict == rank.New) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<section class=\"card\"><h2 class=\"visually-hidden\">Reports with these words</h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	jam    = "ERROR till drawer jammed after 3 attempts"
+	jam    = "ERROR till drawer jammed after 3 attempts to release its coin tray, solenoid and latch"
 	commit = "https://example.com/shop/commit/1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 )
 
