@@ -3,7 +3,7 @@ package extract
 import "github.com/seenit-kb/seenit/index/dialect"
 
 // detail says how fully a failure is described. Of several accounts of one failure, the most detailed
-// is shown and signed. It plays no part in which failure comes first.
+// is shown and signed. For the order of failures it is only one feature, as their severity.
 type detail int
 
 const (

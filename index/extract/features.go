@@ -65,10 +65,11 @@ type placed struct {
 	step int
 	// severity is its detail, or what its level and its step say instead.
 	severity detail
+	features features
 }
 
-func (t *scannedText) place(e *entry) placed {
-	c := placed{entry: e, severity: e.detail()}
+func (t *scannedText) place(e *entry) *placed {
+	c := &placed{entry: e, severity: e.detail()}
 	c.at, c.step = t.steps.placeOf(e)
 	switch wentOn := e.Aside || (e.level == logtext.LevelWarning && !e.inTest); {
 	case wentOn, c.step < 0 && len(t.steps.failed) > 0:
@@ -82,33 +83,23 @@ func (t *scannedText) place(e *entry) placed {
 // featuresOfAll returns the features of each candidate. It also shows each at its occurrence in
 // a failed step, and sets aside those in the other steps.
 func (t *scannedText) featuresOfAll() []features {
-	candidates := make([]placed, len(t.candidates))
+	candidates, byStep := make([]*placed, len(t.candidates)), map[int][]*placed{}
 	for i, e := range t.candidates {
-		candidates[i] = t.place(e)
+		c := t.place(e)
+		candidates[i], byStep[c.step] = c, append(byStep[c.step], c)
+	}
+	for _, step := range byStep {
+		slices.SortStableFunc(step, func(a, b *placed) int { return a.at.first - b.at.first })
+		for i, c := range step {
+			c.features.describe(c.entry)
+			c.features.add("severity", float64(c.severity)/2)
+			t.locate(&c.features, c)
+			c.features.compare(c, step[:i], step[i+1:], t.scope())
+		}
 	}
 	all := make([]features, len(candidates))
-	byPlace := make([]int, len(candidates))
-	for i := range byPlace {
-		byPlace[i] = i
-	}
-	slices.SortStableFunc(byPlace, func(a, b int) int { return candidates[a].at.first - candidates[b].at.first })
-	var before, after []*placed
-	for n, i := range byPlace {
-		c, f := &candidates[i], &all[i]
-		f.describe(c.entry)
-		f.add("severity", float64(c.severity)/2)
-		t.locate(f, c)
-		before, after = before[:0], after[:0]
-		for m, j := range byPlace {
-			if other := &candidates[j]; other.step == c.step && m < n {
-				before = append(before, other)
-			} else if other.step == c.step && m > n {
-				after = append(after, other)
-			}
-		}
-		f.compare(c, before, after, t.scope())
-	}
-	for _, c := range candidates {
+	for i, c := range candidates {
+		all[i] = c.features
 		c.Span, c.Aside = c.at.Span, c.Aside || (len(t.steps.failed) > 0 && c.step != 0)
 	}
 	return all

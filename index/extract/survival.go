@@ -25,9 +25,9 @@ type survival struct {
 	hasSucceeded bool
 	// failure is the line at which a failure was last reported.
 	failure int
-	// wholeRun is the run that its CI system said passed, and runStart where the current run started.
-	wholeRun *lineRange
-	runStart int
+	// runStart is where the current run started, and runPassed is set once its CI system has said that it passed.
+	runStart  int
+	runPassed bool
 	// hasGroups is set for a raw log of GitHub or Azure, in which every failed step is annotated.
 	hasGroups, stepFailed bool
 	// container is where the latest step started a container, or 0. Only a later step shows that it passed.
@@ -134,11 +134,11 @@ func (s *survival) isTestsOwnOutput(w *window, event dialect.Event) bool {
 func (s *survival) succeed(line int) { s.success, s.hasSucceeded = line, true }
 
 func (s *survival) fail(line int) {
-	s.hasSucceeded, s.wholeRun, s.failure, s.boundary = false, nil, line, line+1
+	s.hasSucceeded, s.runPassed, s.failure, s.boundary = false, false, line, line+1
 }
 
 func (s *survival) passRun(line int) {
-	s.wholeRun = &lineRange{s.runStart, line}
+	s.runPassed = true
 	s.succeed(line)
 }
 
@@ -181,7 +181,7 @@ func testKey(name string) string {
 // split parts a text's entries into those that may have ended the run, and those that it survived.
 // passed is set if it survived them all and its last word is success.
 func (s *survival) split(entries []*entry, lines int) (failures, survived []*entry, passed bool) {
-	isLastWord := s.hasSucceeded && (s.wholeRun != nil || (!s.stepFailed && lines-s.success <= lastLines))
+	isLastWord := s.hasSucceeded && (s.runPassed || (!s.stepFailed && lines-s.success <= lastLines))
 	endsWell := isLastWord && !slices.ContainsFunc(entries, func(e *entry) bool {
 		last := &e.occurrences[len(e.occurrences)-1]
 		return last.first > s.success && e.detail() > detailSummary && !s.isFlake(last)
@@ -202,7 +202,7 @@ func (s *survival) split(entries []*entry, lines int) (failures, survived []*ent
 
 func (s *survival) survives(e *entry, o *occurrence, endsWell bool) bool {
 	switch {
-	case endsWell && s.wholeRun != nil && o.first >= s.wholeRun.first && (s.container == 0 || o.first < s.container || e.detail() <= detailSummary):
+	case endsWell && s.runPassed && o.first >= s.runStart && (s.container == 0 || o.first < s.container || e.detail() <= detailSummary):
 		return true
 	case s.isFlake(o):
 		return true
