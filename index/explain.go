@@ -47,7 +47,8 @@ func (e *explainer) answer(ctx context.Context) (*answer.Answer, error) {
 	a := &answer.Answer{
 		Failures: make([]answer.Failure, len(e.failures)), Omitted: p.reading.Omitted, Noise: analysis.DescribeAll(p.reading.Noise),
 		Matches: matches, Reports: e.reports, Pending: pending, Degraded: e.degraded, Text: p.question.Text,
-		Passed: p.reading.Passed, Survived: analysis.DescribeAll(p.reading.Survived), AsText: len(e.failures) == 0 && p.inWords(),
+		Passed: p.reading.Passed, Survived: analysis.DescribeAll(p.reading.Survived), OmittedSurvived: p.reading.OmittedSurvived,
+		AsText: len(e.failures) == 0 && !e.query.Healthy(), Landmarks: p.reading.Landmarks,
 	}
 	for i := range a.Failures {
 		a.Failures[i], err = e.failure(ctx, i)

@@ -89,7 +89,6 @@ func (m *Matcher) answer(ctx context.Context, p *Paste) (*answer.Answer, error) 
 	if err != nil {
 		return nil, err
 	}
-	a.Landmarks, a.OmittedSurvived = p.reading.Landmarks, p.reading.OmittedSurvived
 	return a, m.sightings.record(ctx, &p.question, a)
 }
 

@@ -254,9 +254,3 @@ func (p *Paste) signatures() []string {
 	}
 	return signatures
 }
-
-// inWords reports whether the question is searched as text if it has no failure: it is a draft report,
-// a symptom in words, or a few lines that are not plainly healthy.
-func (p *Paste) inWords() bool {
-	return p.question.isDraft() || p.reading.Unclear || (p.reading.Prose && !p.reading.Passed)
-}

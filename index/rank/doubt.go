@@ -33,10 +33,13 @@ func (f *queryFailure) doubt(theirs *shape, p *Pair) Doubt {
 // hasOtherReason reports whether two traces have one place and different messages or, without traces to go by, two messages differ in a detail.
 func (f *queryFailure) hasOtherReason(theirs *shape, s *Signals) bool {
 	const most = 0.5
-	if len(f.frames) == 0 || len(theirs.frames) == 0 {
-		return s[Message] >= most && !slices.Equal(f.phrases, theirs.phrases)
+	switch {
+	case slices.Equal(f.phrases, theirs.phrases):
+		return false
+	case len(f.frames) == 0 || len(theirs.frames) == 0:
+		return s[Message] >= most
 	}
-	return (s[Frames] >= most || f.sameKindAndFrame(theirs)) && !slices.Equal(f.phrases, theirs.phrases)
+	return s[Frames] >= most || f.sameKindAndFrame(theirs)
 }
 
 // Caveat says why a report with the same failure is not known, or is empty.

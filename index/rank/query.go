@@ -63,26 +63,27 @@ func NewQuery(splitter *terms.Splitter, title string, reading *extract.Result) *
 	}
 	b := vectorBuilder{}
 	text := splitter.Count(title)
-	b.add(&q.title, splitter.Count(title), damp)
+	b.add(&q.title, text, damp)
 	// Each term costs a look-up, so a long paste is taken in order of importance.
 	include := func(counts terms.Counts) {
-		if len(text) < enoughTerms {
-			for term, n := range counts {
-				text[term] += n
-			}
+		for term, n := range counts {
+			text[term] += n
 		}
 	}
 	for i := range reading.Failures {
 		f := &reading.Failures[i]
 		q.failures[i] = queryFailure{shape: shapeOf(f), warning: f.Warning, aside: f.Aside}
 		if i < leadingFailures {
-			excerpt := q.failures[i].split(&b, splitter, f, len(text) < enoughTerms)
-			if !f.Aside {
+			hasRoom := len(text) < enoughTerms
+			excerpt := q.failures[i].split(&b, splitter, f, hasRoom)
+			if hasRoom && !f.Aside {
 				include(excerpt)
 			}
 		}
 	}
-	include(splitter.Count(reading.Context))
+	if len(text) < enoughTerms {
+		include(splitter.Count(reading.Context))
+	}
 	b.add(&q.text, text, damp)
 	if len(reading.Failures) == 0 {
 		b.add(&q.failures[0].message, text, damp)
@@ -135,6 +136,10 @@ func (f *queryFailure) split(b *vectorBuilder, splitter *terms.Splitter, from *s
 }
 
 func atDepth(depth int) float64 { return 1 / math.Sqrt(float64(depth)) }
+
+// Healthy reports whether the paste shows no problem. A paste with no failure is otherwise searched as text: it is
+// a draft report, a symptom in words, or a few lines that are not plainly healthy.
+func (q *Query) Healthy() bool { return q.healthy }
 
 // Terms returns every term whose frequency Weigh needs.
 func (q *Query) Terms() []string {
